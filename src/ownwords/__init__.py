@@ -1,0 +1,1 @@
+"""Offline voice control that learns your own words."""

@@ -1,0 +1,72 @@
+"""What every device offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ownwords.frames import Candidates, Frame, Schema
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of an action: a reply for the user, and the way to take the action back, if there is one."""
+
+    reply: str
+    undo: Callable[[], None] | None = None
+    speak: bool = False
+    """Say the reply aloud even when spoken replies are off, because saying it is the action."""
+
+
+@dataclass(frozen=True)
+class Observed:
+    """An action done outside ownwords. `certain` is false when it may not have been a person who did it."""
+
+    frame: Frame
+    certain: bool = True
+
+
+class Device(ABC):
+    """Something to control. A new device needs only `schema` and `perform`.
+
+    Methods are called from worker threads, one call at a time.
+    """
+
+    schema: Schema
+
+    on_observed: Callable[[Observed], None] | None = None
+    """Set by the session. The device calls it, from any thread, when it sees someone act by other means."""
+
+    on_changed: Callable[[], None] | None = None
+    """Set by the session. The device calls it, from any thread, when its view, schema or grammar changes."""
+
+    @abstractmethod
+    def perform(self, frame: Frame) -> Outcome:
+        """Do the action, or raise OwnwordsError to say why it cannot be done."""
+
+    def candidates(self) -> Candidates:
+        """What can be done now."""
+        return Candidates(open=frozenset(self.schema.frames))
+
+    def resolve(self, frame: Frame) -> tuple[Frame, ...]:
+        """The whole actions that a partial command may mean now: several call for a question."""
+        return (frame,)
+
+    def describe(self, frame: Frame) -> str:
+        """The action in plain words, as a question would offer it."""
+        return " ".join([frame.name.replace("_", " "), *frame.slots.values()])
+
+    def is_risky(self, frame: Frame) -> bool:
+        """Whether the action must always be confirmed first."""
+        return False
+
+    def grammar(self) -> Mapping[str, Any] | None:
+        """Written sentences for this device in hassil's format, so that it works untrained."""
+        return None
+
+    def view(self) -> Mapping[str, Any]:
+        """The device's state, as JSON for the page."""
+        return {}
+
+    def close(self) -> None:  # noqa: B027 (most devices hold nothing open)
+        """Release connections and threads."""

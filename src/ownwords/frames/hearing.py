@@ -1,0 +1,81 @@
+"""What a recogniser heard, and what is done about it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ownwords.frames.errors import OwnwordsError
+from ownwords.frames.meaning import Frame
+
+Seconds: TypeAlias = float
+Samples: TypeAlias = NDArray[np.float32]
+"""Mono audio at SAMPLE_RATE, with full scale at 1."""
+
+SAMPLE_RATE = 16_000
+DEFAULT_CAUTION = 0.5
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One thing that a clip may mean, with the probability that it does."""
+
+    frame: Frame
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Word:
+    """Where a word was said in the original clip. A word that names the frame, or a filler, has no slot."""
+
+    start: Seconds
+    end: Seconds
+    slot: str | None = None
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class UnknownWord:
+    """A word that was heard clearly and that the grammar lacks."""
+
+    text: str
+    confidence: float
+
+
+class Status(StrEnum):
+    ACCEPTED = "accepted"
+    CONFIRM = "confirm"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """A recogniser's readings of one clip, best first.
+
+    Confidences sum to at most 1; the remainder is the probability that the clip is none of them.
+    `finished` says that the best reading is whole and that no known phrasing goes on from it.
+    """
+
+    readings: tuple[Reading, ...] = ()
+    words: tuple[Word, ...] = ()
+    text: str | None = None
+    unknown_words: tuple[UnknownWord, ...] = ()
+    finished: bool = False
+
+    def status(self, caution: float = DEFAULT_CAUTION) -> Status:
+        """Act, ask or refuse.
+
+        `caution` runs from 0 to 1 and sets how many questions a wrong action is worth: 1 at 0, 9 at the
+        default and 81 at 1. Acting is the cheaper choice once the odds of being right exceed that.
+        We ask while the readings together are at least a third as probable as acting would need.
+        """
+        if not 0 <= caution <= 1:
+            raise OwnwordsError(f"caution must be between 0 and 1, not {caution}")
+        odds = 81**caution
+        needed = odds / (1 + odds)
+        if self.readings and self.readings[0].confidence > needed and not self.unknown_words:
+            return Status.ACCEPTED
+        plausible = sum(reading.confidence for reading in self.readings) >= needed / 3
+        return Status.CONFIRM if plausible else Status.REJECTED
