@@ -1,7 +1,7 @@
 """What every device offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,8 +49,24 @@ class Device(ABC):
         return Candidates(open=frozenset(self.schema.frames))
 
     def resolve(self, frame: Frame) -> tuple[Frame, ...]:
-        """The whole actions that a partial command may mean now: several call for a question."""
+        """The whole actions that a partial command may mean now: several call for a question.
+
+        It changes nothing, so it may be tried on every reading. A command from the device's grammar may have
+        slots that the schema lacks ("the red queen"), and so may an action ("switch them on"). Such an
+        action can be performed, but is never a demonstration.
+        """
         return (frame,)
+
+    def why_not(self, frame: Frame) -> str:
+        """What to tell the user when `resolve` finds no action."""
+        return "That cannot be done now."
+
+    def effect(self, frame: Frame) -> Hashable:
+        """Actions with equal effects are interchangeable, so nobody is asked to choose between them."""
+        return frame
+
+    def asking(self, frame: Frame) -> None:  # noqa: B027 (most devices keep no dialogue)
+        """Note that the user is being asked what `frame` meant, so that their next words can complete it."""
 
     def describe(self, frame: Frame) -> str:
         """The action in plain words, as a question would offer it."""
@@ -70,3 +86,12 @@ class Device(ABC):
 
     def close(self) -> None:  # noqa: B027 (most devices hold nothing open)
         """Release connections and threads."""
+
+    def changed(self) -> None:
+        """Tell the session, if there is one, that the view, schema or grammar is different."""
+        if self.on_changed is not None:
+            self.on_changed()
+
+    def offer(self, frame: Frame, label: str | None = None) -> dict[str, Any]:
+        """An action as a view lists it, for the page to show as a button."""
+        return {"frame": frame.name, "slots": dict(frame.slots), "label": label or self.describe(frame)}
