@@ -1,0 +1,62 @@
+"""Cut the silence in and around a clip, and bring it to one level."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ownwords.frames import SAMPLE_RATE, Samples
+
+STEP = SAMPLE_RATE // 50
+"""Samples in one 20 ms step."""
+MARGIN_STEPS = 10
+"""Kept on each side of a sound, so that weak consonants survive. Pauses shrink to twice this."""
+DIGITAL_SILENCE_DB = -110.0
+"""Below the quantisation noise of 16-bit audio: padding, which says nothing about the room."""
+ABOVE_FLOOR_DB = 6.0
+"""Steady noise stays within this of its own floor."""
+DEEPEST_DB = 45.0
+"""The weakest sounds of speech lie about this far below the strongest."""
+LEVEL = 0.2
+"""The RMS given to the loudest step: that of a well-set recording, which is what Whisper heard most."""
+
+
+@dataclass(frozen=True)
+class Trimmed:
+    """What is left of a clip.
+
+    `times` (steps,) is each step's start in the original. `sounding` (steps,) marks those that stand out
+    from the background: none do in silence or steady noise.
+    """
+
+    samples: Samples
+    times: NDArray[np.float32]
+    sounding: NDArray[np.bool_]
+
+
+def step_decibels(samples: Samples) -> NDArray[np.float32]:
+    """The level of each whole step, after a pre-emphasis that removes rumble and any offset."""
+    emphasised = np.diff(samples, prepend=samples[:1]) + 0.03 * samples
+    steps = emphasised[: len(samples) // STEP * STEP].reshape(-1, STEP)
+    return np.asarray(10 * np.log10(steps.var(axis=1) + 1e-20), np.float32)
+
+
+def trim(samples: Samples) -> Trimmed:
+    """Keep every sound with a margin. Only levels relative to the clip's own matter."""
+    padded = np.pad(samples, (0, -len(samples) % STEP if len(samples) else STEP), "constant")
+    steps = (padded - padded.mean()).reshape(-1, STEP)
+    decibels = step_decibels(padded)
+    peak = decibels.max()
+    audible = decibels[decibels > max(DIGITAL_SILENCE_DB, peak - 80)]
+    floor = np.percentile(audible, 10) if len(audible) else peak
+    if len(audible) < 0.9 * len(decibels) and len(audible) < 100 and peak - floor < ABOVE_FLOOR_DB:
+        floor = DIGITAL_SILENCE_DB  # a short steady sound, such as a hum, from a microphone with a noise gate
+    sounding = decibels > max(floor + ABOVE_FLOOR_DB, peak - DEEPEST_DB)
+    near = np.convolve(sounding, np.ones(2 * MARGIN_STEPS + 1))[MARGIN_STEPS:-MARGIN_STEPS] > 0
+    kept = np.flatnonzero(near) if near.any() else np.arange(min(len(steps), MARGIN_STEPS))
+    loudest = steps[kept].std(axis=1).max()
+    return Trimmed(
+        (steps[kept].ravel() * (LEVEL / max(loudest, 1e-7))).astype(np.float32),
+        (kept * STEP / SAMPLE_RATE).astype(np.float32),
+        sounding[kept],
+    )

@@ -1,0 +1,106 @@
+"""Build ONNX graphs from a Whisper checkpoint, with no PyTorch."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+from onnx import helper, numpy_helper
+from safetensors import safe_open
+
+OPSET = 20
+RUNTIME = "com.microsoft"
+"""The domain of ONNX Runtime's own fused operators."""
+
+
+class Graph:
+    """A graph under construction. Values are known by name, and weights by their name in the checkpoint."""
+
+    def __init__(self, checkpoint: Path) -> None:
+        self._checkpoint = safe_open(checkpoint, "np")
+        self._names = set(self._checkpoint.keys())
+        self._serial = count()
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+
+    def weight(self, name: str) -> NDArray[np.float32]:
+        """A tensor of the checkpoint, such as `encoder.conv1.weight`."""
+        return np.asarray(self._checkpoint.get_tensor(f"model.{name}"), np.float32)
+
+    def bias(self, layer: str) -> NDArray[np.float32]:
+        """A layer's bias; zeros for the key projections, which have none."""
+        if f"model.{layer}.bias" in self._names:
+            return self.weight(f"{layer}.bias")
+        return np.zeros(len(self.weight(f"{layer}.weight")), np.float32)
+
+    def input(self, name: str, shape: Sequence[int | str], dtype: DTypeLike = np.float32) -> str:
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name: str, value: str, dtype: DTypeLike = np.float32) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._outputs.append(helper.make_tensor_value_info(name, kind, None))
+
+    def constant(self, value: ArrayLike, dtype: DTypeLike | None = None) -> str:
+        name = f"constant{next(self._serial)}"
+        self._constants.append(numpy_helper.from_array(np.asarray(value, dtype), name))
+        return name
+
+    def ops(self, kind: str, outputs: int, *inputs: str, **attributes: Any) -> list[str]:
+        """Apply an operator that has several outputs."""
+        names = [f"{kind}{next(self._serial)}" for _ in range(outputs)]
+        self._nodes.append(helper.make_node(kind, inputs, names, **attributes))
+        return names
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        return self.ops(kind, 1, *inputs, **attributes)[0]
+
+    def reshape(self, x: str, *shape: int) -> str:
+        return self.op("Reshape", x, self.constant(shape, np.int64))
+
+    def norm(self, x: str, layer: str) -> str:
+        scale, shift = self.constant(self.weight(f"{layer}.weight")), self.constant(self.bias(layer))
+        return self.op("LayerNormalization", x, scale, shift, epsilon=1e-5)
+
+    def linear(self, x: str, *layers: str) -> str:
+        """Apply the checkpoint's linear layers to `x` as one product, with their outputs side by side."""
+        weight = np.concatenate([self.weight(f"{layer}.weight") for layer in layers])
+        return self.affine(x, weight, np.concatenate([self.bias(layer) for layer in layers]))
+
+    def affine(self, x: str, weight: NDArray[np.float32], bias: NDArray[np.float32]) -> str:
+        """x (..., inputs) times weight (outputs, inputs), transposed, plus bias (outputs,), in 8-bit integers."""
+        import os
+        mode = os.environ.get("QMODE", "dyn")
+        if mode == "float":
+            return self.op("Add", self.op("MatMul", x, self.constant(weight.T)), self.constant(bias))
+        if mode.startswith("nb"):
+            block = int(mode[2:])
+            blocks = weight.reshape(len(weight), -1, block)
+            scales = np.abs(blocks).max(axis=2, keepdims=True).clip(1e-12) / 127
+            packed = self.constant(np.rint(blocks / scales) + 128, np.uint8)
+            return self.op("MatMulNBits", x, packed, self.constant(scales[..., 0]), "", "", self.constant(bias), domain=RUNTIME, K=weight.shape[1], N=len(weight), bits=8, block_size=block, accuracy_level=4)
+        scales = np.abs(weight).max(axis=1).clip(1e-12) / 127
+        integers = self.constant(np.rint(weight.T / scales), np.int8)
+        return self.op(
+            "DynamicQuantizeMatMul", x, integers, self.constant(scales), "", self.constant(bias), domain=RUNTIME
+        )
+
+    def gelu(self, x: str) -> str:
+        return self.op("Gelu", x, domain=RUNTIME)
+
+    def feed_forward(self, x: str, block: str) -> str:
+        """The second half of a transformer block, with its residual connection."""
+        hidden = self.linear(self.norm(x, f"{block}.final_layer_norm"), f"{block}.fc1")
+        return self.op("Add", x, self.linear(self.gelu(hidden), f"{block}.fc2"))
+
+    def serialise(self) -> bytes:
+        graph = helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants)
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME, 1)]
+        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())

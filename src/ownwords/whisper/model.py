@@ -1,0 +1,117 @@
+"""One Whisper checkpoint, whose graphs are prepared and opened when they are first needed."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples
+from ownwords.whisper import encoder, store
+from ownwords.whisper.speech import Speech
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+    from ownwords.whisper.graph import Graph
+
+DEFAULT_MODEL = "base"
+GRAPHS = 1
+"""Raise this when the encoder's graphs change, so that prepared copies and cached features are remade."""
+
+
+class Whisper:
+    """`model` is tiny, base, small, or a folder with a checkpoint in Hugging Face's layout."""
+
+    def __init__(self, model: str | Path = DEFAULT_MODEL) -> None:
+        self.model = str(model)
+        self.key = f"{store.model_key(self.model)}.{GRAPHS}"
+        self._sessions: dict[str, InferenceSession] = {}
+        self._opening = threading.RLock()
+
+    @cached_property
+    def folder(self) -> Path:
+        with self._opening:
+            return store.checkpoint_folder(self.model)
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        path = self.folder / "config.json"
+        try:
+            config = dict(json.loads(path.read_bytes()))
+        except (OSError, TypeError, ValueError) as error:
+            raise OwnwordsError(f"{path} cannot be read: {error}") from error
+        if config.get("model_type") != "whisper":
+            raise OwnwordsError(f"{path} does not describe a Whisper model")
+        return config
+
+    def hear(self, samples: Samples) -> Speech:
+        """A clip, which is encoded when a recogniser first asks."""
+        return Speech(self, samples)
+
+    def warm(self) -> None:
+        """Download, prepare and open now, so that the first command does not wait."""
+        _ = self.hear(np.zeros(SAMPLE_RATE, np.float32)).middle
+
+    @property
+    def lower(self) -> InferenceSession:
+        return self.session("lower", lambda graph: encoder.build_lower(graph, self.config["encoder_layers"]))
+
+    @property
+    def upper(self) -> InferenceSession:
+        return self.session("upper", lambda graph: encoder.build_upper(graph, self.config["encoder_layers"]))
+
+    def session(self, name: str, build: Callable[[Graph], None]) -> InferenceSession:
+        """Open the graph called `name`. `build` fills it in if there is no sound copy on disk."""
+        with self._opening:
+            if name not in self._sessions:
+                path = store.models_folder() / "prepared" / f"{self.key}.{name}.onnx"
+                try:
+                    self._sessions[name] = _open(path)
+                except Exception:  # missing or damaged: ONNX Runtime's errors have no narrower base
+                    self._prepare(path, build)
+                    self._sessions[name] = _open(path)
+            return self._sessions[name]
+
+    def _prepare(self, path: Path, build: Callable[[Graph], None]) -> None:
+        from safetensors import SafetensorError
+
+        from ownwords.whisper.graph import Graph
+
+        weights = self.folder / store.WEIGHTS
+        try:
+            build(graph := Graph(weights))
+            store.prepare(path, graph.serialise())
+        except SafetensorError as error:
+            advice = "; delete it and run this again" if self.model in store.SIZES else ""
+            raise OwnwordsError(f"{weights} is damaged or is not Whisper ({error}){advice}") from error
+        except OSError as error:
+            raise OwnwordsError(f"could not prepare the model in {path.parent}: {error}") from error
+
+
+def _open(path: Path) -> InferenceSession:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.intra_op_num_threads = int(os.environ.get("OWNWORDS_THREADS") or _usable_cores())
+    # Every clip has its own length, so a planned memory layout would never be used twice.
+    options.enable_mem_pattern = False
+    # Each graph has its own workers, which would otherwise spin on while the next stage needs the cores.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Signed 8-bit products overflow on x86 processors without VNNI; this picks an exact kernel there.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def _usable_cores() -> int:
+    """Products this small gain nothing from more than four threads."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(4, cores or 1)
