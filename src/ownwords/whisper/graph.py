@@ -14,6 +14,8 @@ from safetensors import safe_open
 OPSET = 20
 RUNTIME = "com.microsoft"
 """The domain of ONNX Runtime's own fused operators."""
+LARGEST_WEIGHT = 63
+"""Seven bits, because pairs of full 8-bit products overflow on x86 processors that lack VNNI."""
 
 
 class Graph:
@@ -76,20 +78,16 @@ class Graph:
 
     def affine(self, x: str, weight: NDArray[np.float32], bias: NDArray[np.float32]) -> str:
         """x (..., inputs) times weight (outputs, inputs), transposed, plus bias (outputs,), in 8-bit integers."""
-        import os
-        mode = os.environ.get("QMODE", "dyn")
-        if mode == "float":
-            return self.op("Add", self.op("MatMul", x, self.constant(weight.T)), self.constant(bias))
-        if mode.startswith("nb"):
-            block = int(mode[2:])
-            blocks = weight.reshape(len(weight), -1, block)
-            scales = np.abs(blocks).max(axis=2, keepdims=True).clip(1e-12) / 127
-            packed = self.constant(np.rint(blocks / scales) + 128, np.uint8)
-            return self.op("MatMulNBits", x, packed, self.constant(scales[..., 0]), "", "", self.constant(bias), domain=RUNTIME, K=weight.shape[1], N=len(weight), bits=8, block_size=block, accuracy_level=4)
-        scales = np.abs(weight).max(axis=1).clip(1e-12) / 127
+        scales = np.abs(weight).max(axis=1).clip(1e-12) / LARGEST_WEIGHT
         integers = self.constant(np.rint(weight.T / scales), np.int8)
         return self.op(
-            "DynamicQuantizeMatMul", x, integers, self.constant(scales), "", self.constant(bias), domain=RUNTIME
+            "DynamicQuantizeMatMul",
+            x,
+            integers,
+            self.constant(scales),
+            "",
+            self.constant(bias),
+            domain=RUNTIME,
         )
 
     def gelu(self, x: str) -> str:
@@ -97,8 +95,12 @@ class Graph:
 
     def feed_forward(self, x: str, block: str) -> str:
         """The second half of a transformer block, with its residual connection."""
-        hidden = self.linear(self.norm(x, f"{block}.final_layer_norm"), f"{block}.fc1")
-        return self.op("Add", x, self.linear(self.gelu(hidden), f"{block}.fc2"))
+        hidden = self.gelu(self.linear(self.norm(x, f"{block}.final_layer_norm"), f"{block}.fc1"))
+        # A few steps have huge activations here. At equal length they cannot take the others' 8 bits.
+        lengths = self.op("ReduceL2", hidden, self.constant([-1], np.int64))
+        bias = self.bias(f"{block}.fc2")
+        product = self.affine(self.op("Div", hidden, lengths), self.weight(f"{block}.fc2.weight"), 0 * bias)
+        return self.op("Add", x, self.op("Add", self.op("Mul", product, lengths), self.constant(bias)))
 
     def serialise(self) -> bytes:
         graph = helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ownwords.whisper.graph import Graph
 
 DEFAULT_MODEL = "base"
-GRAPHS = 1
+GRAPHS = 2
 """Raise this when the encoder's graphs change, so that prepared copies and cached features are remade."""
 
 
@@ -106,8 +106,6 @@ def _open(path: Path) -> InferenceSession:
     options.enable_mem_pattern = False
     # Each graph has its own workers, which would otherwise spin on while the next stage needs the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Signed 8-bit products overflow on x86 processors without VNNI; this picks an exact kernel there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
