@@ -1,0 +1,77 @@
+"""The `ownwords` command. Only the chosen subcommand is imported, so that each starts quickly."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NamedTuple
+
+import typer
+
+
+class Command(NamedTuple):
+    target: str
+    """`module:name` in this package, of a function or of a Typer app."""
+    summary: str
+
+
+COMMANDS = {
+    "learn": Command("learn:learn", "Learn commands from a manifest of demonstrations."),
+    "recognize": Command("recognize:recognize", "Recognise commands in recordings."),
+    "show": Command("show:show", "Show what is learnt, and what needs more examples."),
+    "list": Command("demonstrations:list_demonstrations", "List a profile's demonstrations."),
+    "delete": Command("demonstrations:delete", "Delete demonstrations and their recordings for good."),
+    "export": Command("demonstrations:export", "Write demonstrations out in the form that `learn` reads."),
+    "words": Command("words:app", "List, add and remove the words that extend a grammar."),
+    "text": Command("words:text", "Supply text that helps to spell out unknown words."),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        _app(arguments[0] if arguments else None)(arguments, prog_name="ownwords")
+    except Exception as error:
+        from ownwords.cli.console import complain
+        from ownwords.frames import OwnwordsError
+
+        if not isinstance(error, OwnwordsError | OSError):
+            raise
+        complain(error)
+        sys.exit(1)
+
+
+def _app(chosen: str | None) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for name, command in COMMANDS.items():
+        if name != chosen:
+            app.command(name, short_help=command.summary)(_listed_only)
+            continue
+        module, attribute = command.target.split(":")
+        target = getattr(import_module(f"{__name__}.{module}"), attribute)
+        if isinstance(target, typer.Typer):
+            app.add_typer(target, name=name)
+        else:
+            app.command(name)(target)
+    return app
+
+
+def _listed_only() -> None:
+    """Stands in the list of commands for one that is not imported."""
+    raise typer.BadParameter("the command's name must come first")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("ownwords", version("ownwords"))
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Offline voice control that learns your own words. Start with `ownwords serve`."""

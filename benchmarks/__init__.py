@@ -1,0 +1,1 @@
+"""Speed, memory and endurance: `python -m benchmarks --corpora DIR`."""

@@ -1,0 +1,27 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ProfileArgument = Annotated[Path, typer.Argument(metavar="PROFILE", help="The profile: one SQLite file.")]
+ProfileOption = Annotated[Path | None, typer.Option("--profile", help="The profile: one SQLite file.")]
+GrammarOption = Annotated[Path | None, typer.Option("--grammar", help="Written sentences, as hassil YAML.")]
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model", help="Whisper model: tiny, base, small or a folder. Default: the profile's, or base."
+    ),
+]
+LearnerOption = Annotated[
+    str | None,
+    typer.Option("--learner", help="hmm, or the ALADIN paper's nmf. Default: the profile's, or hmm."),
+]
+CautionOption = Annotated[
+    float | None,
+    typer.Option(
+        "--caution", min=0, max=1, help="Higher asks more and acts less. Default: the profile's, or 0.5."
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]

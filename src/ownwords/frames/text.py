@@ -1,0 +1,186 @@
+"""Reading the text, YAML and JSON Lines files that users write.
+
+Every scalar stays the word that was written: `on`, `no`, `3` and `null` (German for zero) are things to say.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+import yaml
+
+from ownwords.frames.errors import OwnwordsError
+
+MAX_TEXT_BYTES = 100_000_000
+MAX_YAML_BYTES = 5_000_000
+MAX_YAML_DEPTH = 50
+MAX_YAML_ITEMS = 1_000_000
+"""Counted with aliases expanded, because a few lines of aliases can stand for billions of items."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of a file."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+    def error(self, cause: object) -> OwnwordsError:
+        return OwnwordsError(f"{self}: {cause}")
+
+
+def read_bytes(path: Path | str, limit: int) -> bytes:
+    """A file's contents, or an error that says why they cannot be had."""
+    try:
+        with Path(path).open("rb") as file:
+            # A pipe has no size, so the read is bounded as well.
+            too_big = Path(path).stat().st_size > limit or len(data := file.read(limit + 1)) > limit
+    except FileNotFoundError:
+        raise OwnwordsError(f"{path}: no such file") from None
+    except OSError as error:
+        raise OwnwordsError(f"{path}: cannot be read ({error.strerror})") from None
+    except ValueError:
+        raise OwnwordsError(f"{str(path)!r} is not a possible file name") from None
+    if too_big:
+        raise OwnwordsError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+    return data
+
+
+def read_text(path: Path | str, limit: int = MAX_TEXT_BYTES) -> str:
+    """A UTF-8 file's text, without a byte-order mark and with every line ending as a newline."""
+    try:
+        text = read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
+        raise place.error("not UTF-8 text; save the file as UTF-8") from None
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def read_json_lines(path: Path | str) -> Iterator[tuple[Place, dict[str, Any]]]:
+    """The object on each line that is not blank."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        # Joining two files leaves the second one's byte-order mark at the start of a line.
+        if not (line := line.removeprefix("\ufeff").rstrip()):
+            continue
+        place = Place(str(path), number)
+        try:
+            data = json.loads(line, parse_int=str, parse_float=str)
+        except json.JSONDecodeError as error:
+            raise place.error(f"not valid JSON ({error.msg}: column {error.colno})") from None
+        except RecursionError:
+            raise place.error("nested too deeply") from None
+        if not isinstance(data, dict):
+            raise place.error('each line must be one JSON object, such as {"audio": "a.wav"}')
+        yield place, data
+
+
+class _WordLoader(yaml.CSafeLoader):
+    """Resolves only empty values and merge keys, and refuses a key that is given twice."""
+
+    yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+        "": [("tag:yaml.org,2002:null", re.compile("^$"))],
+        "<": [("tag:yaml.org,2002:merge", re.compile("^<<$"))],
+    }
+    yaml_constructors: ClassVar[dict[str | None, Any]] = {  # type: ignore[misc]
+        tag: construct
+        for tag, construct in yaml.SafeLoader.yaml_constructors.items()
+        if tag is None or tag.endswith((":null", ":str", ":seq", ":map"))
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(None, None, f"{key.value!r} is given twice", key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+@dataclass(frozen=True)
+class Document:
+    """A YAML file's `data`, made of dicts, lists and strings, with None for an empty value."""
+
+    name: str
+    text: str
+    data: Any
+
+    def error(self, cause: object, *keys: object) -> OwnwordsError:
+        """An error at the line of `data[keys[0]][keys[1]]...`, or as near to it as the file goes."""
+        node, line = yaml.compose(self.text, _WordLoader), 0
+        for key in keys:
+            children = {}
+            if isinstance(node, yaml.MappingNode):
+                children = {name.value: (name, value) for name, value in node.value}
+            elif isinstance(node, yaml.SequenceNode):
+                children = {index: (value, value) for index, value in enumerate(node.value)}
+            if key in children:
+                start, node = children[key]
+                line = start.start_mark.line
+        return Place(self.name, line + 1).error(cause)
+
+    def validate(self, shape: type[T]) -> T:
+        """The data as a pydantic model, or as any other type that pydantic checks."""
+        from pydantic import TypeAdapter, ValidationError  # Slow to import, and `recognize` may not need it.
+
+        try:
+            return TypeAdapter(shape).validate_python(self.data)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = ".".join(map(str, fault["loc"])) or "the file"
+            cause = re.sub(r"^Value error, | or instance of \w+$", "", fault["msg"])
+            raise self.error(f"{where}: {cause}", *fault["loc"]) from None
+
+
+def read_yaml(path: Path | str, limit: int = MAX_YAML_BYTES) -> Document:
+    return parse_yaml(read_text(path, limit), str(path))
+
+
+def parse_yaml(text: str, name: str) -> Document:
+    try:
+        _check_size(text)
+        return Document(name, text, yaml.load(text, _WordLoader))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        if error.context_mark and error.context_mark.line != line:
+            cause += f" (it starts on line {error.context_mark.line + 1})"
+        if "\t" in "".join(text.split("\n")[line : line + 1]):
+            cause += "; YAML is indented with spaces, not tabs"
+        raise Place(name, line + 1).error(cause) from None
+    except yaml.reader.ReaderError as error:
+        place = Place(name, text.encode().count(b"\n", 0, error.position) + 1)
+        raise place.error(f"not text ({error.reason})") from None
+
+
+def _check_size(text: str) -> None:
+    """Refuse runaway nesting and aliases from the parser's events, before anything is built."""
+    items = 0
+    opened: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    for event in yaml.parse(text, _WordLoader):
+        fault = None
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, items))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = items - before
+        elif isinstance(event, yaml.AliasEvent):
+            items += sizes.get(event.anchor, 0)
+            if any(event.anchor == anchor for anchor, _ in opened):
+                fault = f"*{event.anchor} refers to itself"
+        items += 1
+        if len(opened) > MAX_YAML_DEPTH:
+            fault = f"nested deeper than the limit of {MAX_YAML_DEPTH} levels"
+        elif items > MAX_YAML_ITEMS:
+            fault = f"more than the limit of {MAX_YAML_ITEMS:,} items"
+        if fault:
+            raise yaml.MarkedYAMLError(None, None, fault, event.start_mark)  # type: ignore[arg-type]

@@ -1,0 +1,51 @@
+import os
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from ownwords.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def whisper():
+    from ownwords.whisper import Whisper
+
+    return Whisper()
+
+
+@pytest.fixture(autouse=True)
+def _spare_the_users_profile(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("OWNWORDS_PROFILE", str(tmp_path_factory.mktemp("home") / "default.profile"))
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run the `ownwords` command in this process."""
+    monkeypatch.setenv("COLUMNS", "160")
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Ran(stopped.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+def pytest_sessionfinish(session):
+    """CI has every optional part installed, so there a skipped test is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("OWNWORDS_NO_SKIPS") and reporter.stats.get("skipped"):
+        reporter.write_line("\nOWNWORDS_NO_SKIPS is set, and tests were skipped", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
