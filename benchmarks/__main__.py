@@ -49,7 +49,8 @@ def main() -> None:
             parser.error(f"no benchmark {name!r}; there are {', '.join(available())}")
     print("| Benchmark | What | Measured | Target |\n|---|---|---|---|", flush=True)
     command = [sys.executable, "-m", "benchmarks", "--rows-only", "--corpora", str(arguments.corpora)]
-    sys.exit(any([subprocess.run([*command, name]).returncode for name in arguments.names or available()]))
+    failures = [subprocess.run([*command, name]).returncode for name in arguments.names or available()]
+    sys.exit(any(failures))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,177 @@
+"""The SQLite file: its format, who may read it, and transactions that survive a crash or a full disk."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ownwords.frames import OwnwordsError
+
+APPLICATION_ID = int.from_bytes(b"ownw")
+FORMAT_VERSION = 1
+BUSY_SECONDS = 60
+"""How long to wait for another process. The longest write is the import of a large manifest."""
+SMALLEST_DATABASE = 512
+
+_TABLES = """
+CREATE TABLE devices (name TEXT PRIMARY KEY, schema TEXT NOT NULL);
+CREATE TABLE demonstrations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL, action TEXT NOT NULL, candidates TEXT NOT NULL,
+    source TEXT NOT NULL, origin TEXT, created TEXT NOT NULL, seconds REAL NOT NULL);
+CREATE INDEX demonstrations_by_digest ON demonstrations (digest);
+CREATE TABLE recordings (
+    id INTEGER PRIMARY KEY REFERENCES demonstrations ON DELETE CASCADE, padding BLOB, audio BLOB NOT NULL);
+CREATE TABLE words (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT NOT NULL UNIQUE);
+CREATE TABLE texts (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE revisions (topic TEXT PRIMARY KEY, number INTEGER NOT NULL)
+"""
+
+PADDING = "zeroblob(4096)"
+"""Goes before private data in a row. SQLite wipes a deleted row, but not the copies of its first page that
+rebalancing has left behind; this makes that page hold nothing."""
+
+_ADVICE = {
+    sqlite3.SQLITE_FULL: "the disk is full; free some space and try again",
+    sqlite3.SQLITE_IOERR: "the disk refused; it may be full or failing",
+    sqlite3.SQLITE_BUSY: "another program has kept the profile locked; close it and try again",
+    sqlite3.SQLITE_READONLY: "the profile cannot be written to",
+    sqlite3.SQLITE_CANTOPEN: "the profile cannot be opened; check its permissions and the free space",
+    sqlite3.SQLITE_NOTADB: "not an ownwords profile",
+    sqlite3.SQLITE_CORRUPT: "the profile is damaged; keep a copy, and `ownwords export` what can be read",
+}
+
+
+class StorageError(OwnwordsError):
+    """SQLite could not do something. Whatever was stored before is as it was."""
+
+    def __init__(self, name: object, error: sqlite3.Error) -> None:
+        self.code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        super().__init__(f"{name}: {_ADVICE.get(self.code, f'the profile cannot be used ({error})')}")
+
+
+class Database:
+    """One connection, shared by threads in turn. With no path, it lives in memory.
+
+    The journal is SQLite's rollback journal, so that at rest the profile is one file and nothing that was
+    deleted lingers in a log.
+    """
+
+    def __init__(self, path: Path | None, create: bool) -> None:
+        self._name = path or "profile"
+        self._lock = threading.RLock()
+        with self._turn():
+            address = ":memory:" if path is None else self._address(path, create)
+            self._connection = sqlite3.connect(
+                address, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+            )
+        try:
+            self._set_up()
+        except BaseException:
+            self.close()
+            raise
+        if path is not None and path.stat().st_mode & 0o077:
+            with suppress(OSError):  # a read-only disk, or one with no permissions
+                path.chmod(path.stat().st_mode & 0o700)
+
+    def run(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
+        with self._turn():
+            return self._connection.execute(statement, values).fetchall()
+
+    def insert(self, statement: str, values: Sequence[object]) -> int:
+        """Run an INSERT and give the new row's id."""
+        with self._turn():
+            return self._connection.execute(statement, values).lastrowid or 0
+
+    @contextmanager
+    def transaction(self, writing: bool = True) -> Iterator[None]:
+        """All or nothing, and on the disk when it ends. Inside another transaction, it is part of that one."""
+        with self._turn():
+            if self._connection.in_transaction:
+                yield
+                return
+            self._connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            try:
+                yield
+                self._connection.commit()
+            finally:
+                self._connection.rollback()
+
+    def abandon(self, tables: Sequence[str]) -> None:
+        """Drop tables too damaged to walk: forget them, then rewrite the file from what is left."""
+        with self._turn():
+            self.run("PRAGMA writable_schema = ON")
+            try:
+                with self.transaction():
+                    for table in tables:
+                        self.run("DELETE FROM sqlite_master WHERE tbl_name = ?", [table])
+                    self.run(f"PRAGMA schema_version = {self.run('PRAGMA schema_version')[0][0] + 1}")
+            finally:
+                self.run("PRAGMA writable_schema = RESET")
+            self.run("VACUUM")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlite3.Error as error:
+                raise StorageError(self._name, error) from error
+            except UnicodeEncodeError as error:
+                raise OwnwordsError(f"{error.object[:80]!r} is not valid text") from None
+
+    def _address(self, path: Path, create: bool) -> str:
+        try:
+            if create and not path.exists():
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with suppress(FileExistsError):
+                    os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+            size = path.stat().st_size
+        except FileNotFoundError:
+            raise OwnwordsError(f"{path}: no such profile") from None
+        except OSError as error:
+            raise OwnwordsError(f"{path}: cannot be used as a profile ({error.strerror})") from None
+        if not path.is_file() or 0 < size < SMALLEST_DATABASE:
+            raise OwnwordsError(f"{path}: not an ownwords profile")
+        address = path.resolve().as_uri()
+        # Merely opening another program's database can change it, so look first as if it were read-only
+        # media. What cannot be read this way may be a profile in mid-write, and is checked again once open.
+        with suppress(sqlite3.Error), closing(sqlite3.connect(f"{address}?immutable=1", uri=True)) as peek:
+            if size:
+                self._check_format(peek)
+        return f"{address}?mode=rw"
+
+    def _check_format(self, connection: sqlite3.Connection) -> None:
+        application, version, pages = (
+            connection.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("application_id", "user_version", "page_count")
+        )
+        if pages and application != APPLICATION_ID:
+            raise OwnwordsError(f"{self._name}: not an ownwords profile")
+        if version > FORMAT_VERSION:
+            raise OwnwordsError(
+                f"{self._name}: made by a newer ownwords (format {version}; this one reads up to "
+                f"{FORMAT_VERSION}); upgrade ownwords to open it"
+            )
+
+    def _set_up(self) -> None:
+        with self.transaction(writing=False):
+            self._check_format(self._connection)
+        # EXTRA also syncs the folder, without which a power cut could bring the journal back.
+        for setting in ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON", "foreign_keys = ON"):
+            self.run(f"PRAGMA {setting}")
+        if self.run("PRAGMA user_version") != [(0,)]:
+            return
+        with self.transaction():
+            if self.run("PRAGMA user_version") == [(0,)]:  # unless another process got there first
+                for statement in _TABLES.split(";"):
+                    self.run(statement)
+                self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+                self.run(f"PRAGMA user_version = {FORMAT_VERSION}")

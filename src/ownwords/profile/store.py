@@ -1,0 +1,225 @@
+"""One user's devices, demonstrations, words and settings."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, Self, TypeAlias
+
+from platformdirs import user_data_path
+
+from ownwords.frames import Frame, OwnwordsError, Schema
+from ownwords.frames.documents import frame_to_data, schema_from_data, schema_to_data
+from ownwords.profile.cache import Cache
+from ownwords.profile.database import PADDING, Database, StorageError
+from ownwords.profile.records import Demonstration, NewDemonstration, StoredWord
+
+Topic: TypeAlias = Literal["demonstrations", "words", "texts"]
+"""Devices count as demonstrations, because they decide which ones can be learnt from."""
+TextKind: TypeAlias = Literal["accepted", "supplied"]
+
+KEPT_COMMANDS = 2_000
+"""How many accepted commands' texts are kept, newest first."""
+
+
+class NoSuchDemonstration(OwnwordsError):
+    def __init__(self, id: int) -> None:
+        super().__init__(f"there is no demonstration {id}")
+
+
+def default_profile_path() -> Path:
+    return Path(os.environ.get("OWNWORDS_PROFILE") or user_data_path("ownwords", False) / "default.profile")
+
+
+def with_device(devices: Iterable[Schema], new: Schema) -> list[Schema]:
+    """The devices once `new` has replaced its namesake, and any whose every frame it has: its former name."""
+    merged = {
+        old.name: old
+        for old in devices
+        if old.name == new.name or not old.frames or not old.frames.keys() <= new.frames.keys()
+    } | {new.name: new}
+    Schema.merge(merged.values())  # refuses a frame that two devices have
+    return list(merged.values())
+
+
+class Profile:
+    """One SQLite file, which threads and processes may share. Every change is on the disk when its call returns."""
+
+    def __init__(self, path: Path | str | None, create: bool = True) -> None:
+        self.path = None if path is None else Path(path)
+        self._database = Database(self.path, create)
+        self._run = self._database.run
+        self._parsed: dict[int, Demonstration] = {}
+        self.cache = Cache(self._database)
+
+    @classmethod
+    def in_memory(cls) -> Self:
+        return cls(None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def transaction(self, writing: bool = True) -> AbstractContextManager[None]:
+        """Make several changes all or nothing, or several reads consistent."""
+        return self._database.transaction(writing)
+
+    def revision(self, topic: Topic) -> int:
+        """A number that grows whenever any process changes something under `topic`."""
+        return int(self._run("SELECT total(number) FROM revisions WHERE topic = ?", [topic])[0][0])
+
+    def _revise(self, topic: Topic) -> None:
+        self._run("REPLACE INTO revisions VALUES (?, ?)", [topic, self.revision(topic) + 1])
+
+    # Settings and device state
+
+    def get(self, key: str, default: Any = None) -> Any:
+        rows = self._run("SELECT value FROM settings WHERE key = ?", [key])
+        return json.loads(rows[0][0]) if rows else default
+
+    def set(self, key: str, value: object) -> None:
+        self._run("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
+
+    def unset(self, key: str) -> None:
+        self._run("DELETE FROM settings WHERE key = ?", [key])
+
+    # Devices
+
+    def devices(self) -> list[Schema]:
+        return [
+            schema_from_data(json.loads(row[0]))
+            for row in self._run("SELECT schema FROM devices ORDER BY name")
+        ]
+
+    def add_device(self, schema: Schema) -> None:
+        """Add or replace a device. No demonstration is lost, even one that no longer fits."""
+        written = json.dumps(schema_to_data(schema))
+        if self._run("SELECT 1 FROM devices WHERE name = ? AND schema = ?", [schema.name, written]):
+            return
+        with self.transaction():
+            before = self.devices()
+            for name in {d.name for d in before} - {d.name for d in with_device(before, schema)}:
+                self.remove_device(name)
+            self._run("REPLACE INTO devices VALUES (?, ?)", [schema.name, written])
+            self._revise("demonstrations")
+
+    def remove_device(self, name: str) -> None:
+        """Its demonstrations are kept, and are learnt from again if it comes back."""
+        with self.transaction():
+            self._run("DELETE FROM devices WHERE name = ?", [name])
+            self._revise("demonstrations")
+
+    # Demonstrations
+
+    def demonstrations(self) -> list[Demonstration]:
+        """All of them, oldest first."""
+        with self.transaction(writing=False):
+            ids = [row[0] for row in self._run("SELECT id FROM demonstrations ORDER BY id")]
+            self._parsed = {id: self._parsed.get(id) or self.demonstration(id) for id in ids}
+            return list(self._parsed.values())
+
+    def demonstration(self, id: int) -> Demonstration:
+        columns = "action, candidates, source, origin, created, seconds, digest"
+        action, candidates, source, origin, created, seconds, digest = self._row(
+            columns, "demonstrations", id
+        )
+        frame, *others = (
+            Frame(a["frame"], a["slots"]) for a in [json.loads(action), *json.loads(candidates)]
+        )
+        return Demonstration(
+            id, frame, tuple(others), source, origin, datetime.fromisoformat(created), seconds, digest
+        )
+
+    def recording(self, id: int) -> bytes:
+        """A demonstration's audio file, byte for byte as it was given."""
+        return bytes(self._row("audio", "recordings", id)[0])
+
+    def _row(self, columns: str, table: str, id: int) -> Any:
+        # As text, an id too large for SQLite's integers is merely absent.
+        if not (rows := self._run(f"SELECT {columns} FROM {table} WHERE id = ?", [str(id)])):
+            raise NoSuchDemonstration(id)
+        return rows[0]
+
+    def add(self, new: NewDemonstration) -> tuple[Demonstration, bool]:
+        """Store a demonstration, and say whether it is new: the same recording and action are stored once."""
+        digest = hashlib.sha256(new.audio).hexdigest()
+        with self.transaction():
+            for (id,) in self._run("SELECT id FROM demonstrations WHERE digest = ?", [digest]):
+                if (known := self.demonstration(id)).frame == new.frame:
+                    return known, False
+            action = json.dumps(frame_to_data(new.frame))
+            candidates = json.dumps([frame_to_data(candidate) for candidate in new.candidates])
+            created = datetime.now(UTC).isoformat(timespec="seconds")
+            id = self._database.insert(
+                "INSERT INTO demonstrations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                [digest, action, candidates, new.source, new.origin, created, new.seconds],
+            )
+            self._run(f"INSERT INTO recordings VALUES (?, {PADDING}, ?)", [id, new.audio])
+            self._revise("demonstrations")
+            return self.demonstration(id), True
+
+    def delete(self, *ids: int) -> None:
+        """Wipe demonstrations from the file, with their recordings and everything computed from them."""
+        try:
+            self._delete(ids)
+        except StorageError as error:
+            if error.code != sqlite3.SQLITE_CORRUPT:
+                raise
+            self.cache.discard()
+            self._delete(ids)
+
+    def _delete(self, ids: Iterable[int]) -> None:
+        with self.transaction():
+            for id in dict.fromkeys(ids):
+                self._row("id", "demonstrations", id)
+                self._run("DELETE FROM demonstrations WHERE id = ?", [id])
+                self.cache.forget(id)
+            self._revise("demonstrations")
+
+    # The user's additions to the grammar
+
+    def words(self) -> list[StoredWord]:
+        return [
+            StoredWord(id, *json.loads(word))
+            for id, word in self._run("SELECT id, word FROM words ORDER BY id")
+        ]
+
+    def add_word(self, text: str, meaning: Mapping[str, Any]) -> int:
+        word = json.dumps([text, meaning], sort_keys=True)
+        with self.transaction():
+            for (id,) in self._run("SELECT id FROM words WHERE word = ?", [word]):
+                return int(id)
+            self._revise("words")
+            return self._database.insert("INSERT INTO words VALUES (NULL, ?)", [word])
+
+    def remove_word(self, id: int) -> None:
+        with self.transaction():
+            if id not in (word.id for word in self.words()):
+                raise OwnwordsError(f"there is no word {id}")
+            self._run("DELETE FROM words WHERE id = ?", [id])
+            self._revise("words")
+
+    def texts(self, kind: TextKind) -> list[str]:
+        return [row[0] for row in self._run("SELECT text FROM texts WHERE kind = ? ORDER BY id", [kind])]
+
+    def add_texts(self, kind: TextKind, texts: Sequence[str]) -> None:
+        with self.transaction():
+            for text in texts:
+                self._run("INSERT INTO texts VALUES (NULL, ?, ?)", [kind, text])
+            older = f"SELECT id FROM texts WHERE kind = 'accepted' ORDER BY id DESC LIMIT -1 OFFSET {KEPT_COMMANDS}"
+            self._run(f"DELETE FROM texts WHERE id IN ({older})")
+            self._revise("texts")
+
+    def clear_texts(self) -> None:
+        with self.transaction():
+            self._run("DELETE FROM texts")
+            self._revise("texts")
