@@ -58,7 +58,7 @@ class Device(ABC):
         return (frame,)
 
     def why_not(self, frame: Frame) -> str:
-        """What to tell the user when `resolve` finds no action."""
+        """What to tell the user when `resolve` finds no action. Call it only to tell them."""
         return "That cannot be done now."
 
     def effect(self, frame: Frame) -> Hashable:
@@ -66,11 +66,15 @@ class Device(ABC):
         return frame
 
     def asking(self, frame: Frame) -> None:  # noqa: B027 (most devices keep no dialogue)
-        """Note that the user is being asked what `frame` meant, so that their next words can complete it."""
+        """Note that the command `frame` has led to a question, so that the next words can answer it."""
 
     def describe(self, frame: Frame) -> str:
         """The action in plain words, as a question would offer it."""
         return " ".join([frame.name.replace("_", " "), *frame.slots.values()])
+
+    def name_of(self, kind: str, value: str) -> str:
+        """What people call a value of one of the schema's types: "queen" for the card value 12."""
+        return value
 
     def is_risky(self, frame: Frame) -> bool:
         """Whether the action must always be confirmed first."""

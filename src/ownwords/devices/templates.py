@@ -1,0 +1,20 @@
+"""Putting the names that users choose into sentence templates."""
+
+import unicodedata
+
+MAX_NAME_LENGTH = 60
+
+
+def spoken(name: str) -> str:
+    """The words of a name. Marks that nobody says are dropped, and all template syntax goes with them.
+
+    Raises ValueError, with a message for the user, if there is nothing to say or too much.
+    """
+    if len(name) > MAX_NAME_LENGTH:
+        raise ValueError(f"a name can have at most {MAX_NAME_LENGTH} characters")
+    text = unicodedata.normalize("NFC", name).replace("’", "'").replace("&", " and ")
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in "'-" else " " for c in text)
+    words = [word.strip("'-") for word in kept.split() if any(c.isalnum() for c in word)]
+    if not words:
+        raise ValueError("a name needs at least one word")
+    return " ".join(words)
