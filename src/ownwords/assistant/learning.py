@@ -1,0 +1,187 @@
+"""Keeping the personal model up to date with the profile, through the caches."""
+
+import hashlib
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ownwords.assistant.progress import Progress
+from ownwords.audio import read_audio
+from ownwords.frames import OwnwordsError, Schema
+from ownwords.frames.documents import schema_to_data
+from ownwords.personal.interface import Example, Features, Learner, Model
+from ownwords.profile import Demonstration, NoSuchDemonstration, Profile
+from ownwords.profile.cache import CachedModel
+from ownwords.whisper import Speech, Whisper
+
+UNSETTLED_SHARE = 0.1
+"""A model is learnt afresh once it has grown by this share through quick additions."""
+FEW = 20
+"""Learning this many demonstrations afresh is about as quick as adding to a model."""
+FEATURES_PER_WRITE = 50
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """A model of `members`, of which the first `settled` were there when it was last learnt afresh."""
+
+    schema: Schema
+    members: tuple[Demonstration, ...] = ()
+    model: Model | None = None
+    settled: int = 0
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(member.id for member in self.members)
+
+    @property
+    def unsettled(self) -> bool:
+        return len(self.members) > self.settled * (1 + UNSETTLED_SHARE)
+
+    def leads_to(self, goal: "Learnt") -> bool:
+        """Whether `goal` is this with more demonstrations, or with none more."""
+        return self.model is not None and self.schema == goal.schema and set(self.ids) <= set(goal.ids)
+
+
+class Learning:
+    """`learnt` is replaced whole and never changed, so recognition reads it without waiting for anything."""
+
+    def __init__(self, profile: Profile, whisper: Whisper, learner: Learner, progress: Progress) -> None:
+        self.learner = learner
+        self.learnt = Learnt(Schema.merge([]))
+        self.revision = -1
+        self.abandoned = False
+        self._profile, self._whisper, self._progress = profile, whisper, progress
+        self._key = f"{learner.cache_key}/{whisper.key}"
+        self._examples: dict[int, Example] = {}
+        self._offered: dict[int, Speech] = {}
+        self._cached: Model | None = None
+        self._updating = threading.RLock()
+
+    @property
+    def behind(self) -> bool:
+        return self._profile.revision("demonstrations") != self.revision
+
+    def offer(self, id: int, speech: Speech) -> None:
+        """Spare a new demonstration a second pass through the encoder. Only the latest few are held."""
+        self._offered = dict([*self._offered.items(), (id, speech)][-FEW:])
+
+    def update(self, hurry: bool = False, afresh: bool = False) -> bool:
+        """Catch up with the profile, and say whether it had changed.
+
+        In a `hurry`, a few demonstrations are added to the model even if it is due to be learnt afresh.
+        """
+        with self._updating:
+            if not self.behind and not afresh:
+                return False
+            with self._profile.transaction(writing=False):
+                revision = self._profile.revision("demonstrations")
+                schema = Schema.merge(self._profile.devices())
+                stored = self._profile.demonstrations()
+            goal = Learnt(schema, tuple(d for d in stored if schema.fault(d.frame) is None))
+            self._examples = {id: self._examples[id] for id in goal.ids if id in self._examples}
+            self.learnt = self._fit(goal, None) if afresh else self._reach(goal, hurry)
+            self.revision = revision
+            return True
+
+    def settle(self) -> bool:
+        """Learn afresh if that is due, without holding up `update`. Says whether the model was replaced."""
+        if not (start := self.learnt).unsettled:
+            return False
+        fresh = self._fit(start, None)
+        with self._updating:
+            if not fresh.leads_to(self.learnt):
+                return False
+            self.learnt = fresh if fresh.ids == self.learnt.ids else self._fit(self.learnt, fresh)
+            return True
+
+    def cache(self) -> None:
+        """Store the model, so that the next start need not learn it."""
+        learnt = self.learnt
+        if learnt.model is not None and learnt.model is not self._cached:
+            entry = CachedModel(_digest(learnt.schema), learnt.ids, learnt.settled, learnt.model.arrays())
+            self._profile.cache.keep_model(self._key, entry)
+            self._cached = learnt.model
+
+    def _reach(self, goal: Learnt, hurry: bool) -> Learnt:
+        base = self.learnt if self.learnt.leads_to(goal) else None
+        # Another process may have done the work. One more demonstration is too little to go and look.
+        if base is None or len(goal.members) > len(base.members) + 1:
+            base = self._restore(goal, beyond=len(base.members) if base else 0) or base
+        if base is None:
+            return self._fit(goal, None)
+        if base.ids == goal.ids:
+            return base
+        due = replace(goal, settled=base.settled).unsettled
+        worth_hurrying = hurry and len(goal.members) > FEW >= len(goal.members) - len(base.members)
+        return self._fit(goal, base if worth_hurrying or not due else None)
+
+    def _restore(self, goal: Learnt, beyond: int) -> Learnt | None:
+        cached = self._profile.cache.model(self._key)
+        if cached is None or cached.schema_digest != _digest(goal.schema):
+            return None
+        ids = set(cached.members)
+        if len(ids) <= beyond or not ids <= set(goal.ids):
+            return None
+        try:
+            self._cached = self.learner.restore(goal.schema, cached.arrays)
+        except (LookupError, TypeError, ValueError):  # arrays that this learner did not write
+            return None
+        return Learnt(
+            goal.schema, tuple(d for d in goal.members if d.id in ids), self._cached, cached.settled
+        )
+
+    def _fit(self, goal: Learnt, base: Learnt | None) -> Learnt:
+        examples, model = self._gather(goal.members), None
+        for batch in self._progress([examples] if examples else [], "Learning"):
+            fitting = [
+                replace(
+                    example, candidates=tuple(c for c in example.candidates if goal.schema.fault(c) is None)
+                )
+                for example in batch
+            ]
+            model = self.learner.fit(goal.schema, fitting, base.model if base else None)
+        return replace(goal, model=model, settled=base.settled if base else len(goal.members))
+
+    def _gather(self, members: Sequence[Demonstration]) -> list[Example]:
+        known, missing = dict(self._examples), []
+        for member in members:
+            if member.id in known:
+                continue
+            arrays = self._profile.cache.features(self._key, member.id)
+            if arrays is None:
+                missing.append(member)
+            else:
+                features = Features(arrays["values"], arrays["times"])
+                known[member.id] = Example(member.id, features, member.frame, member.candidates)
+        fresh = {}
+        for member in self._progress(missing, "Listening to demonstrations"):
+            if self.abandoned:
+                raise OwnwordsError("learning was stopped")
+            if (speech := self._speech(member.id)) is not None:
+                features = self.learner.features(speech)
+                known[member.id] = Example(member.id, features, member.frame, member.candidates)
+                fresh[member.id] = {"values": features.values, "times": features.times}
+            if fresh and (len(fresh) == FEATURES_PER_WRITE or member is missing[-1]):
+                self._profile.cache.keep_features(self._key, fresh)
+                fresh = {}
+        self._examples |= known
+        return [known[member.id] for member in members if member.id in known]
+
+    def _speech(self, id: int) -> Speech | None:
+        """None if the recording has just been deleted, or is damaged: the others are still worth learning."""
+        if speech := self._offered.pop(id, None):
+            return speech
+        try:
+            recording = self._profile.recording(id)
+        except NoSuchDemonstration:
+            return None
+        try:
+            return self._whisper.hear(read_audio(recording))
+        except OwnwordsError:
+            return None
+
+
+def _digest(schema: Schema) -> str:
+    return hashlib.sha256(json.dumps(schema_to_data(schema)).encode()).hexdigest()

@@ -1,0 +1,81 @@
+"""Keeping the grammar recogniser up to date with the devices' sentences and the profile's words and texts."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ownwords.profile import Profile
+from ownwords.whisper import Whisper
+
+if TYPE_CHECKING:
+    from ownwords.grammar import Grammar, GrammarRecognizer, Thresholds
+
+TEXT_PATIENCE_SECONDS = 60
+"""Every accepted command adds a text, and one text changes little, so a running program takes them in lots."""
+
+
+class Written:
+    """`recognizer` is replaced whole and never changed, so recognition reads it without waiting for anything.
+
+    The grammar package is imported only once there is a grammar: personal use starts faster without it.
+    """
+
+    def __init__(self, profile: Profile, whisper: Whisper, thresholds: Thresholds | None) -> None:
+        self.grammar: Grammar | None = None
+        self.recognizer: GrammarRecognizer | None = None
+        self._profile, self._whisper, self._thresholds = profile, whisper, thresholds
+        self._documents: dict[str, Mapping[str, Any]] = {}
+        self._words = self._texts = -1
+        self._built = 0.0
+        self._warm = False
+        self._building = threading.RLock()
+
+    def set(self, name: str, document: Mapping[str, Any] | None) -> None:
+        """Add, replace or remove one source of sentences. A faulty one changes nothing."""
+        with self._building:
+            if self._documents.get(name) == document:
+                return
+            documents = {n: d for n, d in (self._documents | {name: document}).items() if d is not None}
+            if documents:
+                from ownwords.grammar import Grammar
+
+                self._install(Grammar(documents))
+            else:
+                self.grammar = self.recognizer = None
+            self._documents = documents
+
+    def update(self, patient: bool = False) -> None:
+        with self._building:
+            if self.grammar is None:
+                return
+            due = not patient or time.monotonic() - self._built > TEXT_PATIENCE_SECONDS
+            if self._words != self._profile.revision("words") or (
+                due and self._texts != self._profile.revision("texts")
+            ):
+                self._install(self.grammar)
+
+    def warm(self) -> None:
+        """Load the decoder now, and from now on prepare each new recogniser before it takes over."""
+        with self._building:
+            self._warm = True
+            if self.recognizer:
+                self.recognizer.warm()
+
+    def _install(self, grammar: Grammar) -> None:
+        from ownwords.grammar import Addition, GrammarRecognizer, Thresholds
+
+        profile = self._profile
+        with profile.transaction(writing=False):
+            revisions = profile.revision("words"), profile.revision("texts")
+            words, texts = profile.words(), profile.texts("accepted") + profile.texts("supplied")
+        additions = tuple(Addition.from_json(dict(word.meaning)) for word in words)
+        if additions != tuple(grammar.additions):
+            grammar = grammar.with_additions(additions)
+        recognizer = GrammarRecognizer(self._whisper, grammar, texts, self._thresholds or Thresholds())
+        if self._warm:
+            recognizer.warm()
+        self.grammar, self.recognizer = grammar, recognizer
+        (self._words, self._texts), self._built = revisions, time.monotonic()
