@@ -1,8 +1,6 @@
 """Typing at one device, with no session in between."""
 
-from hassil import Intents, recognize_all
-
-from ownwords.frames import Frame
+from ownwords.grammar import Grammar
 
 
 class Clock:
@@ -15,19 +13,10 @@ class Clock:
 class Talk:
     def __init__(self, device):
         self.device = device
-        self.grammar = Intents.from_dict(device.grammar())
+        self.grammar = Grammar({device.schema.name: device.grammar()})
 
     def frames(self, text):
-        return {
-            Frame(
-                r.intent.name,
-                {
-                    k: str(int(e.value) if isinstance(e.value, float) else e.value)
-                    for k, e in r.entities.items()
-                },
-            )
-            for r in recognize_all(text, self.grammar)
-        }
+        return {match.frame for match in self.grammar.parse(text)}
 
     def frame(self, text):
         (frame,) = self.frames(text)

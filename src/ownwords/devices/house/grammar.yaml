@@ -1,7 +1,7 @@
 # English sentences for a house. The lists house_room, house_device and house_colour are made from the house file.
 #
 # Slots beyond the schema's: room2, device2, room3, device3 (conjunction), where (a room at the end of a
-# conjunction), refer (a pronoun), follow (ellipsis), level and by (percentages).
+# conjunction), refer (a pronoun), follow (ellipsis), level and by (percentages), was (an old colour).
 # Remarks such as "it is dark in here" are left out: people say them to each other.
 language: en
 
@@ -14,11 +14,14 @@ intents:
           - "<house_ask> [<house_turn>] <house_roomless> {house_particle:action} <house_in> <house_end>"
           # Brightness
           - "<house_ask> {house_dim:action} [<house_brightness> (of|on)] <house_target> [<house_amount>] <house_end>"
-          - "<house_ask> [<house_turn>|make] <house_target> (<house_dimmer>|{house_updown:action} [<house_amount>]) <house_end>"
+          - "<house_ask> [turn|put|make] <house_target> (<house_dimmer>|{house_updown:action} [<house_amount>]) <house_end>"
           - "<house_ask> [<house_set>] [<house_brightness> of] <house_target> [brightness|up|down] (to|at) <house_level> <house_end>"
           - "<house_ask> (dim|brighten|lower|raise|turn (up|down)) <house_target> to <house_level> <house_end>"
           # Colour
-          - "<house_ask> [<house_set>|make] [[the] <house_hue> of] <house_target> [<house_hue>] [to] {house_colour:action} [<house_hue>] <house_end>"
+          - "<house_ask> [<house_set>|make] [[the] <house_hue> of] <house_target> [<house_hue>] [[from {house_colour:was}] to] {house_colour:action} [<house_hue>] <house_end>"
+      - sentences:
+          - "<house_ask> (shut|power) <house_target> down <house_end>"
+        slots: {action: "off"}
       - sentences:
           - "<house_ask> {house_dim:action} <house_brightness> [<house_amount>] <house_end>"
           - "<house_ask> <house_set> <house_brightness> to <house_level> <house_end>"
@@ -30,13 +33,13 @@ intents:
           - "<house_ask> {house_dim:action} (<house_place>|<house_brightness> <house_in>) [<house_amount>] <house_end>"
           - "<house_ask> make (<house_place> <house_dimmer>|it <house_dimmer> <house_in>) <house_end>"
           - "<house_ask> <house_set> <house_brightness> <house_in> to <house_level> <house_end>"
-          - "[I want|I would like|I'd like|give me|switch to] {house_colour:action} (lights|lighting) [<house_in>] <house_end>"
+          - "[I want|I would like|I'd like|give me|switch to] {house_colour:action} [coloured|colored] (lights|lighting) [<house_in>] <house_end>"
         slots: {device: lights}
       - sentences:
-          - "<house_ask> (make|brew|prepare|start [making|brewing]) [me|us] [a|some|the|my|a (cup|pot) of] coffee <house_end>"
+          - "<house_ask> (make|brew|prepare|start [making|brewing]) [me|us] [a|some|more|the|my|a (cup|pot) of] coffee <house_end>"
         slots: {action: "on", device: coffee machine}
       - sentences:
-          - "<house_ask> ((start|begin) (vacuuming|hoovering)|(vacuum|clean) the (floor|floors|carpet|carpets|house)) <house_end>"
+          - "<house_ask> ((start|begin) (vacuuming|hoovering)|(vacuum|hoover|clean) the (floor|floors|carpet|carpets|house)) <house_end>"
         slots: {action: "on", device: vacuum}
       - sentences:
           - "<house_ask> {house_door:action} the garage <house_end>"
@@ -79,10 +82,10 @@ intents:
         slots: {device: everything}
 
 expansion_rules:
-  house_ask: "[now|and] [please|(can|could|would|will) you [please]|(I want|I need|I'd like) you to]"
+  house_ask: "[now|and|hey] [please|(can|could|would|will) you [please]|(I want|I need|I'd like) you to]"
   house_tell: "([(can|could) you] [please] tell me|do you know)"
   house_end: "[again|now|too] [for me] [please|thanks]"
-  house_turn: "(turn|switch|put|shut|cut|flip)"
+  house_turn: "(turn|switch|put|power|shut|cut|flip)"
   house_set: "(set|change|turn|switch|put)"
   house_the: "[the|my]"
   house_hue: "(colour|color)"
@@ -98,7 +101,7 @@ expansion_rules:
   house_in: "((in|of) <house_place>|{house_wider:room})"
   house_roomless: "([all [of]] <house_the> {house_device:device}|{house_everything:device})"
   house_noun: >-
-    (<house_the> {house_device:device}|[all [of]] <house_the> {house_room:room} {house_device:device}|{house_all:room} {house_device:device}|<house_roomless> <house_in>|{house_everything:device})
+    (<house_the> {house_device:device}|[all [of]] <house_place> {house_device:device}|{house_all:room} {house_device:device}|<house_roomless> <house_in>|{house_everything:device})
   house_single: "(<house_noun>|{house_pronoun:refer})"
   house_first: "<house_the> ([{house_room:room}] {house_device:device}|{house_device:device} in <house_the> {house_room:room})"
   house_second: "<house_the> ([{house_room:room2}] {house_device:device2}|{house_device:device2} in <house_the> {house_room:room2})"

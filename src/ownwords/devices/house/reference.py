@@ -52,7 +52,7 @@ class Situation:
         if verb and said in self.actions:
             return {said: Meaning(verb, self.actions[said], (said.slots["room"], said.slots["device"]))}
         # Words that lean on the dialogue would teach the wrong thing, so their actions are off the schema.
-        teachable = verb is not None and "refer" not in said.slots
+        teachable = verb is not None and said.slots.keys().isdisjoint(("refer", "things"))
         if verb is None and "follow" in said.slots:
             verb = self.topic.verb
         if verb:

@@ -29,6 +29,7 @@ intents:
       # A bare "five" is not a move: it needs a verb, a suit, a colour or somewhere to go.
       - sentences:
           - "[<patience_move>] <patience_source> <patience_target> [please]"
+          - "[<patience_move>] <patience_card> in column {patience_column:from_column} <patience_target> [please]"
           - "<patience_move> <patience_source> [please]"
           - "[the] <patience_named_card> [please]"
           - "[<patience_move> it] (to|onto|into) column {patience_column:to_column} [please]"
@@ -43,7 +44,7 @@ expansion_rules:
     ({patience_value:to_value} of {patience_suit:to_suit}|{patience_colour:to_colour} {patience_value:to_value})
   patience_card: "[the] (<patience_named_card>|{patience_value:from_value})"
   patience_from: >-
-    ((from|in) column {patience_column:from_column}|from the ({patience_hand:from_hand}|{patience_foundation:from_pile}))
+    (from column {patience_column:from_column}|from the ({patience_hand:from_hand}|{patience_foundation:from_pile}))
   patience_source: >-
     (<patience_card> [<patience_from>]|column {patience_column:from_column}|[the] {patience_drawn:from_hand})
   patience_target: >-
