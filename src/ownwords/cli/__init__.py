@@ -17,6 +17,7 @@ class Command(NamedTuple):
 COMMANDS = {
     "learn": Command("learn:learn", "Learn commands from a manifest of demonstrations."),
     "recognize": Command("recognize:recognize", "Recognise commands in recordings."),
+    "listen": Command("listen:listen", "Listen to a microphone or piped audio, and print JSON lines."),
     "show": Command("show:show", "Show what is learnt, and what needs more examples."),
     "list": Command("demonstrations:list_demonstrations", "List a profile's demonstrations."),
     "delete": Command("demonstrations:delete", "Delete demonstrations and their recordings for good."),

@@ -1,0 +1,8 @@
+"""Live use: listening to streams, acting or asking, and learning from what the user then does."""
+
+from ownwords.assistant.live.caller import Advice, Caller
+from ownwords.assistant.live.events import Event
+from ownwords.assistant.live.listener import AudioFormat, Listener
+from ownwords.assistant.live.session import Session
+
+__all__ = ["Advice", "AudioFormat", "Caller", "Event", "Listener", "Session"]

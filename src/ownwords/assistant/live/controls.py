@@ -1,0 +1,42 @@
+"""The session's own commands. They are taught like any other, and work untrained in English."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ownwords.devices.device import Device, Outcome
+from ownwords.frames import Frame, OwnwordsError, Schema
+
+YES = Frame("control_yes")
+NO = Frame("control_no")
+UNDO = Frame("control_undo")
+SLEEP = Frame("control_sleep")
+WAKE = Frame("control_wake")
+
+CONTROLS = {YES: "Yes", NO: "No", UNDO: "Undo", SLEEP: "Go to sleep", WAKE: "Wake up"}
+
+_SENTENCES = {
+    YES: ["(yes|yeah) [please]", "that's right", "confirm"],
+    NO: ["no [thanks|thank you]", "nope", "cancel", "never mind"],
+    UNDO: ["undo [that|it]", "take that back"],
+    SLEEP: ["go to sleep", "stop listening"],
+    WAKE: ["wake up", "start listening"],
+}
+_GRAMMAR = {
+    "language": "en",
+    "intents": {frame.name: {"data": [{"sentences": said}]} for frame, said in _SENTENCES.items()},
+}
+
+
+class Controls(Device):
+    """Makes the controls known to the recognisers. The dialogue carries them out itself."""
+
+    schema = Schema("controls", {}, {frame.name: {} for frame in CONTROLS})
+
+    def perform(self, frame: Frame) -> Outcome:
+        raise OwnwordsError(f"“{CONTROLS[frame]}” is not an action of a device.")
+
+    def describe(self, frame: Frame) -> str:
+        return CONTROLS[Frame(frame.name)]
+
+    def grammar(self) -> Mapping[str, Any]:
+        return _GRAMMAR

@@ -1,0 +1,248 @@
+"""One audio stream: takes PCM from any thread, and finds its commands on a thread of its own."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from threading import Condition, Thread, current_thread
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ownwords.assistant.live.endpointing import PROBE, Endpointer, Judge
+from ownwords.assistant.live.events import Events
+from ownwords.assistant.live.understanding import Heard
+from ownwords.audio import MAX_CLIP_SECONDS, Resampler
+from ownwords.audio.activity import TICK, Activity, ActivityDetector, ticks
+from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
+
+LEVEL_EVERY = ticks(0.1)
+ECHO = ticks(0.3)
+"""After a reply has been played, the loudspeaker's delay and the room's echo."""
+LONGEST_PLAYING = ticks(30)
+"""A page that never says that it has stopped playing must not leave its user unheard."""
+SECOND_PRESS = ticks(1)
+"""A press that comes sooner than this after another is a tremor."""
+STALE: Seconds = 30.0
+"""Audio that has waited this long is dropped: nobody wants a command carried out so late."""
+
+_FORMATS = {"u8": ("u8", 1), "s16": ("s16", 2), "s32": ("s32", 4), "f32": ("flt", 4)}
+
+
+@dataclass(frozen=True)
+class AudioFormat:
+    """Raw PCM, little-endian and interleaved. `encoding` is u8, s16, s32 or f32."""
+
+    rate: int = SAMPLE_RATE
+    channels: int = 1
+    encoding: str = "s16"
+
+    def __post_init__(self) -> None:
+        if self.encoding not in _FORMATS:
+            raise OwnwordsError(f"the encoding must be one of {', '.join(_FORMATS)}, not {self.encoding!r}")
+
+    @property
+    def bytes_a_second(self) -> int:
+        return self.rate * self.channels * _FORMATS[self.encoding][1]
+
+
+class Audience(Judge, Protocol):
+    """Whoever a listener works for."""
+
+    @property
+    def asleep(self) -> bool: ...
+
+    def wake(self) -> None: ...
+
+    def take(self, heard: Heard) -> None:
+        """An utterance has ended."""
+
+    def heard_nothing(self) -> None:
+        """A press, or the stream, has ended without one."""
+
+
+class _Job(NamedTuple):
+    run: Callable[[], None]
+    size: int = 0
+
+
+class Listener:
+    """After a press, it waits for `press_lasts` seconds for speech to begin."""
+
+    def __init__(
+        self,
+        audience: Audience,
+        events: Events,
+        audio: AudioFormat,
+        *,
+        number: int = 0,
+        hands_free: bool = True,
+        press_lasts: Seconds = 20.0,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._resampler = Resampler(audio.rate, audio.channels, _FORMATS[audio.encoding][0])
+        self._audience, self._events, self._clock = audience, events, clock
+        self._most_bytes = MAX_CLIP_SECONDS * audio.bytes_a_second
+        self._press_lasts = ticks(press_lasts)
+        self.number = number
+        self.hands_free = hands_free
+        self.closed = False
+
+        self._detector, self._endpointer = ActivityDetector(), Endpointer(audience)
+        self._rest: Samples = np.zeros(0, np.float32)
+        self._now = self._pressed_at = self._muted_until = 0
+        self._loudest = Activity()
+
+        self._jobs: deque[_Job] = deque()
+        self._queued_bytes = 0
+        self._busy = False
+        self._changed = Condition()
+        self._thread = Thread(target=self._work, name=f"listener-{number}", daemon=True)
+        self._thread.start()
+        self._queue(self._announce)
+
+    def feed(self, pcm: bytes) -> None:
+        """Take audio, cut anywhere. It never blocks: a backlog of minutes is dropped instead."""
+        if len(pcm) > self._most_bytes:
+            raise OwnwordsError(f"more than the limit of {MAX_CLIP_SECONDS} s of audio at once")
+        if pcm:
+            self._queue(partial(self._hear, bytes(pcm), self._clock()), len(pcm))
+
+    def press(self) -> None:
+        """Take the next command, even when asleep or not hands-free. A second press ends it."""
+        self._queue(self._press)
+
+    def playing(self, playing: bool) -> None:
+        """Ignore the audio while our own sound is being played."""
+        self._queue(partial(self._mute, LONGEST_PLAYING if playing else ECHO))
+
+    def flush(self) -> None:
+        """The stream has ended: deal with whatever was being said, and wait until that is done."""
+        self._queue(self._flush)
+        self.wait()
+
+    def wait(self) -> None:
+        """Wait until everything fed so far has been dealt with."""
+        with self._changed:
+            self._changed.wait_for(lambda: not (self._jobs or self._busy))
+
+    def close(self) -> None:
+        """Stop, and drop whatever was being said."""
+        with self._changed:
+            self.closed = True
+            self._jobs.clear()
+            self._changed.notify_all()
+        if current_thread() is not self._thread:
+            self._thread.join()
+
+    def _queue(self, run: Callable[[], None], size: int = 0) -> None:
+        with self._changed:
+            if self.closed:
+                return
+            if self._queued_bytes + size > self._most_bytes:
+                self._jobs = deque([*(job for job in self._jobs if not job.size), _Job(self._skip)])
+                self._queued_bytes = 0
+            self._jobs.append(_Job(run, size))
+            self._queued_bytes += size
+            self._changed.notify_all()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._busy = False
+                self._changed.notify_all()
+                self._changed.wait_for(lambda: self._jobs or self.closed)
+                if self.closed:
+                    break
+                job, self._busy = self._jobs.popleft(), True
+                self._queued_bytes -= job.size
+            finished = False
+            with self._events.reporting():
+                job.run()
+                finished = True
+            if not finished:
+                self._endpointer.clear()
+                self._release(None)
+            self._announce()
+        self._endpointer.clear()
+        self._events.forget("state", str(self.number))
+
+    def _skip(self) -> None:
+        """Audio was lost, so what came before must not be joined to what comes after."""
+        self._endpointer.clear()
+
+    def _hear(self, pcm: bytes, arrived: float) -> None:
+        samples = self._resampler.feed(pcm)
+        if self._clock() - arrived > STALE:
+            self._skip()
+        else:
+            self._take_in(samples, arrived)
+
+    def _take_in(self, samples: Samples, arrived: float) -> None:
+        samples = np.concatenate([self._rest, np.clip(samples, -(2.0**32), 2.0**32)])
+        whole = len(samples) // TICK * TICK
+        self._rest = samples[whole:].copy()
+        for tick in samples[:whole].reshape(-1, TICK):
+            if not self.closed:
+                self._tick(tick.copy(), arrived)
+
+    def _tick(self, samples: Samples, arrived: float) -> None:
+        self._now += 1
+        muted, endpointer = self._now <= self._muted_until, self._endpointer
+        activity = Activity() if muted else self._detector.judge(samples)
+        self._show_level(activity)
+        wanted = self.hands_free or endpointer.pressed
+        if not wanted and endpointer.pause is not None:
+            endpointer.clear()
+        heard = endpointer.push(
+            0 * samples if muted else samples, activity if wanted else Activity(), arrived
+        )
+        waited_in_vain = self._now - self._pressed_at > self._press_lasts and not endpointer.begun
+        if heard and endpointer.pressed and heard.utterance and heard.utterance.click and not heard.plausible:
+            heard = None  # the switch itself
+        if heard or (endpointer.pressed and waited_in_vain):
+            self._release(heard)
+        self._announce()
+
+    def _press(self) -> None:
+        if not self._endpointer.pressed:
+            self._audience.wake()
+            self._endpointer.clear()
+            self._endpointer.pressed, self._pressed_at = True, self._now
+        elif self._now - self._pressed_at >= SECOND_PRESS:
+            self._release(self._endpointer.finish() if self._endpointer.begun else None)
+
+    def _mute(self, length: int) -> None:
+        self._muted_until = self._now + length
+
+    def _flush(self) -> None:
+        self._take_in(self._resampler.flush(), self._clock())
+        self._release(self._endpointer.finish())
+
+    def _release(self, heard: Heard | None) -> None:
+        self._endpointer.pressed = False
+        if heard is None:
+            self._audience.heard_nothing()
+        elif not self.closed:
+            self._audience.take(heard)
+
+    def _show_level(self, activity: Activity) -> None:
+        self._loudest = max(self._loudest, activity, key=lambda tick: (tick.sound, tick.level))
+        if self._now % LEVEL_EVERY == 0:
+            level, self._loudest = self._loudest, Activity()
+            self._events.emit("level", listener=self.number, level=round(level.level, 2), sound=level.sound)
+
+    def _announce(self) -> None:
+        self._events.state("state", str(self.number), listener=self.number, state=self._state())
+
+    def _state(self) -> str:
+        if self._now < self._muted_until:
+            return "muted"
+        if self._audience.asleep:
+            return "asleep"
+        if not (self.hands_free or self._endpointer.pressed):
+            return "idle"
+        if (pause := self._endpointer.pause) is None or not self._endpointer.begun:
+            return "listening"
+        return "hearing" if pause <= 2 * PROBE else "waiting"

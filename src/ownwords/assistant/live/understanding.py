@@ -1,0 +1,169 @@
+"""From what the recognisers heard to what the devices could do about it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from ownwords.assistant import Assistant, Result
+from ownwords.assistant.live.controls import CONTROLS
+from ownwords.assistant.live.switchboard import Switchboard
+from ownwords.assistant.live.utterance import Utterance
+from ownwords.frames import Candidates, Frame, Hearing, Reading, Status
+
+LIKELY = 0.5
+"""More probable than everything else together."""
+WORTH_OFFERING = 0.04
+"""A reading with less than this share of the best one's confidence only lengthens a question."""
+MOST_OPTIONS = 12
+MOST_UNKNOWN_WORDS = 3
+"""With more, it was not a command with a new word in it but talk about something else."""
+DOUBT_OF_A_CUT = 2.0
+"""Several starts are tried in a run of sound, and each is another chance to match by accident."""
+TALK_PER_DOUBT = 3.0
+MOST_DOUBT_OF_TALK = 4.0
+"""Each 3 s of recent talk makes it once more as likely that the next words are more of the same."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A whole action that the user may have meant, and the part of it that they `said`."""
+
+    action: Frame
+    confidence: float
+    said: Frame
+
+
+@dataclass(frozen=True)
+class Heard:
+    """One command, spoken or typed (with no `utterance`), as the devices stood when it was understood.
+
+    `whole` says that it names one action and leaves nothing open. `obstacle` is set, with no options, when it
+    was clear and cannot be done.
+    """
+
+    utterance: Utterance | None
+    result: Result
+    status: Status
+    options: tuple[Option, ...]
+    whole: bool = False
+    obstacle: str | None = None
+
+    @property
+    def best(self) -> Frame | None:
+        return self.options[0].action if self.options else None
+
+    @property
+    def confidence(self) -> float:
+        return self.options[0].confidence if self.options else 0.0
+
+    @property
+    def clear(self) -> bool:
+        return self.status is Status.ACCEPTED or self.obstacle is not None
+
+    @property
+    def plausible(self) -> bool:
+        return self.status is not Status.REJECTED or self.obstacle is not None
+
+    @property
+    def control(self) -> Frame | None:
+        return self.best if self.status is Status.ACCEPTED and self.best in CONTROLS else None
+
+    @property
+    def amid_talk(self) -> bool:
+        return self.utterance is not None and self.utterance.amid_talk
+
+    @property
+    def addressed(self) -> bool:
+        """Whether it was certainly meant for us."""
+        return self.utterance is None or self.utterance.pressed
+
+    @property
+    def unknown_words(self) -> tuple[str, ...]:
+        """The unknown words that are worth naming. A television uses them all the time."""
+        words = tuple(word.text for word in self.result.hearing.unknown_words)
+        if self.addressed:
+            return words
+        return words if len(words) <= MOST_UNKNOWN_WORDS and not self.amid_talk else ()
+
+    def supports(self, action: Frame) -> bool:
+        """Whether `action` is among the readings that a question would offer."""
+        return self.plausible and any(option.action == action for option in self.options)
+
+
+class Interpreter:
+    """Recognises commands for all of a session's devices, or for `only` one. It changes nothing."""
+
+    def __init__(self, assistant: Assistant, board: Switchboard, only: str | None = None) -> None:
+        self._assistant, self._board, self._only = assistant, board, only
+
+    def spoken(self, utterance: Utterance, done: Sequence[Frame] = ()) -> Heard:
+        """`done` are actions just done by hand, which may be meant though they are no longer possible."""
+        result = self._assistant.recognize(
+            utterance.samples,
+            self._candidates(done),
+            resolve=self._board.resolve,
+            use_grammar=utterance.pressed or utterance.shape.voiced,  # written words need a typical voice
+        )
+        doubt = min(1 + utterance.talk / TALK_PER_DOUBT, MOST_DOUBT_OF_TALK)
+        return self._weigh(utterance, result, done, doubt * (DOUBT_OF_A_CUT if utterance.cut else 1))
+
+    def typed(self, text: str) -> Heard:
+        result = self._assistant.recognize_text(text, self._candidates(()), resolve=self._board.resolve)
+        return self._weigh(None, result, (), 1.0)
+
+    def _candidates(self, done: Sequence[Frame]) -> Candidates:
+        possible = self._board.candidates(self._only)
+        extra = tuple(
+            a for a in dict.fromkeys(done) if a.name not in possible.open and a not in possible.actions
+        )
+        return possible | Candidates(extra, frozenset(frame.name for frame in CONTROLS))
+
+    def _weigh(
+        self, utterance: Utterance | None, result: Result, done: Sequence[Frame], doubt: float
+    ) -> Heard:
+        """`doubt` multiplies the odds that this is no command, and leaves those between readings alone."""
+        hearing, caution = result.hearing, self._assistant.caution
+        total = min(1.0, sum(reading.confidence for reading in hearing.readings))
+        scale = 1 / (total + doubt * (1 - total))
+        readings = tuple(
+            Reading(reading.frame, reading.confidence * scale)
+            for reading in hearing.readings
+            if self._board.owner(reading.frame) is not None
+        )
+        options = self._options(readings, done)
+        if readings and Hearing(readings).status(caution) is Status.ACCEPTED:
+            said = readings[0].frame
+            if not hearing.unknown_words and not self._meanings(said, done):
+                with self._board.asked_about(said) as device:
+                    return Heard(utterance, result, Status.REJECTED, (), obstacle=device.why_not(said))
+        merged = replace(hearing, readings=tuple(Reading(o.action, o.confidence) for o in options))
+        offered = tuple(
+            o for o in options[:MOST_OPTIONS] if o.confidence >= WORTH_OFFERING * options[0].confidence
+        )
+        whole = bool(options) and self._is_whole(options[0], hearing, done)
+        return Heard(utterance, result, merged.status(caution), offered, whole)
+
+    def _options(self, readings: Sequence[Reading], done: Sequence[Frame]) -> list[Option]:
+        """A reading that fits several actions is shared among them; those with one effect are added up."""
+        options: dict[Hashable, Option] = {}
+        for reading in readings:
+            meanings = self._meanings(reading.frame, done)
+            for effect, action in meanings.items():
+                known = options.get(effect, Option(action, 0.0, reading.frame))
+                options[effect] = replace(
+                    known, confidence=known.confidence + reading.confidence / len(meanings)
+                )
+        return sorted(options.values(), key=lambda option: -option.confidence)
+
+    def _meanings(self, said: Frame, done: Sequence[Frame]) -> dict[Hashable, Frame]:
+        meanings: dict[Hashable, Frame] = {}
+        with self._board.asked_about(said) as device:
+            for action in device.resolve(said) or [action for action in done if said.fits(action)]:
+                meanings.setdefault((device.schema.name, device.effect(action)), action)
+        return meanings
+
+    def _is_whole(self, option: Option, hearing: Hearing, done: Sequence[Frame]) -> bool:
+        """A device that takes any values cannot tell a command's first words from all of it."""
+        if len(self._meanings(option.said, done)) > 1:
+            return False
+        lacks_slots = len(option.action.slots) < self._board.slot_count(option.action)
+        return hearing.finished or not (lacks_slots and self._board.takes_anything(option.action))

@@ -1,0 +1,139 @@
+"""`ownwords listen`: the live app without a page, for other programs to read."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Annotated, BinaryIO, NamedTuple
+
+import typer
+
+from ownwords.assistant import Assistant
+from ownwords.assistant.live import AudioFormat, Event, Session
+from ownwords.assistant.live.controls import Controls
+from ownwords.audio.microphone import open_microphone
+from ownwords.audio.stream import stream_audio
+from ownwords.cli.console import err, print_json
+from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, own_devices
+from ownwords.cli.options import CautionOption, GrammarOption, ModelOption, ProfileOption
+from ownwords.devices.device import Device, Outcome
+from ownwords.frames import Frame, OwnwordsError, Schema
+from ownwords.profile import Profile, default_profile_path
+
+RAW_BLOCK_BYTES = 4096
+GRAMMAR_DEVICE = "--grammar"
+PAGE_EVENTS = {"level", "state", "device", "settings", "undoable", "learning"}
+"""Left out unless asked for: they are many, and say nothing about commands."""
+
+
+class _Source(NamedTuple):
+    name: str
+    audio: AudioFormat
+    blocks: Iterator[bytes]
+    can_wait: bool
+
+
+class _Reported(Device):
+    """Frames that nothing here can do. Whoever reads the `acted` events does them."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+
+    def perform(self, frame: Frame) -> Outcome:
+        return Outcome(self.describe(frame))
+
+
+def listen(
+    audio: Annotated[
+        Path | None, typer.Argument(help="An audio file, or - for standard input. Default: the microphone.")
+    ] = None,
+    profile: ProfileOption = None,
+    grammar: GrammarOption = None,
+    microphone: Annotated[str | None, typer.Option(help="Part of the name of the microphone to use.")] = None,
+    rate: Annotated[
+        int | None, typer.Option(help="AUDIO is raw PCM with this many samples a second.")
+    ] = None,
+    channels: Annotated[int, typer.Option(help="Channels of raw PCM.")] = 1,
+    encoding: Annotated[str, typer.Option(help="Samples of raw PCM: u8, s16, s32 or f32.")] = "s16",
+    all_events: Annotated[bool, typer.Option("--all", help="Also print levels, states and views.")] = False,
+    house: HouseOption = None,
+    device: DeviceOption = None,
+    caution: CautionOption = None,
+    model: ModelOption = None,
+) -> None:
+    """Listen to a microphone or to piped audio, and print what happens as JSON, one event a line."""
+    if audio is not None and microphone is not None:
+        raise OwnwordsError("give AUDIO or --microphone, not both")
+    if (rate is None and (channels, encoding) != (1, "s16")) or (rate is not None and audio is None):
+        raise OwnwordsError(
+            "--rate, --channels and --encoding describe raw PCM: give AUDIO and --rate with them"
+        )
+    raw = None if rate is None else AudioFormat(rate, channels, encoding)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        source = _open(stack, audio, microphone, raw)
+        store = stack.enter_context(Profile(profile or default_profile_path(), create=profile is None))
+        assistant = stack.enter_context(Assistant(store, grammar=grammar, model=model, background=True))
+        stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
+        session = stack.enter_context(Session(assistant, _devices(assistant, house, device)))
+        if caution is not None:
+            session.configure(caution=caution)
+        session.warm()
+        err.print(f"Listening to {source.name}")
+        for event in _events(session, source):
+            if all_events or event["type"] not in PAGE_EVENTS:
+                print_json(event)
+
+
+def _open(stack: ExitStack, audio: Path | None, microphone: str | None, raw: AudioFormat | None) -> _Source:
+    if audio is None:
+        opened = stack.enter_context(open_microphone(microphone))
+        return _Source(opened.name, AudioFormat(opened.rate), opened.blocks, can_wait=False)
+    piped = audio == Path("-")
+    name = "standard input" if piped else str(audio)
+    # Unbuffered, so that a read gives what has arrived and does not wait for more.
+    file: BinaryIO = stack.enter_context(
+        open(sys.stdin.fileno() if piped else audio, "rb", 0, closefd=not piped)
+    )  # noqa: SIM115
+    if raw is not None:
+        return _Source(name, raw, iter(partial(file.read, RAW_BLOCK_BYTES), b""), can_wait=True)
+    blocks = (samples.tobytes() for samples in stream_audio(file, name))
+    return _Source(name, AudioFormat(encoding="f32"), blocks, can_wait=True)
+
+
+def _devices(assistant: Assistant, house: Path | None, names: list[str] | None) -> list[Device]:
+    """The app's own devices join in if the profile has used them, or if there is nothing else."""
+    profile = assistant.profile
+    assistant.remove_device(GRAMMAR_DEVICE)
+    stored = {schema.name: schema for schema in profile.devices() if schema.name != Controls.schema.name}
+    built_in, devices = built_in_devices(profile, house), own_devices(profile, names)
+    used = all(device.schema.name in stored for device in built_in)
+    if used or house or not (stored or devices or assistant.grammar):
+        devices = built_in + devices
+    running = {device.schema.name for device in devices}
+    devices += [_Reported(schema) for name, schema in stored.items() if name not in running]
+    known = {frame for device in devices for frame in device.schema.frames}
+    if assistant.grammar and (written := [name for name in assistant.grammar.frames if name not in known]):
+        devices.append(_Reported(Schema(GRAMMAR_DEVICE, {}, {name: {} for name in written})))
+    return devices
+
+
+def _events(session: Session, source: _Source) -> Iterator[Event]:
+    """Audio that can wait is never dropped, however fast it comes."""
+    events: SimpleQueue[Event] = SimpleQueue()
+
+    def pending() -> Iterator[Event]:
+        while not events.empty():
+            yield events.get()
+
+    session.subscribe(events.put)
+    listener = session.listen(source.audio, hands_free=True)
+    yield from pending()
+    for block in source.blocks:
+        listener.feed(block)
+        if source.can_wait:
+            listener.wait()
+        yield from pending()
+    listener.flush()
+    yield from pending()
