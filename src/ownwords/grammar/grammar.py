@@ -1,0 +1,187 @@
+"""A set of written grammars with the user's additions, and what it makes of a text."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, UnknownWord
+from ownwords.grammar.additions import Addition
+from ownwords.grammar.automaton import Automaton
+from ownwords.grammar.compiler import compile_templates
+from ownwords.grammar.document import Document, check_document
+from ownwords.grammar.lessons import compatible, phrase_template, word_lessons
+from ownwords.grammar.line import Line, lines
+from ownwords.grammar.parser import Match, Parser
+from ownwords.grammar.patterns import Range, Slot, Template, Wildcard, walk
+from ownwords.grammar.readings import best_matches, shares, to_readings
+from ownwords.grammar.rewrites import HESITATIONS, Rewrites, is_number, written_forms
+from ownwords.grammar.samples import sample_sentences
+from ownwords.grammar.spelling import Written, compose, find_words, keys, kind, letters
+from ownwords.grammar.vocabulary import vocabulary
+
+MAX_TEXT_CHARACTERS = 2000
+MAX_REPAIRED_WORDS = 40
+"""A longer text that matches nothing is talk, not a command with a word astray."""
+REPAIR_MARGIN = 1.5
+"""Repairs that cost this much more than the cheapest are not worth offering."""
+REPAIR_WORK = 40_000
+"""Chart entries after which no dearer repair is tried. Only grammars of hundreds of templates get there."""
+REPAIRED_CONFIDENCE = 0.85
+"""The most that is claimed for a text that had to be repaired: enough to ask, too little to act."""
+
+
+@dataclass(frozen=True)
+class Understanding:
+    """What a text may mean. If it is not `exact`, `frames` are what its known words probably mean."""
+
+    frames: Mapping[Frame, float]
+    matches: tuple[Match, ...]
+    unknown: tuple[Written, ...]
+    exact: bool
+
+
+class Grammar:
+    """`documents` are in hassil's format, under the names that error messages use. It never changes."""
+
+    def __init__(
+        self, documents: Mapping[str, Mapping[str, Any] | Document], additions: Iterable[Addition] = ()
+    ) -> None:
+        self._documents = {
+            source: data if isinstance(data, Document) else check_document(source, data)
+            for source, data in documents.items()
+        }
+        self.additions = tuple(dict.fromkeys(additions))
+        self.languages = tuple(dict.fromkeys(document.language for document in self._documents.values()))
+        written = compile_templates(self._documents, self.additions)
+        learnt = [phrase_template(a.phrase, a.frame, written) for a in self.additions if a.frame]
+        self.templates = (*written, *learnt)
+        self.frames = tuple(dict.fromkeys(template.frame for template in self.templates))
+
+        patterns = [template.pattern for template in self.templates]
+        sources = [pattern.source for pattern in walk(patterns) if isinstance(pattern, Slot)]
+        self.has_wildcards = any(isinstance(source, Wildcard) for source in sources)
+        self._ranges = tuple(dict.fromkeys(source for source in sources if isinstance(source, Range)))
+        self.words = vocabulary(patterns)
+        self.rewrites = Rewrites(self._rewrites())
+
+    def with_additions(self, additions: Iterable[Addition]) -> Grammar:
+        """The same documents with these additions in place of the present ones."""
+        return Grammar(self._documents, additions)
+
+    def _rewrites(self) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
+        skipped = [word for document in self._documents.values() for word in document.skip_words]
+        yield from ((keys(phrase), ()) for phrase in (*skipped, *HESITATIONS))
+        yield from written_forms(self.languages, self.words, self._ranges)
+        latest = {keys(a.phrase): keys(a.means) for a in self.additions if a.means is not None}
+        yield from latest.items()
+
+    @cached_property
+    def automaton(self) -> Automaton:
+        return Automaton(self.templates, self.rewrites, wildcards=True)
+
+    @cached_property
+    def closed_automaton(self) -> Automaton:
+        """The commands that need no wildcard."""
+        if not self.has_wildcards:
+            return self.automaton
+        return Automaton(self.templates, self.rewrites, wildcards=False)
+
+    def knows(self, word: str) -> bool:
+        """Whether some command has this word, in any of its written forms."""
+        return all(map(self.knows_key, keys(word)))
+
+    def knows_key(self, key: str) -> bool:
+        return key in self.words or key in self.rewrites.words or (bool(self._ranges) and is_number(key))
+
+    def sentences(self, count: int, seed: int = 0) -> list[str]:
+        """Random commands; "…" stands for a wildcard."""
+        return sample_sentences(self.templates, count, seed)
+
+    def read(self, text: str, candidates: Candidates | None = None) -> Hearing:
+        """Understand a typed command."""
+        found = self.understand(text)
+        unknown = tuple(UnknownWord(word.text.lower(), 1.0) for word in found.unknown)
+        finished = found.exact and self.is_finished(text)
+        return Hearing(to_readings(found.frames, candidates), (), text, unknown, finished)
+
+    def parse(self, text: str) -> tuple[Match, ...]:
+        """The best exact matches: more than one if the text is ambiguous."""
+        return best_matches(self.matches(text))
+
+    def matches(self, text: str) -> Iterator[Match]:
+        """Every exact match."""
+        for line in self._lines(text, repair=False):
+            yield from Parser(line).matches(self._templates_for(line))
+
+    def is_finished(self, text: str) -> bool:
+        """Whether no command goes on from this text."""
+        cursor = self.automaton.start.read(" ".join(map(letters, keys(text))))
+        return cursor is not None and not cursor.goes_on
+
+    def understand(self, text: str) -> Understanding:
+        """Match exactly if possible, and otherwise with the unknown words left open."""
+        if exact := self.parse(text):
+            return Understanding({match.frame: 1 / len(exact) for match in exact}, exact, (), exact=True)
+        text = compose(text)
+        words, repairs = find_words(text), self._repairs(text)
+        strange = [index for index, word in enumerate(words) if not self.knows_key(word.key)]
+        unknown = repairs[0].line.choices.unknown if repairs else strange
+        # A repair is believed as far as the words that it did match outweigh what it cost.
+        support = len(words) - len(unknown) - repairs[0].cost if repairs else 0
+        belief = REPAIRED_CONFIDENCE / (1 + math.exp(-2 * support))
+        frames = {frame: belief * share for frame, share in shares(repairs).items()}
+        return Understanding(frames, tuple(repairs), _as_words(text, words, unknown), exact=False)
+
+    def lessons(self, text: str, frame: Frame) -> tuple[Addition, ...]:
+        """What to add so that `text` means `frame`: its unknown words if possible, or else all of it."""
+        exact = self.parse(text)
+        if len(exact) == 1 and compatible(exact[0].frame, frame):
+            return ()
+        kin = [template for template in self.templates if template.frame == frame.name]
+        ways = () if exact else self._lines(text, repair=True)
+        repairs = (match for line in ways for match in Parser(line, frame.slots).matches(kin))
+        phrase = " ".join(compose(text).lower().split()).strip(".,!?。")
+        return word_lessons(repairs, frame) or (Addition(phrase, frame=frame),)
+
+    def _lines(self, text: str, *, repair: bool) -> Iterator[Line]:
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise OwnwordsError(f"a command can have at most {MAX_TEXT_CHARACTERS:,} characters")
+        words = find_words(text := compose(text))
+        if repair and (len(words) > MAX_REPAIRED_WORDS or not any(self.knows_key(w.key) for w in words)):
+            return iter(())
+        return lines(
+            text, words, self.automaton.start.term, self.rewrites, self.knows_key if repair else None
+        )
+
+    def _templates_for(self, line: Line) -> Iterable[Template]:
+        return self.templates if line.templates is None else [self.templates[n] for n in line.templates]
+
+    def _repairs(self, text: str) -> list[Match]:
+        found: list[Match] = []
+        work = 0
+        for line in self._lines(text, repair=True):
+            if work > REPAIR_WORK or (found and line.choices.cost > found[0].cost + REPAIR_MARGIN):
+                break
+            parser = Parser(line)
+            found = sorted([*found, *parser.matches(self._templates_for(line))], key=lambda match: match.cost)
+            work += parser.work
+        return [match for match in found if match.cost <= found[0].cost + REPAIR_MARGIN]
+
+
+def _as_words(text: str, words: list[Written], chosen: Iterable[int]) -> tuple[Written, ...]:
+    """The chosen words. In a script without spaces, neighbouring characters make one word."""
+    indices, found = set(chosen), []
+    for (wanted, unspaced), run in groupby(
+        enumerate(words), lambda item: (item[0] in indices, kind(item[1].text[0]) == "u")
+    ):
+        group = [word for _, word in run] if wanted else []
+        if group and unspaced:
+            start, end = group[0].start, group[-1].end
+            group = [Written(text[start:end], "".join(word.key for word in group), start, end)]
+        found += group
+    return tuple(found)

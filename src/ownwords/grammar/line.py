@@ -1,0 +1,132 @@
+"""The ways to take a text before it is parsed: as written, with phrases rewritten, with words left open."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from ownwords.grammar.automaton import DEAD, Term
+from ownwords.grammar.rewrites import Rewrites
+from ownwords.grammar.spelling import Written, fold, kind, letters
+
+OPEN = "\0"
+HOLE = 3 * OPEN
+"""Stands where unknown words were. Each of its characters can take the place of one word of a template."""
+
+REWRITE_COST = 0.01
+"""Only breaks ties, in favour of what was literally said."""
+FILLER_COST = 2.0
+"""Costs are negative log odds. An unknown word more often replaces a known one than adds nothing."""
+KEPT_COST = 0.5
+STRAY_COST = 3.0
+"""To pass over a word that the grammar has, but not here."""
+MAX_HOLES = 3
+MAX_LINES = 40
+MAX_STEPS = 4000
+
+
+class Piece(NamedTuple):
+    """A word to be matched, and the words `first` up to `last` of the text that it stands for."""
+
+    key: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
+class Choices:
+    """One way to take a text. `unknown` and `strays` number the words taken as unknown or out of place."""
+
+    pieces: tuple[Piece, ...] = ()
+    unknown: tuple[int, ...] = ()
+    strays: tuple[int, ...] = ()
+    cost: float = 0.0
+
+
+class Line:
+    """Pieces run together as `letters`. Positions in it are what the parser works with."""
+
+    def __init__(self, text: str, words: Sequence[Written], choices: Choices, templates: list[int] | None):
+        self.text, self.words, self.choices = text, words, choices
+        self.templates = templates
+        """The only templates that can match, if the automaton could tell."""
+        self.letters = "".join(piece.key for piece in choices.pieces)
+        self.owners = [piece for piece in choices.pieces for _ in piece.key]
+        self.word_ends: dict[int, int] = {}
+        self.edges = {0}
+        """Where a word may end: between pieces, inside a hole, and at an apostrophe."""
+        self._places: list[tuple[int, int]] = []
+        for piece in choices.pieces:
+            start = len(self._places)
+            self._place(piece)
+            self.word_ends[start] = len(self._places)
+            self.edges.add(len(self._places))
+
+    def _place(self, piece: Piece) -> None:
+        """Note the characters of the text behind each letter."""
+        word, start = self.words[piece.first], len(self._places)
+        if piece.last - piece.first > 1 or letters(word.text) != piece.key:
+            self._places += [(word.start, self.words[piece.last - 1].end)] * len(piece.key)
+            self.edges.update(range(start, len(self._places)) if piece.key == HOLE else ())
+            return
+        for place, character in enumerate(word.text, word.start):
+            self._places += [(place, place + 1)] * len(fold(character))
+            if kind(character) == "'":
+                self.edges.add(len(self._places))
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The characters of the text behind `letters[start:end]`."""
+        return (self._places[start][0], self._places[end - 1][1]) if end > start else (0, 0)
+
+    def said(self, start: int, end: int) -> str:
+        return self.text[slice(*self.span(start, end))]
+
+
+def lines(
+    text: str,
+    words: Sequence[Written],
+    start: Term,
+    rewrites: Rewrites,
+    knows: Callable[[str], bool] | None = None,
+) -> Iterator[Line]:
+    """The cheapest ways to take a text that could match. Given `knows`, words may also be left out or open."""
+    keys, order, found = [word.key for word in words], count(), 0
+    heap: list[tuple[float, int, int, int, Term | None, Choices]] = [(0, 0, 0, 0, start, Choices())]
+    for _ in range(MAX_STEPS):
+        if not heap or found == MAX_LINES:
+            return
+        *_, index, term, so_far = heapq.heappop(heap)
+        if index == len(keys):
+            if so_far.pieces and (term is None or term.ends):
+                found += 1
+                yield Line(text, words, so_far, term.ends if term else None)
+            continue
+        for end, meaning, cost, unknown in _options(keys, index, rewrites, knows):
+            holes = sum(piece.key == HOLE for piece in so_far.pieces) + (meaning == (HOLE,))
+            reached = None if holes or term is None else term.read(letters("".join(meaning)))
+            if reached is DEAD or holes > MAX_HOLES or so_far.cost + cost > MAX_HOLES * FILLER_COST:
+                continue
+            pieces = so_far.pieces + tuple(Piece(key, index, end) for key in meaning)
+            named = so_far.unknown + tuple(range(index, end) if unknown else ())
+            strays = so_far.strays + (index,) * (cost == STRAY_COST)
+            choices = Choices(pieces, named, strays, so_far.cost + cost)
+            heapq.heappush(heap, (choices.cost, -end, next(order), end, reached, choices))
+
+
+def _options(
+    keys: Sequence[str], index: int, rewrites: Rewrites, knows: Callable[[str], bool] | None
+) -> Iterator[tuple[int, tuple[str, ...], float, bool]]:
+    """For the words from `index`: where they end, what they become, the cost, and whether they are unknown."""
+    strange = knows is not None and not knows(keys[index])
+    yield index + 1, (keys[index],), KEPT_COST * strange, False
+    for end, meaning in rewrites.at(keys, index):
+        yield end, meaning, REWRITE_COST, False
+    if knows is not None and strange:
+        end = next((later for later in range(index, len(keys)) if knows(keys[later])), len(keys))
+        yield end, (HOLE,), 0, True
+        yield end, (), FILLER_COST, True
+    elif knows is not None:
+        yield index + 1, (), STRAY_COST, False
