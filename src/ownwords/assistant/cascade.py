@@ -44,7 +44,7 @@ def combine(
     - If each alone would act, and differently, neither gets more than a half, so the user is asked.
     """
     if written.unknown_words and is_sure(personal, caution):
-        # A word that the user has taught is not unknown, and the grammar's readings are of only part of the clip.
+        # A word that the user has taught is not unknown, and the grammar has read only part of the clip.
         return personal, "personal"
     own, theirs = _by_meaning(personal, resolve), _by_meaning(written, resolve)
     beliefs = _dempster(*({key: r.confidence for key, r in side.items()} for side in (own, theirs)))

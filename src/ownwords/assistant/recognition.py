@@ -67,8 +67,8 @@ class Recognition:
     ) -> bool:
         """Whether the personal recogniser disagrees with a sure grammar only for want of the right words.
 
-        Taught "the kitchen light", it hears that in "the hall light" too. Its opinion is worthless when it was
-        never taught what the grammar heard, and the grammar understands how this user says the rival.
+        Taught "the kitchen light", it hears that in "the hall light" too. Its opinion is worthless when it
+        was never taught what the grammar heard, and the grammar understands how this user says the rival.
         """
         if (
             not personal.readings

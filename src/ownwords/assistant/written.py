@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ownwords.grammar import Grammar, GrammarRecognizer, Thresholds
 
 TEXT_PATIENCE_SECONDS = 60
-"""Every accepted command adds a text, and one text changes little, so a running program takes them in lots."""
+"""Every accepted command adds a text, and one changes little, so a running program takes them in lots."""
 
 
 class Written:

@@ -23,6 +23,7 @@ COMMANDS = {
     "delete": Command("demonstrations:delete", "Delete demonstrations and their recordings for good."),
     "export": Command("demonstrations:export", "Write demonstrations out in the form that `learn` reads."),
     "words": Command("words:app", "List, add and remove the words that extend a grammar."),
+    "homeassistant": Command("homeassistant:app", "Connect to Home Assistant."),
     "text": Command("words:text", "Supply text that helps to spell out unknown words."),
 }
 

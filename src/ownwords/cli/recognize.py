@@ -50,7 +50,7 @@ def recognize(
     utterance_threshold: Annotated[float | None, _threshold("A less sure transcript names no words.")] = None,
     word_threshold: Annotated[float | None, _threshold("A less sure word is not named as unknown.")] = None,
 ) -> None:
-    """Recognise commands with a profile, a grammar or both. With neither, use the profile of `ownwords serve`.
+    """Recognise commands with a profile, a grammar or both. With neither, use `serve`'s profile.
 
     A clip that cannot be read is reported, the others are still recognised, and the exit status is 1.
     """

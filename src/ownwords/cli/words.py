@@ -50,7 +50,7 @@ def add(
 ) -> None:
     """Add a synonym, a list value or a whole command.
 
-    With --frame and --grammar, only the words that the grammar lacks are added, so they work in other sentences.
+    With --frame and --grammar, only the words that it lacks are added, so they work in other sentences.
     """
     if [means, list_name, frame].count(None) != 2:
         raise typer.BadParameter("give one of --means, --list and --frame")
@@ -98,7 +98,7 @@ def text(
         bool, typer.Option("--clear", help="First forget all supplied and accepted text.")
     ] = False,
 ) -> None:
-    """Supply text about the user's world, from which the back-off learns to spell words that the grammar lacks."""
+    """Supply text about the user's world, so that the back-off can spell words that the grammar lacks."""
     supplied = "\n".join(read_text(path, MAX_SUPPLIED_BYTES) for path in files or ())
     with Profile(profile, create=bool(files)) as opened, Assistant(opened) as assistant:
         if clear:

@@ -27,7 +27,7 @@ _ABOUT = "ownwords.about"
 
 @dataclass(frozen=True)
 class CachedModel:
-    """A model of the demonstrations `members`, of which `settled` were there when it was last learnt afresh."""
+    """A model of the demonstrations `members`, last learnt afresh when there were `settled` of them."""
 
     schema_digest: str
     members: tuple[int, ...]

@@ -19,8 +19,9 @@ SMALLEST_DATABASE = 512
 _TABLES = """
 CREATE TABLE devices (name TEXT PRIMARY KEY, schema TEXT NOT NULL);
 CREATE TABLE demonstrations (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL, action TEXT NOT NULL, candidates TEXT NOT NULL,
-    source TEXT NOT NULL, origin TEXT, created TEXT NOT NULL, seconds REAL NOT NULL);
+    id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL, action TEXT NOT NULL,
+    candidates TEXT NOT NULL, source TEXT NOT NULL, origin TEXT, created TEXT NOT NULL,
+    seconds REAL NOT NULL);
 CREATE INDEX demonstrations_by_digest ON demonstrations (digest);
 CREATE TABLE recordings (
     id INTEGER PRIMARY KEY REFERENCES demonstrations ON DELETE CASCADE, padding BLOB, audio BLOB NOT NULL);
@@ -88,7 +89,7 @@ class Database:
 
     @contextmanager
     def transaction(self, writing: bool = True) -> Iterator[None]:
-        """All or nothing, and on the disk when it ends. Inside another transaction, it is part of that one."""
+        """All or nothing, and on the disk when it ends. Inside another, it is part of that one."""
         with self._turn():
             if self._connection.in_transaction:
                 yield

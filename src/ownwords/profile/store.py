@@ -47,7 +47,7 @@ def with_device(devices: Iterable[Schema], new: Schema) -> list[Schema]:
 
 
 class Profile:
-    """One SQLite file, which threads and processes may share. Every change is on the disk when its call returns."""
+    """One SQLite file, which threads and processes may share. A change is on disk when its call returns."""
 
     def __init__(self, path: Path | str | None, create: bool = True) -> None:
         self.path = None if path is None else Path(path)
@@ -215,8 +215,8 @@ class Profile:
         with self.transaction():
             for text in texts:
                 self._run("INSERT INTO texts VALUES (NULL, ?, ?)", [kind, text])
-            older = f"SELECT id FROM texts WHERE kind = 'accepted' ORDER BY id DESC LIMIT -1 OFFSET {KEPT_COMMANDS}"
-            self._run(f"DELETE FROM texts WHERE id IN ({older})")
+            older = "SELECT id FROM texts WHERE kind = 'accepted' ORDER BY id DESC LIMIT -1 OFFSET ?"
+            self._run(f"DELETE FROM texts WHERE id IN ({older})", [KEPT_COMMANDS])
             self._revise("texts")
 
     def clear_texts(self) -> None:

@@ -1,0 +1,158 @@
+import io
+import os
+import socket
+
+import av
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from support.fuzz import mutations
+from support.speech import noise, write_wav
+
+from ownwords.audio import MAX_AUDIO_BYTES, MAX_CLIP_SECONDS, Resampler, encode_audio, read_audio
+from ownwords.audio.files import audio_suffix
+from ownwords.frames import SAMPLE_RATE, OwnwordsError
+
+FORMATS = [
+    ("wav", "pcm_u8", 8000, "mono", ".wav"),
+    ("wav", "pcm_mulaw", 8000, "mono", ".wav"),
+    ("wav", "pcm_s16le", 44100, "stereo", ".wav"),
+    ("wav", "pcm_s24le", 96000, "5.1", ".wav"),
+    ("wav", "pcm_s32le", 48000, "7.1", ".wav"),
+    ("wav", "pcm_f64le", 22050, "mono", ".wav"),
+    ("aiff", "pcm_s16be", 44100, "mono", ".aiff"),
+    ("caf", "alac", 44100, "mono", ".caf"),
+    ("flac", "flac", 48000, "stereo", ".flac"),
+    ("mp3", "libmp3lame", 44100, "stereo", ".mp3"),
+    ("ipod", "aac", 44100, "mono", ".m4a"),
+    ("adts", "aac", 48000, "stereo", ".aac"),
+    ("ogg", "libopus", 48000, "mono", ".ogg"),
+    ("webm", "libopus", 48000, "stereo", ".webm"),
+]
+
+
+def tone(rate, seconds=1.0):
+    return (0.5 * np.sin(2 * np.pi * 440 * np.arange(rate * seconds) / rate)).astype(np.float32)
+
+
+def recorded(kind, codec, rate, layout, seconds=1.0):
+    channels = av.AudioLayout(layout).nb_channels
+    block = av.AudioFrame.from_ndarray(np.repeat(tone(rate, seconds), channels)[None], "flt", layout)
+    block.sample_rate = rate
+    with av.open(file := io.BytesIO(), "w", format=kind) as container:
+        stream = container.add_stream(codec, rate=rate, layout=layout)
+        container.mux([*stream.encode(block), *stream.encode(None)])
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("kind", "codec", "rate", "layout", "suffix"), FORMATS)
+def test_every_format_gives_the_same_pitch_level_and_length(kind, codec, rate, layout, suffix):
+    samples = read_audio(data := recorded(kind, codec, rate, layout))
+    middle = samples[4000:12000]
+    assert samples.dtype == np.float32
+    assert len(samples) == pytest.approx(SAMPLE_RATE, rel=0.06)
+    assert np.abs(np.fft.rfft(middle)).argmax() * 2 == 440
+    assert middle.std() == pytest.approx(0.5 / np.sqrt(2), rel=0.1)
+    assert audio_suffix(data) == suffix
+
+
+def test_a_file_is_read_by_its_contents_whatever_it_is_called(tmp_path):
+    (path := tmp_path / "голос 1%d.wav").write_bytes(recorded(*FORMATS[9][:4]))
+    assert len(read_audio(path)) == pytest.approx(SAMPLE_RATE, rel=0.06)
+
+
+def test_a_recording_that_was_cut_off_gives_what_there_is():
+    data = recorded("wav", "pcm_s16le", 16000, "mono")
+    assert len(read_audio(data[: len(data) // 2 + 1])) == pytest.approx(8000, abs=50)
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        (b"", "is empty"),
+        (b"hello\n" * 100, "not an audio file"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "not an audio"),
+    ],
+)
+def test_what_is_not_audio_is_named(tmp_path, contents, cause):
+    (path := tmp_path / "clip.wav").write_bytes(contents)
+    with pytest.raises(OwnwordsError, match=f"clip.wav: .*{cause}"):
+        read_audio(path)
+
+
+def test_missing_files_folders_and_bare_headers_are_named(tmp_path):
+    header = write_wav(tmp_path / "header.wav", np.zeros(0))
+    for path, cause in [
+        (tmp_path / "gone.wav", "no such file"),
+        (tmp_path, "cannot be read"),
+        (header, "no audio"),
+    ]:
+        with pytest.raises(OwnwordsError, match=f"{path.name}: .*{cause}"):
+            read_audio(path)
+
+
+def test_samples_that_are_not_numbers_are_refused():
+    with pytest.raises(OwnwordsError, match="damaged"):
+        read_audio(encode_audio(noise(0.1))[:-4] + np.float32(np.nan).tobytes())
+
+
+def test_a_slow_speaker_fits_and_a_longer_clip_is_refused(tmp_path):
+    assert len(read_audio(write_wav(tmp_path / "slow.wav", noise(MAX_CLIP_SECONDS)))) >= 60 * SAMPLE_RATE
+    with pytest.raises(OwnwordsError, match="limit of 120 s"):
+        read_audio(write_wav(tmp_path / "long.wav", noise(MAX_CLIP_SECONDS + 0.1)))
+
+
+def test_a_huge_file_is_refused_by_its_size(tmp_path):
+    (path := tmp_path / "huge.wav").touch()
+    os.truncate(path, MAX_AUDIO_BYTES + 1)
+    with pytest.raises(OwnwordsError, match="limit of 100 MB"):
+        read_audio(path)
+
+
+def test_a_playlist_opens_neither_other_files_nor_the_network(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_wav(tmp_path / "private.wav", tone(SAMPLE_RATE))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"
+        for playlist in (
+            "ffconcat version 1.0\nfile private.wav\n",
+            f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{address}\n#EXT-X-ENDLIST\n",
+        ):
+            (path := tmp_path / "list.m3u8").write_text(playlist)
+            with pytest.raises(OwnwordsError, match="not an audio file"):
+                read_audio(path)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+@settings(max_examples=40)
+@given(
+    arrays(np.float32, st.integers(1, 6000), elements=st.floats(-2, 2, width=32))
+    | arrays(np.int16, st.integers(1, 6000)).map(lambda whole: (whole / 2**15).astype(np.float32))
+)
+def test_encoding_loses_nothing(samples):
+    assert np.array_equal(read_audio(encode_audio(samples)), samples)
+
+
+@settings(max_examples=20)
+@given(st.sampled_from([8000, 16000, 44100, 48000]), st.integers(1, 3), st.integers(101, 5000))
+def test_a_stream_gives_the_same_samples_wherever_it_is_cut(rate, channels, size):
+    pcm = np.repeat((tone(rate, 0.25) * 2**15).astype("<i2"), channels).tobytes()
+    resampler = Resampler(rate, channels)
+    parts = [resampler.feed(pcm[start : start + size]) for start in range(0, len(pcm), size)]
+    samples = np.concatenate([*parts, resampler.flush()])
+    assert samples[100:3900] == pytest.approx(tone(SAMPLE_RATE)[100:3900], abs=0.01)
+
+
+@pytest.mark.parametrize("format", FORMATS[2:], ids=str)
+def test_a_damaged_file_gives_sound_samples_or_a_plain_error(format):
+    for damaged in mutations(recorded(*format[:4], seconds=0.2), int(os.environ.get("OWNWORDS_FUZZ", 25))):
+        try:
+            samples = read_audio(damaged)
+        except OwnwordsError as error:
+            assert str(error).startswith("the recording: ")
+        else:
+            assert samples.ndim == 1 and len(samples) and np.isfinite(samples).all()

@@ -1,0 +1,93 @@
+"""An acknowledged demonstration survives anything. `python -m benchmarks durability` tries harder."""
+
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ownwords.audio import read_audio
+from ownwords.frames import Frame, Schema
+from ownwords.profile import Profile
+
+WRITER = """
+import itertools, random, sys
+from ownwords.frames import Frame, OwnwordsError
+from ownwords.profile import NewDemonstration, Profile
+from ownwords.profile.cache import CachedModel
+import numpy as np
+
+path, first, room = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+if room:
+    import resource
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+with Profile(path) as profile:
+    for seed in itertools.count(first):
+        try:
+            stored, _ = profile.add(NewDemonstration(random.Random(seed).randbytes(60_000), 1.0, Frame("go")))
+        except OwnwordsError as error:
+            assert len(profile.demonstrations()) == seed - first
+            sys.exit(str(error))
+        print(stored.id, seed, flush=True)
+        profile.cache.keep_features("key", {stored.id: {"values": np.arange(9_000)}})
+        profile.cache.keep_model("key", CachedModel("", (stored.id,), 1, {"means": np.arange(9_000)}))
+"""
+
+
+def writer(path, first, room=0):
+    command = [sys.executable, "-c", WRITER, path, str(first), str(room)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def assert_holds(path, acknowledgements):
+    assert acknowledgements
+    with Profile(path, create=False) as profile:
+        for id, seed in (map(int, line.split()) for line in acknowledgements if line.endswith("\n")):
+            assert profile.recording(id) == random.Random(seed).randbytes(60_000)
+        assert all(len(profile.recording(d.id)) == 60_000 for d in profile.demonstrations())
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_killing_two_writers_at_random_moments_loses_nothing_acknowledged(tmp_path):
+    rng, path, acknowledgements = random.Random(0), tmp_path / "p", []
+    for turn in range(4):
+        with writer(path, turn * 20_000) as one, writer(path, turn * 20_000 + 10_000) as other:
+            for process in (one, other):
+                acknowledgements.append(first := process.stdout.readline())
+                assert first, process.stderr.read()
+                time.sleep(rng.uniform(0, 0.05))
+                process.kill()
+                acknowledgements += process.stdout.readlines()
+        assert_holds(path, acknowledgements)
+
+
+@pytest.mark.parametrize("room", [300_000, 700_000])
+def test_a_full_disk_is_reported_and_loses_nothing_acknowledged(tmp_path, room):
+    pytest.importorskip("resource")
+    out, err = writer(tmp_path / "p", 0, room).communicate()
+    assert "full" in err and "Traceback" not in err
+    assert_holds(tmp_path / "p", out.splitlines(keepends=True))
+
+
+def test_a_profile_of_format_1_still_opens(tmp_path):
+    """The fixture, of synthetic speech, was written by the first release. Never regenerate it."""
+    (path := tmp_path / "p").write_bytes(Path(__file__).with_name("format-1.sqlite").read_bytes())
+    with Profile(path, create=False) as profile:
+        on, off = Frame("switch", {"state": "on"}), Frame("switch", {"state": "off"})
+        assert profile.devices() == [Schema("lamp", {"state": ("on", "off")}, {"switch": {"state": "state"}})]
+        stored = profile.demonstrations()
+        assert [(d.frame, d.candidates, d.source) for d in stored] == [
+            (on, (on, off), "shown"),
+            (off, (), "import"),
+        ]
+        for demonstration in stored:
+            samples = read_audio(profile.recording(demonstration.id))
+            assert len(samples) == round(demonstration.seconds * 16_000) and np.abs(samples).max() > 0.1
+        assert [word.text for word in profile.words()] == ["glim"]
+        assert (profile.get("caution"), profile.texts("supplied")) == (0.75, ["the lamp is by the bed"])
