@@ -1,0 +1,95 @@
+"""Demonstrations as the learner works on them: their labels, and where each is believed to be said."""
+
+import json
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ownwords.frames import Frame, Schema
+from ownwords.personal.hmm.space import Floats
+
+FRAME = "\0frame"
+"""The slot, and type, of a word that names a frame, such as "dim" in "dim the hall"."""
+WHOLE = "\0whole"
+"""The slot, and type, of a word that is a whole command."""
+
+
+Meaning = tuple[str, str]
+"""A type and one of its values. Slots of one type share their words."""
+
+
+class Label(NamedTuple):
+    """Something that a word can mean: a `value` of the type `kind`, in a `slot`."""
+
+    slot: str
+    kind: str
+    value: str
+
+    @property
+    def meaning(self) -> Meaning:
+        return self.kind, self.value
+
+
+def whole_label(frame: Frame) -> Label:
+    return Label(WHOLE, WHOLE, json.dumps([frame.name, dict(frame.slots)], sort_keys=True))
+
+
+def whole_frame(value: str) -> Frame:
+    return Frame(*json.loads(value))
+
+
+def labels_of(frame: Frame, schema: Schema) -> tuple[Label, ...]:
+    """Everything that a user may say for this action, part by part."""
+    if not frame.slots:
+        return (whole_label(frame),)
+    kinds = schema.frames[frame.name]
+    slots = (Label(slot, kinds[slot], value) for slot, value in frame.slots.items())
+    return (Label(FRAME, FRAME, frame.name), *slots)
+
+
+@dataclass
+class Span:
+    """A take of `word`, from step `start`. `progress` (steps,) runs through the word from 0 to 1."""
+
+    label: Label
+    word: int
+    start: int
+    progress: Floats
+
+    @staticmethod
+    def even(label: Label, word: int, start: int, end: int) -> "Span":
+        return Span(label, word, start, (np.arange(end - start, dtype=np.float32) + 0.5) / (end - start))
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.progress)
+
+
+@dataclass(eq=False)
+class Clip:
+    """One demonstration. `steps` is (steps, dimensions), and `spans` are in the order said."""
+
+    key: int
+    frame: Frame
+    labels: tuple[Label, ...]
+    steps: Floats
+    decibels: Floats
+    times: Floats
+    spans: list[Span] = field(default_factory=list)
+
+    @property
+    def pattern(self) -> str:
+        """Whose word order this clip follows: its frame's, or that of all whole commands."""
+        return WHOLE if self.labels[0].kind == WHOLE else self.frame.name
+
+    def unclaimed(self) -> NDArray[np.bool_]:
+        free = np.ones(len(self.steps), bool)
+        for span in self.spans:
+            free[span.start : span.end] = False
+        return free
+
+    def unsaid(self) -> list[Label]:
+        said = {span.label for span in self.spans}
+        return [label for label in self.labels if label not in said]

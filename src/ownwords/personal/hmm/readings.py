@@ -1,0 +1,145 @@
+"""From parses to meanings: the few best ways to hear a clip, and how probable each is beside the others."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import nlargest
+from math import log
+
+import numpy as np
+
+from ownwords.frames import Candidates, Frame
+from ownwords.personal.hmm.clips import FRAME, WHOLE, labels_of, whole_frame, whole_label
+from ownwords.personal.hmm.parser import NATS, NEW, Hit, Lattice, Network, Parse, Parser
+from ownwords.personal.hmm.search import NEVER
+
+REACH = 3.0
+"""A parse this far behind the best, in summed cosines, is too improbable to vary."""
+WHOLE_RIVALS = 5
+MOST_MEANINGS = 8
+"""Meanings kept for one parse whose words each cover several values."""
+IMPOSSIBLE = 0.05
+"""How often a user asks for something that is not among the candidates."""
+FORCE = 100.0
+
+
+@dataclass(frozen=True)
+class Option:
+    """`parse` may mean `frame` (None: nothing that can be done), with the prior log probability `prior`."""
+
+    frame: Frame | None
+    parse: Parse
+    prior: float
+
+    def weight(self, sharpness: float) -> float:
+        return sharpness * self.parse.score + self.prior
+
+
+def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> list[Option]:
+    free = [option for parse in _free_parses(parser, lattice) for option in _meanings(parser, parse)]
+    if candidates is None:
+        return free
+    actions = [a for a in dict.fromkeys(candidates.actions) if a.name not in candidates.open]
+    each = -log(max(1, len(actions)))
+    found = [
+        Option(action, parse, each)
+        for action in actions
+        if parser.schema.fault(action) is None
+        for parse in _action_parses(parser, lattice, action)
+    ]
+    for option in free:
+        if option.frame is None or option.frame.name in candidates.open:
+            found.append(option)
+        elif not any(option.frame.fits(action) for action in actions):
+            found.append(Option(None, option.parse, option.prior + log(IMPOSSIBLE)))
+    return found
+
+
+def _action_parses(parser: Parser, lattice: Lattice, action: Frame) -> Iterator[Parse]:
+    networks = []
+    if whole_label(action).meaning in parser.words_for:
+        networks.append(parser.action(WHOLE, [whole_label(action)]))
+    if action.slots and any(network.pattern == action.name for network in parser.free):
+        networks.append(parser.action(action.name, labels_of(action, parser.schema), new_words=True))
+    return (parse for network in networks if (parse := network.parse(lattice)).hits)
+
+
+def _free_parses(parser: Parser, lattice: Lattice) -> list[Parse]:
+    bests = [(network, parse) for network in parser.free if (parse := network.parse(lattice)).hits]
+    top = max((parse.score for _, parse in bests), default=0.0)
+    distinct: dict[tuple[object, ...], Parse] = {}
+    for network, best in bests:
+        near = best.score > top - REACH or network.pattern == WHOLE
+        for parse in (best, *(_variations(network, lattice, best) if near else ())):
+            if parse.hits:
+                distinct.setdefault((parse.pattern, *sorted(hit[:2] for hit in parse.hits)), parse)
+    return list(distinct.values())
+
+
+def _variations(network: Network, lattice: Lattice, best: Parse) -> Iterator[Parse]:
+    """The best parse without each of its words in turn, and with each slot that it lacks."""
+    if network.pattern == WHOLE:
+        bonuses = network.bonuses.copy()
+        for _ in range(WHOLE_RIVALS):
+            if best.hits:
+                bonuses[network.offers.index(best.hits[0][:2])] = NEVER
+                yield (best := network.parse(lattice, bonuses))
+        return
+    for hit in best.hits:
+        bonuses = network.bonuses.copy()
+        bonuses[network.offers.index(hit[:2])] = NEVER
+        yield (second := network.parse(lattice, bonuses))
+        for other in second.hits:
+            if other.slot == hit.slot and (NEW in (hit.word, other.word) or second.score > best.score - 0.5):
+                bonuses[network.offers.index(other[:2])] = NEVER
+                yield network.parse(lattice, bonuses)
+    slots = np.array([slot for slot, _ in network.offers])
+    for slot in dict.fromkeys(slot for slot, _ in network.offers).keys() - {hit.slot for hit in best.hits}:
+        parse = network.parse(lattice, network.bonuses + np.float32(FORCE) * (slots == slot))
+        if any(hit.slot == slot for hit in parse.hits):
+            yield Parse(parse.pattern, parse.score - FORCE, parse.hits)
+
+
+def _meanings(parser: Parser, parse: Parse) -> list[Option]:
+    """Share a parse among the values that its words can mean."""
+    kinds = parser.slots(parse.pattern)
+    ways: list[tuple[float, dict[str, str]]] = [(1.0, {})]
+    for hit in parse.hits:
+        shares = parser.senses(parse.pattern, kinds[hit.slot], hit.word)
+        ways = nlargest(
+            MOST_MEANINGS,
+            ((share * part, slots | {hit.slot: value}) for share, slots in ways for value, part in shares.items()),
+            key=lambda way: way[0],
+        )
+    found = []
+    for share, slots in ways:
+        slots.pop(FRAME, None)
+        frame = whole_frame(slots[WHOLE]) if parse.pattern == WHOLE else Frame(parse.pattern, slots)
+        found.append(Option(frame, parse, log(share)))
+    if (rest := 1 - sum(share for share, _ in ways)) > 1e-6:
+        found.append(Option(None, parse, log(rest)))
+    return found
+
+
+def ranked(found: list[Option], sharpness: float) -> list[tuple[Frame, float, Parse]]:
+    """Each frame with its share of the probability and its best parse, best first.
+
+    A frame that is part of a command learnt whole counts for that command, if the command is plausible.
+    """
+    if not found:
+        return []
+    weights = np.array([option.weight(sharpness) for option in found])
+    chances = np.exp(weights - weights.max())
+    chances /= chances.sum()
+    wholes = [
+        o.frame for o, p in zip(found, chances, strict=True) if o.frame and o.parse.pattern == WHOLE and p > 0.02
+    ]
+    shares: dict[Frame, float] = defaultdict(float)
+    parses: dict[Frame, Parse] = {}
+    for i in np.argsort(-weights, kind="stable"):
+        if (frame := found[i].frame) is not None:
+            fuller = {whole for whole in wholes if frame.fits(whole)} if found[i].parse.pattern != WHOLE else set()
+            frame = fuller.pop() if len(fuller) == 1 else frame
+            shares[frame] += float(chances[i])
+            parses.setdefault(frame, found[i].parse)
+    return sorted(((frame, share, parses[frame]) for frame, share in shares.items()), key=lambda r: -r[1])

@@ -1,0 +1,87 @@
+"""The space in which a user's sounds are compared: Whisper's features, whitened on their own speech."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ownwords.audio.trim import STEP, step_decibels
+from ownwords.frames import SAMPLE_RATE
+from ownwords.personal.interface import Features
+from ownwords.whisper import Speech
+
+Floats: TypeAlias = NDArray[np.float32]
+
+POOL = 2
+"""Encoder steps averaged into one of ours. Neighbours are so alike that this only removes noise."""
+STEP_SECONDS = POOL * STEP / SAMPLE_RATE
+EDGE_STEPS = 3
+"""Encoder steps kept beside each sound. The rest of a pause is dropped, so its length cannot matter."""
+DIMENSIONS = 256
+MOST_STEPS = 12_000
+"""Enough to estimate a covariance, however many demonstrations there are."""
+SOFT = 1.0
+WITHIN = 1.0
+PRIOR = 2.0
+
+
+def extract(speech: Speech) -> Features:
+    """Values are (steps, width + 1): the encoder's middle layer, then decibels below the loudest step."""
+    return pooled(speech.middle, speech.times, speech.trimmed.sounding, step_decibels(speech.trimmed.samples))
+
+
+def pooled(middle: Floats, times: Floats, sounding: NDArray[np.bool_], decibels: Floats) -> Features:
+    near = np.convolve(sounding, np.ones(2 * EDGE_STEPS + 1))[EDGE_STEPS:-EDGE_STEPS] > 0
+    groups = np.flatnonzero(near)[: near.sum() // POOL * POOL].reshape(-1, POOL)
+    values = np.column_stack([middle, decibels - decibels.max()])[groups].mean(axis=1)
+    return Features(values.astype(np.float16), times[groups[:, 0]])
+
+
+def unit(rows: Floats) -> Floats:
+    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-12)[:, None], np.float32)
+
+
+def thinned(rows: Floats, most: int = MOST_STEPS) -> Floats:
+    """At most `most` rows, evenly spread."""
+    return rows[:: -(-len(rows) // most) or 1]
+
+
+@dataclass(frozen=True)
+class Space:
+    """A step's place is the unit vector along (features - `mean`) @ `axes`."""
+
+    mean: Floats
+    axes: Floats
+
+    @staticmethod
+    def fit(clips: list[Features]) -> "Space":
+        """Standardise, then whiten softly: strong directions are evened out and weak ones not inflated."""
+        stride = -(-sum(len(clip.values) for clip in clips) // MOST_STEPS)
+        steps = np.concatenate([clip.values[i % stride :: stride, :-1] for i, clip in enumerate(clips)])
+        steps = steps.astype(np.float32)
+        mean, spread = steps.mean(axis=0), steps.std(axis=0) + 1e-3
+        standard = (steps - mean) / spread
+        # The identity stands for speech not yet heard, so that a few steps cannot flatten their own variety.
+        prior = PRIOR * len(mean) / 2
+        covariance = (standard.T @ standard + prior * np.eye(len(mean), dtype=np.float32)) / (len(steps) + prior)
+        variances, directions = np.linalg.eigh(covariance)
+        axes = (directions / np.sqrt(variances + SOFT))[:, -DIMENSIONS:] / spread[:, None]
+        return Space(mean, np.ascontiguousarray(axes, np.float32))
+
+    def place(self, features: Features) -> Floats:
+        """(steps, dimensions), of unit length."""
+        return unit((features.values[:, :-1].astype(np.float32) - self.mean) @ self.axes)
+
+
+def steadying(residuals: Floats) -> Floats:
+    """The map that shrinks the directions in which takes of one sound differ: voice, mood and room.
+
+    `residuals` (steps, dimensions) are steps less the mean of their state.
+    """
+    size = residuals.shape[1]
+    scatter = residuals.T @ residuals
+    typical = np.trace(scatter) / size
+    trust = len(residuals) / (len(residuals) + 4 * size)
+    variances, directions = np.linalg.eigh(scatter / max(typical, 1e-9))
+    return np.asarray(directions / np.sqrt(trust * variances + (1 - trust) + WITHIN * 0.1), np.float32)

@@ -1,0 +1,98 @@
+"""Find a user's words and grammar together, from demonstrations alone."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
+
+import numpy as np
+
+from ownwords.frames import Schema
+from ownwords.personal.hmm import review, seeds
+from ownwords.personal.hmm.clips import WHOLE, Clip, Label, Span
+from ownwords.personal.hmm.parser import NEW, Hit, Lattice, Parser
+from ownwords.personal.hmm.phrasing import Phrasings
+from ownwords.personal.hmm.placing import name_wholes, name_words, place_words
+from ownwords.personal.hmm.space import Floats, steadying, unit
+from ownwords.personal.hmm.vocabulary import Vocabulary
+
+USUAL_LEVEL = 0.6
+LOG = None
+
+
+class Training:
+    """Clips whose spans are improved in place."""
+
+    def __init__(self, schema: Schema, clips: list[Clip]) -> None:
+        self.schema, self.clips = schema, clips
+        self.parts = [clip for clip in clips if clip.pattern != WHOLE]
+        self.level = USUAL_LEVEL
+        self.steadied = np.eye(clips[0].steps.shape[1], dtype=np.float32)
+        self._raw = [clip.steps for clip in clips]
+        self._numbers = count()
+
+    def run(self) -> None:
+        evidence = seeds.gather_evidence(self.parts)
+        name_wholes(self.clips, self.level, self._numbers)
+        for stage in range(3 if evidence else 1):
+            self.sow(evidence, any_value=stage > 0)
+            self.log("sown")
+            self.realign(doubt=0.5)
+            if stage < 2:
+                self.steady()
+            self.realign(doubt=0.1)
+            self.log("aligned")
+            self.review()
+            self.log("reviewed")
+        self.realign(new_words=True)
+        self.log("new")
+        self.review()
+        self.steady()
+        self.realign(new_words=True)
+        self.log("end")
+
+    def add_wholes(self, wholes: list[Clip]) -> None:
+        name_wholes(wholes, self.level, self._numbers)
+        self.clips = [*self.clips, *wholes]
+        if wholes:
+            place_words(self.parser(), wholes, self._numbers, new_words=False)
+
+    def log(self, what):
+        if LOG:
+            LOG(self, what)
+
+    def parser(self, doubt: float = 0.0) -> Parser:
+        return Parser(self.schema, Vocabulary.of(self.clips), Phrasings.of(self.clips), self.level, doubt)
+
+    def sow(self, evidence: dict[Clip, seeds.Evidence], any_value: bool) -> None:
+        takes = []
+        for clip, curves in evidence.items():
+            labels = {label.slot: label for label in clip.labels}
+            for label, start, end in seeds.propose(clip, curves, any_value):
+                takes.append(((label.kind, label.value), clip, Span.even(labels[label.slot], NEW, start, end)))
+        name_words(takes, self.level, self._numbers, fewest=2)
+
+    def realign(self, doubt: float = 0.0, new_words: bool = False) -> None:
+        """One round of Viterbi training."""
+        matches = place_words(self.parser(doubt), self.clips, self._numbers, new_words)
+        self.level = float(np.median([*matches, *[USUAL_LEVEL] * 3]))
+
+    def steady(self) -> None:
+        for clip, raw in zip(self.clips, self._raw, strict=True):
+            clip.steps = raw
+        self.steadied = steadying(Vocabulary.of(self.clips).residuals(self.clips))
+        for clip in self.clips:
+            clip.steps = unit(clip.steps @ self.steadied)
+
+    def review(self) -> None:
+        parser = self.parser()
+        heard = {}
+        for clip in self.parts:
+            parse = review.free_parse(parser, clip)
+            heard[clip] = [(parser.slots(parse.pattern)[hit.slot], hit) for hit in parse.hits if hit.word != NEW] if parse else []
+        joined = review.same_words(parser, self.parts, heard)
+        for clip in self.parts:
+            heard[clip] = [(kind, hit._replace(word=joined.get(hit.word, hit.word))) for kind, hit in heard[clip]]
+            for span in clip.spans:
+                span.word = joined.get(span.word, span.word)
+        idle = review.idle_senses(parser, self.parts, heard)
+        for clip in self.parts:
+            clip.spans = [span for span in clip.spans if (span.word, span.label.kind) not in idle]
