@@ -22,6 +22,7 @@ COMMANDS = {
     "list": Command("demonstrations:list_demonstrations", "List a profile's demonstrations."),
     "delete": Command("demonstrations:delete", "Delete demonstrations and their recordings for good."),
     "export": Command("demonstrations:export", "Write demonstrations out in the form that `learn` reads."),
+    "evaluate": Command("evaluate:app", "Measure learning curves and the back-off on your own corpus."),
     "words": Command("words:app", "List, add and remove the words that extend a grammar."),
     "homeassistant": Command("homeassistant:app", "Connect to Home Assistant."),
     "text": Command("words:text", "Supply text that helps to spell out unknown words."),
