@@ -4,9 +4,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
+from io import FileIO
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Annotated, BinaryIO, NamedTuple
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -93,9 +94,7 @@ def _open(stack: ExitStack, audio: Path | None, microphone: str | None, raw: Aud
     piped = audio == Path("-")
     name = "standard input" if piped else str(audio)
     # Unbuffered, so that a read gives what has arrived and does not wait for more.
-    file: BinaryIO = stack.enter_context(
-        open(sys.stdin.fileno() if piped else audio, "rb", 0, closefd=not piped)
-    )  # noqa: SIM115
+    file = stack.enter_context(FileIO(sys.stdin.fileno() if piped else audio, closefd=not piped))
     if raw is not None:
         return _Source(name, raw, iter(partial(file.read, RAW_BLOCK_BYTES), b""), can_wait=True)
     blocks = (samples.tobytes() for samples in stream_audio(file, name))
