@@ -6,7 +6,10 @@ from support.fuzz import mutations
 from ownwords.assistant.manifest import read_manifest
 from ownwords.frames import Frame, OwnwordsError
 
-LINE = '{"audio": "صوت/a b.wav", "frame": "dim", "slots": {"level": 3}, "candidates": [{"frame": "off"}], "x": []}'
+LINE = (
+    '{"audio": "صوت/a b.wav", "frame": "dim", "slots": {"level": 3}, '
+    '"candidates": [{"frame": "off"}], "x": []}'
+)
 
 
 def test_a_line_gives_its_clip_action_and_candidates(tmp_path):

@@ -1,8 +1,11 @@
 """Synthetic speech from espeak-ng, so that the tests need no recordings of people."""
 
+import shutil
 import subprocess
+import sys
 import wave
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +16,8 @@ from ownwords.frames import SAMPLE_RATE
 @cache
 def _spoken(text, voice, speed, pitch):
     command = ["espeak-ng", "--stdout", "-v", voice, "-s", str(speed), "-p", str(pitch), "--", text]
+    if not shutil.which("espeak-ng"):
+        command = [sys.executable, Path(__file__).with_name("espeak.py"), voice, str(speed), str(pitch), text]
     return read_audio(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
