@@ -19,7 +19,7 @@ FFT_SIZE = 512
 BANDS = 26
 PRE_EMPHASIS = 0.97
 DYNAMIC_RANGE = 1e-6
-"""Bands are floored 60 dB below the clip's loudest, so digital silence is as quiet as a room, at any level."""
+"""Bands are floored 60 dB below the clip's loudest, so that digital silence is like a quiet room."""
 
 
 def mfcc(samples: Samples) -> NDArray[np.float32]:

@@ -45,3 +45,12 @@ def chunks(tags: Sequence[str]) -> list[Chunk]:
         else:
             found.append(Chunk(slot, position, position + 1))
     return found
+
+
+def chunk_counts(truth: Sequence[str], guess: Sequence[str]) -> tuple[int, int]:
+    """How many chunks have the right slot and both boundaries, and how many there are on both sides together.
+
+    Summed over commands, twice the first over the second is the micro-averaged F-score.
+    """
+    true, guessed = set(chunks(truth)), set(chunks(guess))
+    return len(true & guessed), len(true) + len(guessed)

@@ -16,7 +16,7 @@ from ownwords.personal.nmf.rules import Rule, log_priors
 
 ELSEWHERE = 1 / 3
 """What a label's activation counts for outside its own turn: a pattern also holds its neighbours' sounds."""
-SLOT_COST = 0.1
+SLOT_COST = 0.02
 """The activation that a word must bring to be worth having, or else the longest rule would always win."""
 NAT = 0.05
 """The activation that is worth as much as one nat of a rule's prior."""

@@ -12,7 +12,7 @@ from scipy import sparse
 from ownwords.personal.nmf.hac import Floats
 
 FLOOR = np.float32(1e-15)
-"""The updates shrink unused weights without end. This keeps a product of two clear of slow subnormal numbers."""
+"""Unused weights shrink without end. This keeps a product of two clear of slow subnormal numbers."""
 
 
 def factorise(v: sparse.csr_array, w: Floats, h: Floats, iterations: int) -> tuple[Floats, Floats]:
@@ -27,7 +27,7 @@ def factorise(v: sparse.csr_array, w: Floats, h: Floats, iterations: int) -> tup
 def explain(counts: Floats, w: Floats, iterations: int) -> Floats:
     """The h for which W h is nearest to one column of V, with W fixed.
 
-    W's columns each sum to 1; `w` holds only its rows where the column is not zero, and `counts` their values.
+    W's columns each sum to 1; `w` holds only its rows where the column has `counts` above zero.
     """
     h = np.ones(w.shape[1], np.float32)
     for _ in range(iterations):

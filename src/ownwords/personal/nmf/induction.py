@@ -32,8 +32,8 @@ SIGNIFICANT = 1.645
 class Sighting:
     """One slot of one demonstration.
 
-    The true value's activation is highest around bin `when`, where a word's length holds `peak` of it. `share`
-    is its part of what all the slot's values have.
+    The true value's activation is highest around bin `when`, where a word's length holds `peak` of it.
+    `share` is its part of what all the slot's values have.
     """
 
     when: int
@@ -83,7 +83,7 @@ def induce_rules(demonstrations: Sequence[Evidence]) -> list[Rule]:
 
 
 def _said_slots(group: Sequence[Evidence]) -> set[str]:
-    """A slot is said if its value is told from the others better than by chance, or if it has a clear word."""
+    """A slot is said if its values are told apart better than by chance, or if it has a clear word."""
     slots = {slot for evidence in group for slot in evidence.action.slots}
     seen = {slot: [e for e in group if slot in e.sightings] for slot in slots}
     peaks = {slot: fmean(e.sightings[slot].peak for e in some) for slot, some in seen.items() if some}

@@ -111,7 +111,8 @@ def _hold_out(
 ) -> Iterator[HeldOut]:
     """Cross-validate, dealing each action's demonstrations to different folds.
 
-    Played backwards, a demonstration is the user's voice and room but no command: an example of what to refuse.
+    Played backwards, a demonstration has the user's voice and room but is no command, so it shows what
+    to refuse.
     """
     dealt = sorted(range(len(examples)), key=lambda index: labels_of(examples[index].frame))
     backwards = np.repeat(np.array([1, -1, 1], np.float32), mfcc.CEPSTRA)  # Only the slopes change sign.

@@ -1,0 +1,93 @@
+"""Scores for a test set. Every rate is a percentage, or None where the manifest gives nothing to score."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ownwords.evaluation.truth import Truth, pairs
+from ownwords.frames import Frame, Hearing, Status, Word
+from ownwords.personal.tagging import chunks, iob_tags
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A clip as heard by itself, and as heard with the line's candidates if it has any."""
+
+    truth: Truth
+    free: Hearing
+    guided: Hearing | None = None
+
+    @property
+    def best(self) -> Frame | None:
+        return self.free.readings[0].frame if self.free.readings else None
+
+    def right_within(self, readings: int) -> bool:
+        return any(self.truth.means(reading.frame) for reading in self.free.readings[:readings])
+
+    @property
+    def chose_rightly(self) -> bool:
+        """Among candidates, any that has everything that was said is a right choice."""
+        if self.guided is None:
+            return self.right_within(1)
+        said = self.truth.oracle_command
+        return said is not None and any(said.admits(reading.frame) for reading in self.guided.readings[:1])
+
+    def acted(self, caution: float) -> bool:
+        return (self.guided or self.free).status(caution) is Status.ACCEPTED
+
+
+def percent(part: float, whole: float) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+def rate(flags: Iterable[bool]) -> float | None:
+    listed = list(flags)
+    return percent(sum(listed), len(listed))
+
+
+def score(outcomes: Sequence[Outcome], n_best: int, caution: float) -> dict[str, float | None]:
+    commands = [outcome for outcome in outcomes if outcome.truth.is_command]
+    said = [(oracle, o.best) for o in commands if (oracle := o.truth.oracle_command)]
+    hits = sum(oracle.hits(best) for oracle, best in said if best)
+    true = sum(pairs(oracle.slots) for oracle, _ in said)
+    guessed = sum(pairs(best.slots) for _, best in said if best)
+    return {
+        "slot_accuracy": percent(hits, true),
+        "slot_f": percent(2 * hits, true + guessed),
+        "chunk_f": chunk_f((o.truth, o.free.words) for o in commands),
+        "whole": rate(o.right_within(1) for o in commands),
+        "n_best": rate(o.right_within(n_best) for o in commands),
+        "among_candidates": rate(o.chose_rightly for o in commands if o.guided),
+        "acted_rightly": rate(o.acted(caution) and o.chose_rightly for o in commands),
+        "acted_wrongly": rate(o.acted(caution) and not o.chose_rightly for o in commands),
+        "false_accepts": rate(o.acted(caution) for o in outcomes if not o.truth.is_command),
+    }
+
+
+def chunk_f(found: Iterable[tuple[Truth, Sequence[Word]]]) -> float | None:
+    """A chunk found in audio is right if a true chunk with its slot surrounds its middle."""
+    right = total = 0
+    for truth, words in found:
+        if truth.words is not None:
+            true, guessed = _timed_chunks(truth.words), _timed_chunks(words)
+            total += len(true) + len(guessed)
+            right += sum(
+                any(g.slot == t.slot and t.start <= (g.start + g.end) / 2 <= t.end for g in guessed)
+                for t in true
+            )
+    return percent(2 * right, total)
+
+
+def word_errors(reference: Sequence[str], heard: Sequence[str]) -> int:
+    """The fewest substitutions, insertions and deletions that turn one into the other."""
+    costs = list(range(len(heard) + 1))
+    for done, word in enumerate(reference, 1):
+        row = [done]
+        for other, (diagonal, above) in zip(heard, pairwise(costs), strict=True):
+            row.append(min(diagonal + (word != other), above + 1, row[-1] + 1))
+        costs = row
+    return costs[-1]
+
+
+def _timed_chunks(words: Sequence[Word]) -> list[Word]:
+    return [Word(words[c.first].start, words[c.stop - 1].end, c.slot) for c in chunks(iob_tags(words))]

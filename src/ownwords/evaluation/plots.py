@@ -1,0 +1,61 @@
+"""Learning curves as in figure 4 of the ALADIN paper: word finding on the left, tagging on the right."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from ownwords.evaluation.points import Point, means, measured
+from ownwords.frames import OwnwordsError
+
+FORMATS = (".png", ".svg", ".pdf")
+MARKERS = "osD^v<>P"
+"""Speakers differ in marker as well as colour, for print and for colour-blind readers."""
+
+
+def check_plot(path: Path) -> None:
+    """Refuse before the work, not after it."""
+    if find_spec("matplotlib") is None:
+        raise OwnwordsError("plots need matplotlib: install ownwords[plot]")
+    if path.suffix.lower() not in FORMATS:
+        raise OwnwordsError(f"{path}: a plot's name must end in one of {', '.join(FORMATS)}")
+    if not path.parent.is_dir():
+        raise OwnwordsError(f"{path}: there is no folder {path.parent}")
+
+
+def plot_curves(points: Sequence[Point], title: str, path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    have = measured(points)
+    panels = {
+        "slot_accuracy": "Slot accuracy (%)",
+        "chunk_f": "Chunk F (%)",
+        "tagger_f": "Tagger's chunk F (%)",
+    }
+    panels = {name: label for name, label in panels.items() if name in have}
+    if not panels:
+        raise OwnwordsError("there are no scores to plot")
+    speakers = list(dict.fromkeys(str(point.speaker) for point in points))
+    with rc_context({"text.parse_math": False}):  # A speaker's name is text, even with dollar signs in it.
+        figure = Figure(figsize=(1.5 + 3.4 * len(panels), 3.4), layout="constrained")
+        for axes, name in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+            for index, speaker in enumerate(speakers):
+                curve = _curve([point for point in points if point.speaker == speaker], name)
+                axes.plot(*curve, marker=MARKERS[index % len(MARKERS)], markersize=4, clip_on=False)
+            labels = speakers
+            if name == "tagger_f":
+                axes.plot(*_curve(means(points) or points, "baseline_f"), "k--")
+                labels = [*speakers, "focus word only"]
+            axes.set(xlabel="Training commands", ylabel=panels[name], xlim=(0, None), ylim=(0, 100))
+            axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 2.5, 5, 10]))
+            axes.spines[["top", "right"]].set_visible(False)
+            axes.grid(alpha=0.3)
+        figure.legend(axes.lines, labels, loc="outside right center", frameon=False)
+        figure.suptitle(title)
+        figure.savefig(path, dpi=100)
+
+
+def _curve(points: Sequence[Point], name: str) -> tuple[list[int], list[float]]:
+    known = {point.size: value for point in points if (value := point.scores.get(name)) is not None}
+    return list(known), list(known.values())
