@@ -15,6 +15,7 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
+    "serve": Command("serve:serve", "Open the app: speak commands, and teach it your own words."),
     "learn": Command("learn:learn", "Learn commands from a manifest of demonstrations."),
     "recognize": Command("recognize:recognize", "Recognise commands in recordings."),
     "listen": Command("listen:listen", "Listen to a microphone or piped audio, and print JSON lines."),

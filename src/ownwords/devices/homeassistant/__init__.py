@@ -1,0 +1,7 @@
+"""A real home, through Home Assistant."""
+
+from ownwords.devices.homeassistant.commands import NAME
+from ownwords.devices.homeassistant.device import HomeAssistant
+from ownwords.devices.homeassistant.setup import forget, load, set_up
+
+__all__ = ["NAME", "HomeAssistant", "forget", "load", "set_up"]

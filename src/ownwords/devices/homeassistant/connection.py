@@ -1,0 +1,142 @@
+"""One authenticated connection to Home Assistant's WebSocket API. It never queues or retries anything."""
+
+import itertools
+import json
+import logging
+import ssl
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeAlias
+
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import ClientConnection, connect
+
+from ownwords.devices.homeassistant.settings import MAKE_A_TOKEN, Settings
+from ownwords.frames import OwnwordsError, Seconds
+
+Json: TypeAlias = dict[str, Any]
+
+CONNECT_TIMEOUT: Seconds = 8
+REPLY_TIMEOUT: Seconds = 20
+MAX_MESSAGE_BYTES = 128 * 2**20
+"""All states arrive as one message, at about 1 kB an entity."""
+
+log = logging.getLogger(__name__)
+# At DEBUG, websockets logs every message, and the first one holds the token. This logger belongs to no
+# hierarchy, so no logging configuration can turn it on.
+_SILENT = logging.Logger("silent", logging.CRITICAL + 1)
+
+
+class UnreachableError(OwnwordsError):
+    """Home Assistant is not there, or did not answer."""
+
+
+class BadTokenError(OwnwordsError):
+    """Home Assistant does not accept the token."""
+
+
+class RefusedError(OwnwordsError):
+    """Home Assistant answered a request with an error."""
+
+
+class Connection:
+    """Any thread may ask. `on_event` and `on_close` are called on the connection's own reading thread."""
+
+    def __init__(
+        self, settings: Settings, on_event: Callable[[Json], None], on_close: Callable[[], None]
+    ) -> None:
+        self._socket = _authenticate(settings)
+        self._on_event, self._on_close = on_event, on_close
+        self._ids = itertools.count(1)
+        self._waiting: dict[int, tuple[Future[Any], Callable[[Any], None] | None]] = {}
+        self._lock = threading.Lock()  # ids must increase in the order that messages are sent
+        self.closed = False
+        threading.Thread(target=self._read, name="home-assistant-reader", daemon=True).start()
+
+    def ask(
+        self,
+        kind: str,
+        *,
+        timeout: Seconds = REPLY_TIMEOUT,
+        in_order: Callable[[Any], None] | None = None,
+        **fields: Any,
+    ) -> Any:
+        """Send a request and return its result. `in_order` sees the result before any later event."""
+        reply: Future[Any] = Future()
+        try:
+            with self._lock:
+                if self.closed:
+                    raise ConnectionError
+                number = next(self._ids)
+                self._waiting[number] = (reply, in_order)
+                self._socket.send(json.dumps({"id": number, "type": kind, **fields}))
+            return reply.result(timeout)
+        except TimeoutError:
+            raise UnreachableError("Home Assistant did not answer.") from None
+        except (OSError, WebSocketException):
+            raise UnreachableError("The connection to Home Assistant was lost.") from None
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _read(self) -> None:
+        try:
+            for text in self._socket:
+                self._dispatch(json.loads(text))
+        except (OSError, WebSocketException):
+            pass
+        except Exception:
+            log.exception("Home Assistant sent a message that could not be understood")
+        finally:
+            self._socket.close()
+            with self._lock:
+                self.closed = True
+                for reply, _ in self._waiting.values():
+                    reply.set_exception(ConnectionError())
+            self._on_close()
+
+    def _dispatch(self, message: Json) -> None:
+        if message["type"] == "event":
+            self._on_event(message["event"])
+        elif waiting := self._waiting.pop(message["id"], None):
+            reply, in_order = waiting
+            if message.get("success", True):
+                if in_order:
+                    in_order(message["result"])
+                reply.set_result(message.get("result"))
+            else:
+                reply.set_exception(RefusedError(f"Home Assistant refused: {message['error']['message']}"))
+
+
+def _authenticate(settings: Settings) -> ClientConnection:
+    address = settings.address
+    stranger = UnreachableError(f"{address} answers, but not as Home Assistant does. Check the address.")
+    try:
+        socket = connect(
+            f"ws{address.removeprefix('http')}/api/websocket",
+            open_timeout=CONNECT_TIMEOUT,
+            close_timeout=1,
+            max_size=MAX_MESSAGE_BYTES,
+            proxy=None,  # the token goes to the address given and through nobody else
+            logger=_SILENT,
+        ).__enter__()
+    except ssl.SSLError as error:
+        raise UnreachableError(f"No secure connection could be made to {address} ({error.reason}).") from None
+    except OSError:
+        raise UnreachableError(f"Cannot reach Home Assistant at {address}.") from None
+    except (WebSocketException, ValueError):
+        raise stranger from None
+    answer = None
+    try:
+        if json.loads(socket.recv(CONNECT_TIMEOUT))["type"] == "auth_required":
+            socket.send(json.dumps({"type": "auth", "access_token": settings.token.get_secret_value()}))
+            answer = json.loads(socket.recv(CONNECT_TIMEOUT))["type"]
+    except (OSError, WebSocketException, ValueError, LookupError, TypeError):
+        pass
+    if answer == "auth_ok":
+        return socket
+    socket.close()
+    if answer == "auth_invalid":
+        raise BadTokenError(f"Home Assistant at {address} does not accept this token. {MAKE_A_TOKEN}")
+    raise stranger

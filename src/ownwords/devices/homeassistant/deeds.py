@@ -1,0 +1,101 @@
+"""Read what was done from a service call or a change of state."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ownwords.devices.homeassistant import actions, values
+from ownwords.devices.homeassistant.actions import ACTIONS, Action
+from ownwords.devices.homeassistant.home import State, domain_of
+
+
+class Deed(NamedTuple):
+    """An action's name and its value, if it takes one."""
+
+    name: str
+    value: str | None = None
+
+
+Reader = Callable[[Any], str | None]
+
+# Service fields and state attributes, most telling first: setting a colour often sends a brightness too.
+SETTINGS: tuple[tuple[str, Action, Reader], ...] = (
+    ("color_temp_kelvin", actions.WHITE, values.nearest_kelvin),
+    ("color_name", actions.COLOR, str),
+    ("rgb_color", actions.COLOR, values.nearest_color),
+    ("hs_color", actions.COLOR, lambda hs: values.nearest_color(values.rgb_of(*hs))),
+    ("brightness_pct", actions.BRIGHTNESS, values.nearest_percent),
+    ("brightness", actions.BRIGHTNESS, lambda level: values.nearest_percent(level / 2.55)),
+    ("position", actions.POSITION, values.nearest_percent),
+    ("percentage", actions.SPEED, values.nearest_percent),
+    ("temperature", actions.TEMPERATURE, values.nearest_degrees),
+    ("volume_level", actions.VOLUME, lambda level: values.nearest_percent(level * 100)),
+)
+ARRIVALS = {
+    "locking": actions.LOCK,
+    "locked": actions.LOCK,
+    "unlocking": actions.UNLOCK,
+    "unlocked": actions.UNLOCK,
+    "opening": actions.OPEN,
+    "open": actions.OPEN,
+    "closing": actions.CLOSE,
+    "closed": actions.CLOSE,
+    "armed_home": actions.ARM_HOME,
+    "armed_away": actions.ARM_AWAY,
+    "disarmed": actions.DISARM,
+    "playing": actions.PLAY,
+    "paused": actions.PAUSE,
+}
+UNDER_WAY = ("locking", "unlocking", "opening", "closing", "buffering")
+
+
+def deed_of_call(domain: str, service: str, data: Mapping[str, Any]) -> Deed | None:
+    """None if the call alone does not say, as with a toggle."""
+    if service in ("volume_up", "volume_down"):
+        return Deed(actions.VOLUME_STEP.name, service.removeprefix("volume_"))
+    if service == "volume_mute":
+        return Deed((actions.MUTE if data.get("is_volume_muted") else actions.UNMUTE).name)
+    if deed := _setting(domain, data):
+        return deed
+    if domain == "light" and data.keys() - {"entity_id", "area_id", "floor_id", "device_id", "transition"}:
+        return None  # an effect or a step, which is more than turning it on
+    for action in ACTIONS.values():
+        if not action.setting and domain in action.services and action.services[domain].name == service:
+            return Deed(action.name)
+    return None
+
+
+def deed_of_change(old: State | None, new: State | None) -> Deed | None:
+    """None for what nobody did: an entity appearing, coming back, or finishing a movement."""
+    if old is None or new is None or "unavailable" in (old["state"], new["state"]):
+        return None
+    domain, before, after = domain_of(new["entity_id"]), old["state"], new["state"]
+    if domain in actions.ACTIVATE.services:
+        # A script is on while it runs; the state of the others is the time that they were last used.
+        return Deed(actions.ACTIVATE.name) if before != after and after not in ("off", "unknown") else None
+    if "unknown" in (before, after):
+        return None
+    if before == after:
+        changed = {
+            key: value for key, value in new["attributes"].items() if value != old["attributes"].get(key)
+        }
+        if (muted := changed.get("is_volume_muted")) is not None:
+            return Deed((actions.MUTE if muted else actions.UNMUTE).name)
+        return _setting(domain, changed)
+    if "off" in (before, after):
+        action = actions.TURN_OFF if after == "off" else actions.TURN_ON
+    elif after in ARRIVALS and (before not in UNDER_WAY or after in UNDER_WAY):
+        action = ARRIVALS[after]
+    else:
+        return None
+    return Deed(action.name) if domain in action.services else None
+
+
+def _setting(domain: str, fields: Mapping[str, Any]) -> Deed | None:
+    for field, action, read in SETTINGS:
+        if action.setting and domain in action.services and fields.get(field) is not None:
+            try:
+                value = action.setting.parse(read(fields[field]) or "")
+            except (TypeError, ValueError, OverflowError):  # calls are reported as their sender wrote them
+                return None
+            return Deed(action.name, value) if value else None
+    return None

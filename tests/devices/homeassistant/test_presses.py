@@ -1,0 +1,151 @@
+"""Who caused what, on events shaped like Home Assistant's. test_real_home.py checks the shapes."""
+
+import pytest
+from support.home_assistant import action, state
+
+from ownwords.devices.device import Observed
+from ownwords.devices.homeassistant import presses as presses_module
+from ownwords.devices.homeassistant.presses import Presses
+
+LAMP_ON = action("turn_on", "light.lamp")
+
+
+class Events:
+    def __init__(self, home):
+        self.seen, self._contexts = [], []
+        self.presses = Presses(lambda: home.commands, self.seen.append)
+
+    def send(self, kind, data, context="c", user=None, parent=None):
+        self._contexts.append(context)
+        who = {"id": context, "user_id": user, "parent_id": parent}
+        self.presses.see({"event_type": kind, "data": data, "context": who})
+
+    def change(self, entity_id, old, new, before=None, after=None, **who):
+        states = {
+            "old_state": state(entity_id, old, **before or {}),
+            "new_state": state(entity_id, new, **after or {}),
+        }
+        self.send("state_changed", {"entity_id": entity_id, **states}, **who)
+
+    def call(self, service, data, **who):
+        domain, name = service.split(".")
+        self.send("call_service", {"domain": domain, "service": name, "service_data": data}, **who)
+
+    def reported(self):
+        for context in self._contexts:
+            self.presses.judge(context)
+        return self.seen
+
+
+@pytest.fixture
+def events(home, monkeypatch):
+    monkeypatch.setattr(presses_module, "GATHER", 3600)
+    return Events(home)
+
+
+def test_a_persons_call_and_its_change_are_one_certain_press(events):
+    events.call("light.turn_on", {"entity_id": "light.lamp"}, user="ann")
+    events.change("light.lamp", "off", "on", user="ann")
+    assert events.reported() == [Observed(LAMP_ON)]
+
+
+def test_a_wall_switch_is_uncertain(events):
+    events.change("light.lamp", "off", "on")
+    assert events.reported() == [Observed(LAMP_ON, certain=False)]
+
+
+def test_a_login_that_is_none_of_the_homes_people_is_uncertain(events, home):
+    home.link.states["person.ann"] = state("person.ann", "home", user_id="ann")
+    events.change("light.lamp", "off", "on", user="node-red")
+    events.change("light.bench", "off", "on", user="ann", context="d")
+    assert [observed.certain for observed in events.reported()] == [False, True]
+
+
+def test_an_automation_is_no_press_nor_is_the_late_report_of_what_it_did(events):
+    events.call("light.turn_on", {"entity_id": "light.lamp"}, parent="p")
+    events.change("light.lamp", "off", "on", context="late")
+    events.change("automation.dusk", "on", "on", context="timed")
+    events.change("light.bench", "off", "on", context="timed")
+    assert events.reported() == []
+
+
+def test_our_own_call_is_no_press_though_its_events_come_before_its_reply(events):
+    with events.presses.acting_on(["scene.cosy"]) as disown:
+        events.change("light.lamp", "off", "on", user="us")
+        disown("c")
+    assert events.reported() == []
+
+
+def test_our_own_failed_call_is_no_press(events):
+    with events.presses.acting_on(["light.lamp"]):
+        events.call("light.turn_on", {"entity_id": "light.lamp"}, user="us")
+    assert events.reported() == []
+
+
+def test_a_person_may_correct_us_at_once(events):
+    with events.presses.acting_on(["light.lamp"]) as disown:
+        disown("ours")
+    events.change("light.lamp", "on", "off", user="ann")
+    assert events.reported() == [Observed(action("turn_off", "light.lamp"))]
+
+
+def test_what_assist_does_for_us_in_a_users_name_is_no_press(events):
+    events.presses.expect(action("turn_on", "area:bedroom:light"))
+    events.call("light.turn_on", {"entity_id": "light.lamp"}, user="ann")
+    events.change("light.lamp", "off", "on", user="ann")
+    assert events.reported() == []
+
+
+def test_a_script_is_one_press_and_its_later_steps_are_none(events):
+    events.change("script.bedtime", "off", "on", user="ann")
+    events.change("light.lamp", "on", "off", user="ann")
+    assert events.reported() == [Observed(action("activate", "script.bedtime"))]
+    events.change("light.bench", "on", "off", user="ann")
+    assert len(events.reported()) == 1
+
+
+def test_a_whole_room_is_one_press_and_an_odd_handful_is_none(events):
+    events.call("light.turn_off", {"area_id": "bedroom"}, user="ann")
+    events.call("light.turn_off", {"entity_id": ["light.lamp", "light.bench"]}, user="ann", context="d")
+    assert events.reported() == [Observed(action("turn_off", "area:bedroom:light"))]
+
+
+def test_a_toggle_is_read_from_what_it_changed(events):
+    events.call("light.toggle", {"entity_id": "light.lamp"}, user="ann")
+    events.change("light.lamp", "off", "on", user="ann")
+    assert events.reported() == [Observed(LAMP_ON)]
+
+
+@pytest.mark.parametrize(
+    ("data", "meant"),
+    [
+        ({"brightness_pct": 47}, action("brightness", "light.lamp", brightness="50")),
+        ({"brightness": 64}, action("brightness", "light.lamp", brightness="25")),
+        ({"brightness_pct": 2}, action("brightness", "light.lamp", brightness="1")),
+        ({"hs_color": [235, 95], "brightness": 9}, action("color", "light.lamp", color="blue")),
+        ({"rgb_color": [10, 250, 20]}, action("color", "light.lamp", color="green")),
+        ({"color_temp_kelvin": 2723}, action("color_temperature", "light.lamp", temperature="2700")),
+        ({"brightness_pct": "much"}, None),
+        ({"hs_color": 3}, None),
+        ({"effect": "rainbow"}, None),
+    ],
+)
+def test_sliders_and_colour_wheels_give_values_that_a_word_can_keep(events, data, meant):
+    events.call("light.turn_on", {"entity_id": "light.lamp", **data}, user="ann")
+    assert events.reported() == ([Observed(meant)] if meant else [])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("light.lamp", "unavailable", "on"),
+        ("cover.left", "opening", "open"),
+        ("lock.front", "unlocking", "unlocked"),
+        ("script.bedtime", "on", "off"),
+        ("light.not_exposed", "off", "on"),
+        ("media_player.radio", "playing", "playing", {"media_position": 1}, {"media_position": 2}),
+    ],
+)
+def test_changes_that_nobody_made_are_no_press(events, change):
+    events.change(*change)
+    assert events.reported() == []

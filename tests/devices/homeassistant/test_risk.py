@@ -1,0 +1,54 @@
+import pytest
+from support.home_assistant import THINGS, action, small_home, state
+
+from ownwords.devices.homeassistant.risk import ASK_LABEL, SAFE_LABEL, is_risky
+
+STATES = {
+    each["entity_id"]: each
+    for each in (
+        state("lock.front", "locked"),
+        state("alarm_control_panel.house", "armed_away"),
+        state("cover.big", "closed", device_class="garage"),
+        state("cover.drive", "closed", device_class="gate"),
+        state("cover.patio_door", "closed", device_class="blind"),
+        state("switch.relay_2", "off", friendly_name="Garage opener"),
+        state("switch.kettle", "off"),
+        state("light.garage", "off"),
+        state("script.bedtime", "off"),
+    )
+}
+for group, members in {
+    "cover.all": ["cover.patio_door", "cover.big", "cover.all"],
+    "scene.home": ["light.garage", "cover.all"],
+    "scene.cosy": ["light.garage", "switch.kettle"],
+}.items():
+    STATES[group] = state(group, "on") | {"attributes": {"entity_id": members}}
+
+GUARDS = ["lock.front", "alarm_control_panel.house", "cover.big", "cover.drive", "cover.all", "scene.home"]
+
+
+@pytest.mark.parametrize("entity_id", GUARDS)
+def test_no_label_makes_a_lock_an_entrance_or_an_alarm_safe_even_through_groups(entity_id):
+    assert is_risky(entity_id, STATES, dict.fromkeys(STATES, (SAFE_LABEL,)))
+
+
+@pytest.mark.parametrize("entity_id", ["script.bedtime", "switch.relay_2"])
+def test_what_might_open_a_door_asks_until_it_is_labelled_safe(entity_id):
+    assert is_risky(entity_id, STATES, {})
+    assert not is_risky(entity_id, STATES, {entity_id: [SAFE_LABEL]})
+
+
+@pytest.mark.parametrize("entity_id", ["switch.kettle", "light.garage", "cover.patio_door", "scene.cosy"])
+def test_ordinary_things_do_not_ask_unless_labelled(entity_id):
+    assert not is_risky(entity_id, STATES, {})
+    assert is_risky(entity_id, STATES, {entity_id: [ASK_LABEL]})
+
+
+def test_a_roomful_or_a_houseful_of_garage_doors_asks(profile):
+    home = small_home(
+        profile, [*THINGS, ("cover.small", "Small", "kitchen", "open", {"device_class": "garage"})]
+    )
+    for target in ("floor:down:garage", "home::garage", "area:garage:garage"):
+        assert home.is_risky(action("open", target))
+        assert home.is_risky(action("position", target, position="50"))
+    assert not home.is_risky(action("open", "area:bedroom:blind"))
