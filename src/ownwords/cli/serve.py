@@ -1,0 +1,84 @@
+"""`ownwords serve`: the live app."""
+
+import asyncio
+import io
+import signal
+import threading
+import webbrowser
+from contextlib import AsyncExitStack
+from typing import Annotated
+
+import segno
+import typer
+
+from ownwords import web, wyoming
+from ownwords.assistant import Assistant
+from ownwords.assistant.live import Session
+from ownwords.cli.console import out
+from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, own_devices
+from ownwords.cli.options import CautionOption, ModelOption, ProfileOption
+from ownwords.profile import default_profile_path
+from ownwords.web.tablet import home_address
+
+DEFAULT_PORT = 8642
+
+
+def serve(
+    profile: ProfileOption = None,
+    port: Annotated[int, typer.Option(min=0, max=65534, help="The page's port; 0 takes any.")] = DEFAULT_PORT,
+    open_page: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
+    tablet: Annotated[
+        bool, typer.Option("--tablet", help="Also serve paired tablets, by HTTPS on the next port.")
+    ] = False,
+    tablet_address: Annotated[
+        str | None, typer.Option(metavar="IP", help="As --tablet, on this address of the computer's.")
+    ] = None,
+    wyoming_address: Annotated[
+        str | None,
+        typer.Option("--wyoming", metavar="tcp://HOST:PORT", help="Serve Home Assistant's voice satellites."),
+    ] = None,
+    house: HouseOption = None,
+    device: DeviceOption = None,
+    caution: CautionOption = None,
+    model: ModelOption = None,
+) -> None:
+    """Open the app: play Patience and run a house by voice, teaching it your own words as you go."""
+    if wyoming_address is not None:
+        wyoming.parse_address(wyoming_address)
+    if tablet and tablet_address is None:
+        tablet_address = home_address()
+    with Assistant(profile or default_profile_path(), model=model, background=True) as assistant:
+        devices = built_in_devices(assistant.profile, house) + own_devices(assistant.profile, device)
+        with Session(assistant, devices) as session:
+            if caution is not None:
+                session.configure(caution=caution)
+            asyncio.run(_run(session, port, tablet_address, wyoming_address, open_page))
+
+
+async def _run(
+    session: Session, port: int, tablet_address: str | None, wyoming_address: str | None, open_page: bool
+) -> None:
+    async with AsyncExitStack() as stack:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            before = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            stack.callback(signal.signal, number, before)
+        addresses = await stack.enter_async_context(web.serving(session, port, tablet_address))
+        if wyoming_address is not None:
+            service = await stack.enter_async_context(wyoming.serving(session, wyoming_address))
+            out.print(f"Wyoming is at {service.uri}")
+        if addresses.tablet:
+            _show_pairing(addresses.tablet)
+        out.print(f"Your words are kept in {session.assistant.profile.path}", soft_wrap=True)
+        out.print(f"ownwords is at {addresses.page} (Ctrl+C stops it)", style="bold", soft_wrap=True)
+        if open_page:
+            # Some browsers' launchers do not return until the browser is closed.
+            threading.Thread(target=webbrowser.open, args=[addresses.page], daemon=True).start()
+        await stop.wait()
+
+
+def _show_pairing(link: str) -> None:
+    if out.is_terminal:
+        segno.make(link).terminal(code := io.StringIO(), compact=True)
+        out.print(code.getvalue(), style="bright_white on black", soft_wrap=True)
+    out.print(f"To pair a tablet, open this link on it. Keep it private: {link}", soft_wrap=True)

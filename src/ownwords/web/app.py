@@ -1,0 +1,86 @@
+"""The routes. HTTP only reads; every change goes through the WebSocket."""
+
+import asyncio
+import io
+import mimetypes
+from pathlib import Path
+from typing import Annotated, Any
+
+import segno
+from fastapi import FastAPI, HTTPException, Request, Response, WebSocket
+from fastapi import Path as InPath
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from ownwords.assistant.live import Session
+from ownwords.audio import encode_audio
+from ownwords.frames import OwnwordsError
+from ownwords.web import commands, messages, reports, tablet
+from ownwords.web.conversation import Conversation
+from ownwords.web.guard import Guard, Pairing, is_remote, remember
+from ownwords.web.pages import Page, Pages
+
+STATIC = Path(__file__).with_name("static")
+
+# Windows takes these from its registry, where they are often wrong, and browsers then refuse the page.
+for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+    mimetypes.add_type(_type, _suffix)
+
+
+def create_app(session: Session, pages: Pages, pairing: Pairing | None = None) -> ASGIApp:
+    app = FastAPI(openapi_url=None)
+    assistant = session.assistant
+
+    @app.exception_handler(OwnwordsError)
+    def explain(_: Request, error: OwnwordsError) -> Response:
+        return JSONResponse({"detail": str(error)}, status_code=400)
+
+    @app.get("/")
+    def page(request: Request) -> Response:
+        response = FileResponse(STATIC / "index.html")
+        return remember(response, pairing) if pairing and is_remote(request) else response
+
+    @app.get("/api/words")
+    def words() -> dict[str, Any]:
+        return reports.my_words(session)
+
+    @app.get("/api/devices/{name:path}")
+    def device(name: str) -> dict[str, Any]:
+        return reports.commands_of(session, name)
+
+    @app.get("/api/recordings/{number}")
+    def recording(number: Annotated[int, InPath(ge=0, lt=2**53)]) -> Response:
+        return Response(encode_audio(assistant.audio(number)), media_type="application/octet-stream")
+
+    @app.get("/api/export")
+    def export() -> Response:
+        headers = {"Content-Disposition": 'attachment; filename="my-words.zip"'}
+        return Response(assistant.export_zip(), media_type="application/zip", headers=headers)
+
+    @app.get("/api/pairing")
+    def link(request: Request) -> dict[str, str | None]:
+        return {"link": pairing.link if pairing and not is_remote(request) else None}
+
+    @app.get("/api/pairing.svg")
+    def code(request: Request) -> Response:
+        if pairing is None or is_remote(request):
+            raise HTTPException(404)
+        segno.make(pairing.link).save(picture := io.BytesIO(), kind="svg", scale=6, light="white")
+        return Response(picture.getvalue(), media_type="image/svg+xml")
+
+    async def carry_out(page: Page, command: messages.Command) -> None:
+        if command.type != "unpair":
+            await asyncio.to_thread(commands.carry_out, session, command)
+        elif pairing is None or page.remote:
+            raise OwnwordsError("Tablets are unpaired on the computer that serves them.")
+        else:
+            pairing.key = await asyncio.to_thread(tablet.pairing_key, assistant.profile, renew=True)
+            pages.drop_remote()
+
+    @app.websocket("/socket")
+    async def socket(socket: WebSocket) -> None:
+        await Conversation(socket, session, pages, carry_out).run()
+
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return Guard(app, pairing)

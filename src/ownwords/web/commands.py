@@ -1,0 +1,80 @@
+"""Carry out what the page asks for. These calls may wait on a device, so they run on a worker thread."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
+
+from ownwords.assistant.live import Session
+from ownwords.devices import homeassistant
+from ownwords.devices.buttons import Buttons
+from ownwords.web import messages as m
+
+BUTTONS = "my-buttons"
+
+
+def carry_out(session: Session, command: m.Command) -> None:
+    match command:
+        case m.Simple(type="undo"):
+            session.undo()
+        case m.Simple(type="sleep"):
+            session.sleep()
+        case m.Simple(type="wake"):
+            session.wake()
+        case m.Simple(type="skip_prompt"):
+            session.skip_prompt()
+        case m.Simple(type="stop_guide"):
+            session.stop_guide()
+        case m.Simple(type="forget_home"):
+            _drop_home(session)
+            homeassistant.forget(session.assistant.profile)
+        case m.Typed(type="type"):
+            session.type(command.text)
+        case m.Typed(type="unlearn_word"):
+            session.unlearn_word(command.text)
+        case m.Action(type="act"):
+            session.act(command.action)
+        case m.Action(type="teach"):
+            session.teach(command.action)
+        case m.Answer():
+            session.answer(command.id, command.choice)
+        case m.Unlearn():
+            session.unlearn(command.id)
+        case m.Choice(type="guide"):
+            session.guide(command.device)
+        case m.Choice(type="focus"):
+            session.focus(command.device)
+        case m.Configure():
+            session.configure(**command.model_dump(exclude={"type", "ref"}, exclude_none=True))
+        case m.SaveButton():
+            _save_button(session, command)
+        case m.RemoveButton():
+            with _buttons(session) as buttons:
+                buttons.remove(command.id)
+        case m.ConnectHome():
+            _connect_home(session, command)
+
+
+@contextmanager
+def _buttons(session: Session) -> Iterator[Buttons]:
+    with session.device(BUTTONS) as device:
+        yield cast(Buttons, device)
+
+
+def _save_button(session: Session, form: m.SaveButton) -> None:
+    with _buttons(session) as buttons:
+        if form.id is None:
+            buttons.add(form.name, form.phrase or None, form.url or None, form.method, form.ask_first)
+        else:
+            buttons.edit(form.id, form.name, form.phrase, form.url, form.method, form.ask_first)
+
+
+def _connect_home(session: Session, form: m.ConnectHome) -> None:
+    profile, token = session.assistant.profile, form.token.get_secret_value()
+    device = homeassistant.set_up(profile, form.address, token, area=form.area or None)
+    _drop_home(session)
+    session.add_device(device)
+
+
+def _drop_home(session: Session) -> None:
+    if homeassistant.NAME in session.devices:
+        session.remove_device(homeassistant.NAME)

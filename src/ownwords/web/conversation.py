@@ -1,0 +1,127 @@
+"""One page's WebSocket: audio and commands in, the session's events out."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from fastapi import WebSocket, WebSocketDisconnect
+
+from ownwords.assistant.live import Event, Session
+from ownwords.frames import OwnwordsError
+from ownwords.web import messages as m
+from ownwords.web.guard import is_remote
+from ownwords.web.pages import MAX_PAGES, Page, Pages
+
+MAX_WAITING_COMMANDS = 32
+SAMPLE_BYTES = 4
+TRY_AGAIN_LATER = 1013
+
+log = logging.getLogger(__name__)
+
+
+class Conversation:
+    """Commands are carried out in order by a task of their own, so that a slow one never holds up the audio."""
+
+    def __init__(
+        self,
+        socket: WebSocket,
+        session: Session,
+        pages: Pages,
+        carry_out: Callable[[Page, m.Command], Awaitable[None]],
+    ) -> None:
+        self._socket = socket
+        self._session = session
+        self._pages = pages
+        self._carry_out = carry_out
+        self._page = Page(is_remote(socket))
+        self._commands: asyncio.Queue[m.Command] = asyncio.Queue(MAX_WAITING_COMMANDS)
+
+    async def run(self) -> None:
+        await self._socket.accept()
+        if self._pages.full:
+            await self._socket.close(TRY_AGAIN_LATER, f"ownwords is already open in {MAX_PAGES} windows.")
+            return
+        loop = asyncio.get_running_loop()
+
+        def relay(event: Event) -> None:
+            loop.call_soon_threadsafe(self._pages.relay, self._page, event)
+
+        self._pages.join(self._page)
+        try:
+            unsubscribe = await asyncio.to_thread(self._session.subscribe, relay)
+            try:
+                devices = list(self._session.devices)
+                self._page.send({"type": "hello", "remote": self._page.remote, "devices": devices})
+                await self._converse()
+            finally:
+                unsubscribe()
+        finally:
+            self._pages.leave(self._page)
+
+    async def _converse(self) -> None:
+        jobs = (self._receive(), self._send(), self._work(), self._page.dropped.wait())
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            with suppress(WebSocketDisconnect):
+                await asyncio.gather(*ended)
+                if self._page.dropped.is_set():
+                    await self._socket.close(TRY_AGAIN_LATER)
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _send(self) -> None:
+        while True:
+            # A device of someone's own may put anything in its view.
+            await self._socket.send_text(json.dumps(await self._page.outbox.get(), default=str))
+
+    async def _receive(self) -> None:
+        while (received := await self._socket.receive())["type"] == "websocket.receive":
+            try:
+                if (audio := received.get("bytes")) is None:
+                    self._take(m.read_message(received["text"]))
+                elif len(audio) % SAMPLE_BYTES:
+                    raise OwnwordsError("The page sent audio that is not whole 32-bit samples.")
+                else:
+                    self._pages.feed(self._page, audio)
+            except OwnwordsError as error:
+                self._page.send({"type": "error", "text": str(error)})
+
+    def _take(self, message: m.Message) -> None:
+        match message:
+            case m.Microphone():
+                self._pages.set_microphone(self._page, message.rate, message.take_over)
+            case m.Playing():
+                self._pages.set_playing(self._page, message.playing)
+            case m.Signal():
+                if message.type == "press":
+                    self._pages.press()
+            case _ if self._commands.full():
+                self._finish(message, "ownwords is still busy with earlier commands.")
+                return
+            case _:
+                self._commands.put_nowait(message)
+                return
+        self._finish(message)
+
+    async def _work(self) -> None:
+        while True:
+            command = await self._commands.get()
+            try:
+                await self._carry_out(self._page, command)
+            except (OwnwordsError, OSError) as error:
+                self._finish(command, str(error))
+            except Exception:  # a fault in one command must not take the user's voice control away
+                log.exception("The page's %r command failed", command.type)
+                self._finish(command, "Something went wrong inside ownwords. Its terminal has the details.")
+            else:
+                self._finish(command)
+
+    def _finish(self, message: m.Message, error: str | None = None) -> None:
+        if message.ref is not None:
+            self._page.send({"type": "done", "ref": message.ref, "error": error})
+        elif error:
+            self._page.send({"type": "error", "text": error})

@@ -1,0 +1,68 @@
+"""Download and load the speech model behind the page's back, telling it how far along that is."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+
+from ownwords.assistant.live import Event, Session
+from ownwords.frames import OwnwordsError
+from ownwords.whisper import store
+
+DOWNLOAD_MEGABYTES = {"tiny": 154, "base": 293, "small": 970}
+REPORT_SECONDS = 0.5
+RETRY_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+async def load_model(session: Session, announce: Callable[[Event], None]) -> None:
+    """Keeps trying, since the usual cause of a failure is a network that is not up yet."""
+    while True:
+        warming = asyncio.wrap_future(_in_background(session.warm))
+        try:
+            while not warming.done():
+                announce({"type": "model", "state": "loading"} | _download(session.assistant.whisper.model))
+                await asyncio.wait([warming], timeout=REPORT_SECONDS)
+            warming.result()
+        except Exception as error:
+            log.error(
+                "The speech model is not ready: %s", error, exc_info=not isinstance(error, OwnwordsError)
+            )
+            announce({"type": "model", "state": "failed", "text": str(error)})
+            await asyncio.sleep(RETRY_SECONDS)
+        else:
+            announce({"type": "model", "state": "ready"})
+            return
+
+
+def _in_background(work: Callable[[], None]) -> Future[None]:
+    """A daemon thread, unlike a pool's, does not make Ctrl+C wait for the end of a download."""
+    future: Future[None] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="ownwords-model", daemon=True).start()
+    return future
+
+
+def _download(model: str) -> Event:
+    """How much has arrived, while the weights are still on their way."""
+    if model not in DOWNLOAD_MEGABYTES:
+        return {}
+    folder = store.models_folder() / store.model_key(model)
+    if (folder / store.WEIGHTS).exists():
+        return {}
+    arrived = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # the download renames its files as it goes
+            arrived += path.stat().st_size
+    total = DOWNLOAD_MEGABYTES[model]
+    return {"state": "downloading", "megabytes": min(total, arrived // 10**6), "total": total}

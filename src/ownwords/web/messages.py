@@ -1,0 +1,126 @@
+"""Everything that the page may ask for over its WebSocket. Audio travels beside these, as binary messages."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, TypeAdapter, ValidationError
+
+from ownwords.frames import Frame, OwnwordsError
+
+MAX_MESSAGE_BYTES = 64 * 1024
+"""Room for the page's 40 ms blocks of audio at 384 kHz. Nothing is uploaded in any other way."""
+MAX_TEXT = 2000
+
+Text: TypeAlias = Annotated[str, Field(max_length=MAX_TEXT)]
+Id: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+    ref: Id | None = None
+    """If given, it comes back in a `done` event, with the error if there was one."""
+
+
+class Microphone(_Message):
+    """The page has a microphone, which sends mono 32-bit floats at `rate`; or has none any more."""
+
+    type: Literal["microphone"]
+    rate: Annotated[int, Field(ge=8_000, le=384_000)] | None
+    take_over: bool = False
+
+
+class Playing(_Message):
+    type: Literal["playing"]
+    playing: bool
+
+
+class Signal(_Message):
+    """What must not wait behind a slow device."""
+
+    type: Literal["ping", "press"]
+
+
+class Simple(_Message):
+    type: Literal["undo", "sleep", "wake", "skip_prompt", "stop_guide", "forget_home", "unpair"]
+
+
+class Typed(_Message):
+    type: Literal["type", "unlearn_word"]
+    text: Text
+
+
+class Action(_Message):
+    type: Literal["act", "teach"]
+    frame: Text
+    slots: dict[Text, Text] = {}
+
+    @property
+    def action(self) -> Frame:
+        return Frame(self.frame, self.slots)
+
+
+class Answer(_Message):
+    type: Literal["answer"]
+    id: Id
+    choice: Id | None
+
+
+class Unlearn(_Message):
+    type: Literal["unlearn"]
+    id: Id
+
+
+class Choice(_Message):
+    type: Literal["guide", "focus"]
+    device: Text | None = None
+
+
+class Configure(_Message):
+    type: Literal["configure"]
+    caution: float | None = None
+    pause: float | None = None
+    hands_free: bool | None = None
+    speak_replies: bool | None = None
+    teach_by_doing: bool | None = None
+
+
+class SaveButton(_Message):
+    """A new button, or a change to the one with `id`. A `url` of None keeps the webhook that it has."""
+
+    type: Literal["save_button"]
+    id: Text | None = None
+    name: Text
+    phrase: Text = ""
+    url: Text | None = None
+    method: Literal["GET", "POST"] = "POST"
+    ask_first: bool = False
+
+
+class RemoveButton(_Message):
+    type: Literal["remove_button"]
+    id: Text
+
+
+class ConnectHome(_Message):
+    type: Literal["connect_home"]
+    address: Text
+    token: Annotated[SecretStr, Field(max_length=MAX_TEXT)]
+    area: Text = ""
+
+
+Command: TypeAlias = (
+    Simple | Typed | Action | Answer | Unlearn | Choice | Configure | SaveButton | RemoveButton | ConnectHome
+)
+Message: TypeAlias = Microphone | Playing | Signal | Command
+
+_READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+
+
+def read_message(text: str) -> Message:
+    try:
+        return _READER.validate_json(text)
+    except ValidationError as error:
+        # Only the field and the cause: pydantic's own text quotes the input, which may hold a token.
+        fault = error.errors(include_input=False)[0]
+        field = ".".join(map(str, fault["loc"][1:2])) or "message"
+        raise OwnwordsError(f"The page sent something unusable ({field}: {fault['msg']}).") from None

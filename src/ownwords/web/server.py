@@ -1,0 +1,99 @@
+"""Listen on loopback and, if asked, on one address of the home network for a tablet."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from ownwords.assistant.live import Session
+from ownwords.frames import OwnwordsError
+from ownwords.web import tablet
+from ownwords.web.app import create_app
+from ownwords.web.guard import Pairing
+from ownwords.web.loading import load_model
+from ownwords.web.messages import MAX_MESSAGE_BYTES
+from ownwords.web.pages import Pages
+
+LOOPBACK = "127.0.0.1"
+SHUTDOWN_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Addresses:
+    page: str
+    tablet: str | None = None
+    """The pairing link. Whoever has it can use the page."""
+
+
+@asynccontextmanager
+async def serving(session: Session, port: int, tablet_address: str | None = None) -> AsyncIterator[Addresses]:
+    """Serve the page until the block ends. Port 0 takes any free one."""
+    async with AsyncExitStack() as stack:
+        local = stack.enter_context(_bind(LOOPBACK, port))
+        doors: dict[socket.socket, Path | None] = {local: None}
+        pairing = None
+        if tablet_address is not None:
+            address, profile = tablet.checked_address(tablet_address), session.assistant.profile
+            if profile.path is None:
+                raise OwnwordsError(
+                    "serving a tablet needs a profile on disk, to keep its certificate beside"
+                )
+            remote = stack.enter_context(_bind(address, port and port + 1))
+            doors[remote] = tablet.certificate(Path(f"{profile.path}.tablet.pem"), address)
+            pairing = Pairing(address, remote.getsockname()[1], tablet.pairing_key(profile))
+        pages = Pages(session)
+        app = create_app(session, pages, pairing)
+        stack.callback(asyncio.create_task(load_model(session, pages.announce)).cancel)
+        for door, certificate in doors.items():
+            await stack.enter_async_context(_running(app, door, certificate))
+        yield Addresses(f"http://{LOOPBACK}:{local.getsockname()[1]}/", pairing.link if pairing else None)
+
+
+def _bind(address: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((address, port))
+    except (OSError, OverflowError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise OwnwordsError(
+                f"port {port} is in use. If ownwords is already running, open its page; "
+                "otherwise choose another with --port"
+            ) from error
+        raise OwnwordsError(f"cannot listen on {address}:{port}: {error}") from error
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are left to whoever owns the process, since there may be two of these and Wyoming too."""
+        yield
+
+
+@asynccontextmanager
+async def _running(app: ASGIApp, door: socket.socket, certificate: Path | None) -> AsyncIterator[None]:
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # it would record the pairing link
+        proxy_headers=False,  # the scheme decides who must be paired, so no header may change it
+        server_header=False,
+        ssl_certfile=certificate,
+        ws="websockets-sansio",
+        ws_max_size=MAX_MESSAGE_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    config.load()
+    server = _Server(config)
+    task = asyncio.create_task(server.serve([door]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await task

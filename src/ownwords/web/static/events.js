@@ -1,0 +1,93 @@
+// What each event from the server does to the page.
+
+import { announce, reply } from "./announce.js";
+import { refreshReports, request } from "./connection.js";
+import { offerMicrophone } from "./microphone.js";
+import { speak } from "./sound.js";
+import { state, update } from "./state.js";
+import { currentView } from "./views/index.js";
+
+const HANDLERS = {
+  hello({ remote, devices }) {
+    for (const name of Object.keys(state.devices)) if (!devices.includes(name)) delete state.devices[name];
+    if (state.connection === "lost") announce("Connected again.");
+    update({ connection: "open", refusal: null, remote });
+    refreshReports();
+    offerMicrophone();
+    request({ type: "focus", device: currentView().device ?? null });
+  },
+  model(model) {
+    if (model.state === "ready" && state.model.state === "downloading")
+      announce("The speech model is ready.");
+    update({ model });
+  },
+  microphone: ({ where }) => update({ listeningIn: where }),
+  state: (event) => update({ listener: event.state }),
+  level({ level }) {
+    document.querySelector(".meter")?.style.setProperty("--level", level);
+  },
+  asleep({ asleep }) {
+    if (asleep !== state.asleep) announce(asleep ? "Asleep." : "Awake.");
+    update({ asleep });
+  },
+  settings: (settings) => update({ settings }),
+  undoable: ({ label }) => update({ undoable: label }),
+  device({ device, view }) {
+    const devices = { ...state.devices, [device]: view };
+    if (view === null) delete devices[device];
+    update({ devices });
+  },
+  question(question) {
+    update({ question, missed: null });
+    announce([question.text, ...question.options.map((option) => option.label)].join(" "));
+  },
+  question_closed({ id }) {
+    if (state.question?.id === id) update({ question: null });
+  },
+  prompt(prompt) {
+    update({ prompt: prompt.action ? prompt : null, missed: null });
+    if (prompt.action) announce(prompt.text);
+    else if (prompt.text) reply(prompt.text);
+  },
+  heard({ status, source, text, teachable }) {
+    // Other talk in the room must neither wipe the last reply nor make a screen reader chatter.
+    if (status === "rejected" && source === "voice") update({ missed: teachable ? "teachable" : "ignored" });
+    else update({ heard: text, reply: null, lesson: null, missed: null });
+  },
+  acted(event) {
+    if (event.source === "hand") update({ heard: null, lesson: null });
+    reply(event.reply || event.action.label, "done");
+  },
+  undone(event) {
+    update({ heard: null });
+    reply(event.reply, "done");
+  },
+  unknown_words: ({ text }) => reply(text),
+  word_learnt: ({ text, word }) => showLesson(text, { type: "unlearn_word", text: word }),
+  taught: ({ text, id }) => showLesson(text, { type: "unlearn", id }),
+  untaught({ id }) {
+    if (state.lesson?.forget.id === id) update({ lesson: null });
+    refreshReports();
+  },
+  word_unlearnt({ word }) {
+    if (state.lesson?.forget.text === word) update({ lesson: null });
+    refreshReports();
+  },
+  learning({ busy }) {
+    update({ learning: busy });
+    if (!busy) refreshReports();
+  },
+  say: ({ text }) => speak(text),
+  notice: ({ text }) => reply(text),
+  error: ({ text }) => reply(text, "error"),
+};
+
+export function handle(event) {
+  HANDLERS[event.type]?.(event);
+}
+
+function showLesson(text, forget) {
+  update({ lesson: { text, forget }, missed: null });
+  announce(text);
+  refreshReports();
+}

@@ -1,0 +1,120 @@
+// A cut-away picture of the house. Pressing a device switches it; each room's More has everything else.
+
+import { act, actionButton, button, capital, closeDialog, group, heading, openDialog } from "../controls.js";
+import { h } from "../dom.js";
+import { hasIcon, icon } from "../icons.js";
+
+const LAMPLIGHT = "#ffd45e";
+const LOOKS_LIKE = {
+  tv: "television",
+  machine: "washer",
+  dishwasher: "washer",
+  stereo: "speaker",
+  curtains: "blind",
+};
+
+function symbol({ name, kind, state }) {
+  if (state === "unlocked") return "unlocked";
+  const noun = name.toLowerCase().split(" ").at(-1);
+  return [LOOKS_LIKE[noun], noun, kind, "plug"].find(hasIcon);
+}
+
+function tile(device, mentioned) {
+  return h(
+    "button.tile",
+    {
+      key: device.id,
+      type: "button",
+      class: [device.active && "active", mentioned.includes(device.id) && "mentioned"]
+        .filter(Boolean)
+        .join(" "),
+      style: { "--glow": device.rgb ?? LAMPLIGHT },
+      "data-device": device.id,
+      "data-state": device.state,
+      onclick: () => act(device.toggle),
+    },
+    h("span.badge", {}, icon(symbol(device))),
+    h("span.name", {}, h("span.unseen", {}, device.label.replace(device.name, "")), capital(device.name)),
+    h("span.state", {}, device.summary),
+  );
+}
+
+function moreFor(room) {
+  const option = (device) => (action) =>
+    actionButton(action, {
+      about: device.label,
+      class: action.rgb && "swatch",
+      style: { "--swatch": action.rgb ?? "" },
+    });
+  const controls = (device) =>
+    group(
+      "section",
+      {},
+      h("h3", {}, capital(device.name)),
+      h("div.row", {}, device.actions.map(option(device))),
+    );
+  openDialog(capital(room.name), () => [
+    button("Close", closeDialog, { icon: "close", class: "dismiss" }),
+    group(
+      "div.row",
+      {},
+      room.actions.map((action) => actionButton(action)),
+    ),
+    room.devices.map(controls),
+  ]);
+}
+
+function roomPicture(room, mentioned) {
+  const light = room.devices.find((device) => device.kind === "light" && device.active);
+  return group(
+    "section.room",
+    {
+      key: room.name,
+      class: light && "lit",
+      style: {
+        "--glow": light?.rgb ?? LAMPLIGHT,
+        "--brightness": (light?.brightness ?? 100) / 100,
+        "--tiles": room.devices.length + 1,
+      },
+    },
+    h("h2", {}, capital(room.name)),
+    h(
+      "div.tiles",
+      {},
+      room.devices.map((device) => tile(device, mentioned)),
+      h(
+        "button.tile.more",
+        { type: "button", onclick: () => moreFor(room) },
+        icon("more"),
+        "More",
+        h("span.unseen", {}, ` for the ${room.name}`),
+      ),
+    ),
+  );
+}
+
+export function house({ rooms, actions, mentioned }) {
+  const roof = h(
+    "svg.roof",
+    { viewBox: "0 0 100 10", preserveAspectRatio: "none", "aria-hidden": true },
+    h("path.chimney", { d: "M76 0h5v8h-5z" }),
+    h("path", { d: "M0 10 9 2.500h82L100 10z" }),
+  );
+  return [
+    heading(
+      "House",
+      "A pretend house to practise on.",
+      actions.map((action) => actionButton(action)),
+    ),
+    h(
+      "div.house",
+      {},
+      roof,
+      h(
+        "div.rooms",
+        {},
+        rooms.map((room) => roomPicture(room, mentioned)),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,117 @@
+"""Real Chromium, whose microphone is a recording."""
+
+import os
+import re
+import shutil
+from contextlib import contextmanager
+
+import numpy as np
+from playwright.sync_api import expect, sync_playwright
+
+from ownwords.frames import SAMPLE_RATE
+from support.speech import noise, say, silence, write_wav
+from support.web import PATIENCE_SECONDS
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+QUIET_START = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --mute-audio"
+)
+LEAD_SECONDS, TAIL_SECONDS = 1.5, 8
+HISS = 0.0005
+
+expect.set_options(timeout=1000 * PATIENCE_SECONDS)
+
+
+def find_chromium():
+    return os.environ.get("OWNWORDS_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+
+class Chromium:
+    def __init__(self, browser, recording):
+        self.browser, self.recording = browser, recording
+
+    def load(self, samples):
+        """What the microphone plays, once, from when it is next opened."""
+        padded = np.concatenate([silence(LEAD_SECONDS), samples, silence(TAIL_SECONDS)])
+        write_wav(self.recording, padded + noise(len(padded) / SAMPLE_RATE, HISS))
+
+    @contextmanager
+    def window(self, url, *, microphone=True, width=1280, height=800, **options):
+        """A browser that has never seen the page."""
+        self.load(silence(0))
+        permissions = ["microphone"] if microphone else []
+        viewport = {"width": width, "height": height}
+        with self.browser.new_context(permissions=permissions, viewport=viewport, **options) as context:
+            context.set_default_timeout(1000 * PATIENCE_SECONDS)
+            yield Window(self, context, url)
+
+
+@contextmanager
+def chromium(folder):
+    recording = folder / "microphone.wav"
+    fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={recording}%noloop"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_START.split() + fake)
+        try:
+            yield Chromium(browser, recording)
+        finally:
+            browser.close()
+
+
+class Window:
+    """One tab. `faults` gathers script errors, breaches of its security policy and requests to elsewhere."""
+
+    def __init__(self, chromium, context, url):
+        self.chromium, self.context, self.page, self.faults = chromium, context, context.new_page(), []
+        home = "/".join(url.split("/")[:3])
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", lambda note: "Policy" in note.text and self.faults.append(note.text))
+        self.page.on("request", lambda sent: sent.url.startswith(home) or self.faults.append(sent.url))
+        self.page.goto(url)
+
+    def prefer(self, **preferences):
+        self.page.evaluate("async (p) => (await import('/static/state.js')).prefer(p)", preferences)
+
+    def enter(self, microphone=True):
+        """Past the first screen. A test presses faster than any tremor, so repeats are let through."""
+        self.prefer(repeatSeconds=0)
+        self.button("Start listening" if microphone else "Look around first").click()
+        self.shows("Listening" if microphone else "Microphone off")
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def visit(self, view):
+        self.link(view).click()
+        expect(self.page.locator("h1")).to_have_text(view)
+
+    def shows(self, status):
+        expect(self.page.locator(".status h2")).to_have_text(status)
+
+    def says(self, text):
+        expect(self.page.locator(".talk")).to_contain_text(text)
+
+    def type(self, command):
+        self.page.get_by_label("Type a command").fill(command)
+        self.button("Send").click()
+        expect(self.page.get_by_label("Type a command")).to_have_value("")
+
+    def speak(self, words):
+        """Chromium reads its recording when the microphone is opened, so each utterance opens it again."""
+        self.chromium.load(say(words) if isinstance(words, str) else words)
+        self.page.evaluate("async () => (await import('/static/microphone.js')).startMicrophone()")
+
+    def device(self, name):
+        return self.page.locator(f'[data-device="{name}"]')
+
+    def pile(self, name):
+        return self.page.locator(f'[data-pile="{name}"]')
+
+
+def starting(text):
+    return re.compile(f"^{re.escape(text)}")

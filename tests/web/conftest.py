@@ -1,0 +1,20 @@
+import pytest
+
+from support.web import served
+
+
+@pytest.fixture
+def server(tmp_path, whisper):
+    with served(tmp_path / "user.profile", whisper) as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def chromium(tmp_path_factory):
+    pytest.importorskip("playwright", reason="Playwright is not installed")
+    from support import browser
+
+    if not browser.find_chromium():
+        pytest.skip("there is no Chromium on PATH, and OWNWORDS_CHROMIUM names none")
+    with browser.chromium(tmp_path_factory.mktemp("chromium")) as launched:
+        yield launched
