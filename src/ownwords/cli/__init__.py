@@ -1,5 +1,6 @@
 """The `ownwords` command. Only the chosen subcommand is imported, so that each starts quickly."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -32,6 +33,8 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal can show every script
     try:
         _app(arguments[0] if arguments else None)(arguments, prog_name="ownwords")
     except Exception as error:

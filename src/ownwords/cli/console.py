@@ -23,8 +23,7 @@ def print_json(data: object) -> None:
 
 
 def complain(error: object) -> None:
-    message = f"error: {error}".encode(errors="backslashreplace").decode()
-    err.print(message, style="red", soft_wrap=True)
+    err.print(f"error: {error}", style="red", soft_wrap=True)
 
 
 def counted(number: int, noun: str) -> str:

@@ -118,7 +118,7 @@ def _show(name: str | None, result: Result, as_json: bool, tags: bool) -> None:
         line += "  " + "  or  ".join(f"{reading.frame} ({reading.confidence:.0%})" for reading in offered)
     if hearing.unknown_words:
         line += "  unknown: " + ", ".join(word.text for word in hearing.unknown_words)
-    out.print(line.encode(errors="backslashreplace").decode(), soft_wrap=True)
+    out.print(line, soft_wrap=True)
     for word, tag in zip(hearing.words if tags else (), iob_tags(hearing.words), strict=False):
         out.print(
             f"  {word.start:5.2f}-{word.end:5.2f} s  {tag}  {word.value or ''}".rstrip(), soft_wrap=True

@@ -85,11 +85,11 @@ def read_json_lines(path: Path | str) -> Iterator[tuple[Place, dict[str, Any]]]:
 class _WordLoader(yaml.CSafeLoader):
     """Resolves only empty values and merge keys, and refuses a key that is given twice."""
 
-    yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+    yaml_implicit_resolvers: ClassVar[dict[str | None, Any]] = {
         "": [("tag:yaml.org,2002:null", re.compile("^$"))],
         "<": [("tag:yaml.org,2002:merge", re.compile("^<<$"))],
     }
-    yaml_constructors: ClassVar[dict[str | None, Any]] = {  # type: ignore[misc]
+    yaml_constructors: ClassVar[dict[str | None, Any]] = {
         tag: construct
         for tag, construct in yaml.SafeLoader.yaml_constructors.items()
         if tag is None or tag.endswith((":null", ":str", ":seq", ":map"))
