@@ -151,6 +151,13 @@ def test_a_few_words_answer_the_question(talk, answer, expected):
     assert set(active(talk)) == expected
 
 
+def test_an_unknown_noun_offers_the_rooms_devices_and_is_not_taken_from_the_last_command(talk):
+    talk.do("turn on the hall light")
+    said = talk.grammar.read("turn on the gizmo in the office").readings[0].frame
+    actions = talk.device.resolve(said)
+    assert [action.slots["device"] for action in actions] == ["light", "computer", "plug"]
+
+
 def test_it_is_a_question_after_two_things(talk):
     talk.do("turn on the radio and the TV")
     assert set(talk.options("turn it off")) == {"Turn off the radio", "Turn off the TV"}

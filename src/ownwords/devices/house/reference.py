@@ -52,13 +52,15 @@ class Situation:
         if verb and said in self.actions:
             return {said: Meaning(verb, self.actions[said], (said.slots["room"], said.slots["device"]))}
         # Words that lean on the dialogue would teach the wrong thing, so their actions are off the schema.
-        teachable = verb is not None and said.slots.keys().isdisjoint(("refer", "things"))
-        if verb is None and "follow" in said.slots:
-            verb = self.topic.verb
+        teachable = said.slots.keys().isdisjoint(("refer", "follow", "things"))
         if verb:
             found = self._with_verb(verb, said.slots)
+        elif "follow" in said.slots and self.topic.verb:
+            found = self._with_verb(self.topic.verb, said.slots, self.topic.noun)
+        elif found := self._answers(said.slots):
+            teachable = False
         else:
-            found = self._answers(said.slots) or self._without_verb(said.slots)
+            found = self._without_verb(said.slots)
         return {self._frame(meaning, teachable): meaning for meaning in found}
 
     def _frame(self, meaning: Meaning, teachable: bool) -> Frame:
@@ -75,7 +77,8 @@ class Situation:
             return []
         if slots.get("room") == EVERYWHERE:
             return [Meaning(verb, tuple(thing for thing in self.layout.things if thing in offered))]
-        return [meaning for meaning in self._with_verb(verb, slots) if offered.issuperset(meaning.things)]
+        named = self._with_verb(verb, slots, self.topic.noun)
+        return [meaning for meaning in named if offered.issuperset(meaning.things)]
 
     def _without_verb(self, slots: Mapping[str, str]) -> list[Meaning]:
         """A thing was named and nothing says what to do with it, so offer both ways to switch it."""
@@ -86,15 +89,16 @@ class Situation:
             first = named.things[0]
             for active in (not self.states[first].active, self.states[first].active):
                 verb = Verb(DO, KINDS[first.kind].actions[active])
-                found.append(Meaning(verb, tuple(filter(verb.suits, named.things))))
+                found.append(Meaning(verb, tuple(filter(verb.suits, named.things)), named.scope))
         return found
 
-    def _with_verb(self, verb: Verb, slots: Mapping[str, str]) -> list[Meaning]:
+    def _with_verb(self, verb: Verb, slots: Mapping[str, str], noun: str | None = None) -> list[Meaning]:
+        """`noun` stands in where none was said."""
         if "things" in slots:
             return [Meaning(verb, self._listed(verb, slots["things"]))]
         if refer := slots.get("refer"):
             return self._pronoun(verb, refer)
-        choices = [self._noun_phrase(verb, noun, room) for noun, room in self._conjuncts(verb, slots)]
+        choices = [self._noun_phrase(verb, *conjunct) for conjunct in self._conjuncts(slots, noun)]
         if len(choices) == 1:
             return choices[0]
         return [
@@ -117,26 +121,27 @@ class Situation:
         things = self._able(verb, self.topic.things)
         return self._each(verb, things) if refer == "it" else [Meaning(verb, things)]
 
-    def _conjuncts(self, verb: Verb, slots: Mapping[str, str]) -> Iterator[tuple[str, str | None]]:
+    def _conjuncts(
+        self, slots: Mapping[str, str], implied: str | None
+    ) -> Iterator[tuple[str | None, str | None]]:
         """Each noun with its room. "The hall and kitchen lights" share a noun, and "the kitchen light and
         radio" a room, as do "the light and the radio in the kitchen" (the slot `where`)."""
         parts = [(slots.get(f"device{n}"), slots.get(f"room{n}")) for n in CONJUNCTS]
         parts = [part for part in parts if any(part)] or [(None, None)]
-        implied = EVERYTHING if verb.word == WHAT else self.topic.noun if verb == self.topic.verb else None
         shared_noun = next((noun for noun, _ in parts if noun), implied)
         shared_room = slots.get("where")
         for number, (own_noun, room) in enumerate(parts, 1):
-            if (noun := own_noun or shared_noun) is None:
-                raise OwnwordsError("Please say which device.")
+            noun = own_noun or shared_noun
             if room is None and number == len(parts):
                 room = slots.get("where")
-            if room is None and shared_room and self.layout.find(noun, shared_room):
+            if room is None and shared_room and self.layout.find(noun or EVERYTHING, shared_room):
                 room = shared_room
             shared_room = slots.get("where") or room or shared_room
             yield noun, room
 
-    def _noun_phrase(self, verb: Verb, noun: str, room: str | None) -> list[Meaning]:
-        layout = self.layout
+    def _noun_phrase(self, verb: Verb, said: str | None, room: str | None) -> list[Meaning]:
+        """With no noun, as when it was an unknown word, any thing may have been meant."""
+        layout, noun = self.layout, said or EVERYTHING
         if room == HERE and layout.here:
             room = layout.here
         if room not in (None, HERE, EVERYWHERE, *layout.rooms):
@@ -145,6 +150,8 @@ class Situation:
         if not (found := layout.find(noun, place)):
             raise OwnwordsError(no_such(layout, noun, place))
         things = self._able(verb, found)
+        if said is None and verb.word != WHAT:
+            return self._each(verb, things)
         if verb.word == WHERE or room == EVERYWHERE:
             return [Meaning(verb, things, (place, noun))]
         if not layout.is_group(noun):
