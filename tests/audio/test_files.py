@@ -63,6 +63,11 @@ def test_a_file_is_read_by_its_contents_whatever_it_is_called(tmp_path):
     assert len(read_audio(path)) == pytest.approx(SAMPLE_RATE, rel=0.06)
 
 
+def test_a_tag_at_the_end_of_an_mp3_is_not_damage():
+    data = recorded(*FORMATS[9][:4]) + b"LYRICSBEGIN" + b"la" * 450 + b"TAG" + bytes(125)
+    assert len(read_audio(data)) == pytest.approx(SAMPLE_RATE, rel=0.06)
+
+
 def test_a_recording_that_was_cut_off_gives_what_there_is():
     data = recorded("wav", "pcm_s16le", 16000, "mono")
     assert len(read_audio(data[: len(data) // 2 + 1])) == pytest.approx(8000, abs=50)

@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 
 from ownwords.audio import read_audio
-from ownwords.frames import Frame, Schema
+from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.profile import Profile
 
 WRITER = """
 import itertools, random, sys
-from ownwords.frames import Frame, OwnwordsError
+from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.profile import NewDemonstration, Profile
 from ownwords.profile.cache import CachedModel
 import numpy as np
@@ -35,7 +35,8 @@ with Profile(path) as profile:
             sys.exit(str(error))
         print(stored.id, seed, flush=True)
         profile.cache.keep_features("key", {stored.id: {"values": np.arange(9_000)}})
-        profile.cache.keep_model("key", CachedModel("", (stored.id,), 1, {"means": np.arange(9_000)}))
+        model = CachedModel(Schema("", {}, {}), (stored.id,), 1, {"means": np.arange(9_000)})
+        profile.cache.keep_model("key", model)
 """
 
 
@@ -73,6 +74,23 @@ def test_a_full_disk_is_reported_and_loses_nothing_acknowledged(tmp_path, room):
     out, err = writer(tmp_path / "p", 0, room).communicate()
     assert "full" in err and "Traceback" not in err
     assert_holds(tmp_path / "p", out.splitlines(keepends=True))
+
+
+def test_a_damaged_profile_is_read_or_refused_plainly(tmp_path):
+    rng, sound = random.Random(0), Path(__file__).with_name("format-1.sqlite").read_bytes()
+    used = [at for at, byte in enumerate(sound[:60_000]) if byte]
+    refused = 0
+    for _ in range(100):
+        damaged = bytearray(sound)
+        damaged[rng.choice(used)] = rng.randrange(256)
+        (path := tmp_path / "p").write_bytes(damaged)
+        try:
+            with Profile(path) as profile:
+                assert all(profile.recording(d.id) for d in profile.demonstrations())
+                assert len(profile.devices()) <= 1 and len(profile.words()) <= 1
+        except OwnwordsError:
+            refused += 1
+    assert 0 < refused < 100
 
 
 def test_a_profile_of_format_1_still_opens(tmp_path):

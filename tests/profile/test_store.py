@@ -128,7 +128,7 @@ def test_a_deleted_recording_and_its_features_leave_no_trace_in_the_file(path):
                 profile.cache.keep_features("key", {stored.id: arrays})
                 marks[stored.id] = mark
         everyone = {"means": np.frombuffer(b"".join(marks.values()), np.uint8)}
-        profile.cache.keep_model("key", CachedModel("", tuple(marks), 0, everyone))
+        profile.cache.keep_model("key", CachedModel(LAMP, tuple(marks), 0, everyone))
         assert profile.cache.model("key")
         deleted = rng.sample(sorted(marks), 110)
         profile.delete(*deleted)
@@ -153,7 +153,7 @@ def test_a_cache_that_arrives_after_a_deletion_is_not_kept():
     stored, _ = profile.add(shown(b"a"))
     profile.delete(stored.id)
     profile.cache.keep_features("key", {stored.id: {"values": np.ones(3)}})
-    profile.cache.keep_model("key", CachedModel("", (stored.id,), 1, {}))
+    profile.cache.keep_model("key", CachedModel(LAMP, (stored.id,), 1, {}))
     assert profile.cache.features("key", stored.id) is profile.cache.model("key") is None
 
 

@@ -1,7 +1,5 @@
 """Keeping the personal model up to date with the profile, through the caches."""
 
-import hashlib
-import json
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +7,6 @@ from dataclasses import dataclass, replace
 from ownwords.assistant.progress import Progress
 from ownwords.audio import read_audio
 from ownwords.frames import OwnwordsError, Schema
-from ownwords.frames.documents import schema_to_data
 from ownwords.personal.interface import Example, Features, Learner, Model
 from ownwords.profile import Demonstration, NoSuchDemonstration, Profile
 from ownwords.profile.cache import CachedModel
@@ -19,6 +16,8 @@ UNSETTLED_SHARE = 0.1
 """A model is learnt afresh once it has grown by this share through quick additions."""
 FEW = 20
 """Learning this many demonstrations afresh is about as quick as adding to a model."""
+RECENT = 3
+"""How many earlier models are held to go back to."""
 FEATURES_PER_WRITE = 50
 
 
@@ -40,8 +39,12 @@ class Learnt:
         return len(self.members) > self.settled * (1 + UNSETTLED_SHARE)
 
     def leads_to(self, goal: "Learnt") -> bool:
-        """Whether `goal` is this with more demonstrations, or with none more."""
-        return self.model is not None and self.schema == goal.schema and set(self.ids) <= set(goal.ids)
+        """Whether `goal` is this with, if anything, more demonstrations and more to control."""
+        return (
+            self.model is not None
+            and _grows_into(self.schema, goal.schema)
+            and set(self.ids) <= set(goal.ids)
+        )
 
 
 class Learning:
@@ -56,6 +59,7 @@ class Learning:
         self._key = f"{learner.cache_key}/{whisper.key}"
         self._examples: dict[int, Example] = {}
         self._offered: dict[int, Speech] = {}
+        self._recent: list[Learnt] = []
         self._cached: Model | None = None
         self._updating = threading.RLock()
 
@@ -93,33 +97,33 @@ class Learning:
         with self._updating:
             if not fresh.leads_to(self.learnt):
                 return False
-            self.learnt = fresh if fresh.ids == self.learnt.ids else self._fit(self.learnt, fresh)
+            self.learnt = self._extend(fresh, self.learnt)
             return True
 
     def cache(self) -> None:
         """Store the model, so that the next start need not learn it."""
         learnt = self.learnt
         if learnt.model is not None and learnt.model is not self._cached:
-            entry = CachedModel(_digest(learnt.schema), learnt.ids, learnt.settled, learnt.model.arrays())
+            entry = CachedModel(learnt.schema, learnt.ids, learnt.settled, learnt.model.arrays())
             self._profile.cache.keep_model(self._key, entry)
             self._cached = learnt.model
 
     def _reach(self, goal: Learnt, hurry: bool) -> Learnt:
-        base = self.learnt if self.learnt.leads_to(goal) else None
+        # Models that heard a deleted recording go. An earlier one makes undoing a demonstration immediate.
+        self._recent = [learnt for learnt in (*self._recent, self.learnt) if learnt.leads_to(goal)][-RECENT:]
+        base = self._recent[-1] if self._recent else None
         # Another process may have done the work. One more demonstration is too little to go and look.
         if base is None or len(goal.members) > len(base.members) + 1:
             base = self._restore(goal, beyond=len(base.members) if base else 0) or base
         if base is None:
             return self._fit(goal, None)
-        if base.ids == goal.ids:
-            return base
-        due = replace(goal, settled=base.settled).unsettled
+        due = replace(goal, settled=base.settled).unsettled and base.ids != goal.ids
         worth_hurrying = hurry and len(goal.members) > FEW >= len(goal.members) - len(base.members)
-        return self._fit(goal, base if worth_hurrying or not due else None)
+        return self._extend(base, goal) if worth_hurrying or not due else self._fit(goal, None)
 
     def _restore(self, goal: Learnt, beyond: int) -> Learnt | None:
         cached = self._profile.cache.model(self._key)
-        if cached is None or cached.schema_digest != _digest(goal.schema):
+        if cached is None or not _grows_into(cached.schema, goal.schema):
             return None
         ids = set(cached.members)
         if len(ids) <= beyond or not ids <= set(goal.ids):
@@ -131,6 +135,14 @@ class Learning:
         return Learnt(
             goal.schema, tuple(d for d in goal.members if d.id in ids), self._cached, cached.settled
         )
+
+    def _extend(self, base: Learnt, goal: Learnt) -> Learnt:
+        if base.model is not None and base.schema != goal.schema:
+            # A new button or lamp need not cost a relearning of everything else.
+            base = replace(
+                base, schema=goal.schema, model=self.learner.restore(goal.schema, base.model.arrays())
+            )
+        return base if base.ids == goal.ids else self._fit(goal, base)
 
     def _fit(self, goal: Learnt, base: Learnt | None) -> Learnt:
         examples, model = self._gather(goal.members), None
@@ -183,5 +195,8 @@ class Learning:
             return None
 
 
-def _digest(schema: Schema) -> str:
-    return hashlib.sha256(json.dumps(schema_to_data(schema)).encode()).hexdigest()
+def _grows_into(old: Schema, new: Schema) -> bool:
+    """Whether `new` only adds frames, types and values."""
+    return all(new.frames.get(frame) == slots for frame, slots in old.frames.items()) and all(
+        set(values) <= set(new.types.get(kind, ())) for kind, values in old.types.items()
+    )

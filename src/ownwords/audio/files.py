@@ -1,7 +1,7 @@
 """Audio files and raw PCM in, and lossless files out, all through FFmpeg."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import av
@@ -155,13 +155,23 @@ def _decode(data: bytes, max_seconds: Seconds) -> Samples:
     with _open(data) as container:
         if not container.streams.audio:
             raise OwnwordsError("has no sound track")
-        for block in container.decode(audio=0):
+        for block in _blocks(container):
             if block.sample_rate < 1_000:
                 raise OwnwordsError(f"its sample rate of {block.sample_rate} Hz cannot hold speech")
             parts.append(mixer.mix(block))
             if (seconds := seconds + block.samples / block.sample_rate) > max_seconds + 1:
                 break
     return _join([*parts, mixer.mix(None)])
+
+
+def _blocks(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            # MP3 has no container, so the tags that editors append arrive here as if they were sound.
+            if container.format.name != "mp3":
+                raise
 
 
 def _join(parts: Iterable[Samples]) -> Samples:

@@ -62,7 +62,7 @@ def _commands(review: Review) -> Table:
 
 
 def _words(lexicon: Lexicon, review: Review) -> Table:
-    rows = table("Type", "Values", "Said", "Understood", "", title="Words")
+    rows = table("Type", "Meaning", "Said", "Understood", "", title="Words")
     standing = {(value.kind, value.value): value for value in review.values}
     for word in lexicon.words:
         if word.kind is not None:
@@ -70,6 +70,8 @@ def _words(lexicon: Lexicon, review: Review) -> Table:
             reliability = min((v.reliability for v in values if v.reliability is not None), default=None)
             marks = _standing(len(word.takes), reliability, any(value.needs_more for value in values))
             rows.add_row(word.kind, " or ".join(word.values), *marks)
+        else:
+            rows.add_row("a command", " ".join([str(word.frame), *word.values]), str(len(word.takes)))
     return rows
 
 

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ownwords.frames import Schema
+from ownwords.frames.documents import schema_from_data, schema_to_data
 from ownwords.profile.database import PADDING, Database, StorageError
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
@@ -29,7 +31,7 @@ _ABOUT = "ownwords.about"
 class CachedModel:
     """A model of the demonstrations `members`, last learnt afresh when there were `settled` of them."""
 
-    schema_digest: str
+    schema: Schema
     members: tuple[int, ...]
     settled: int
     arrays: Arrays
@@ -60,11 +62,11 @@ class Cache:
         arrays = self._read("SELECT arrays FROM models WHERE key = ?", key)
         if arrays is None or _ABOUT not in arrays:
             return None
-        digest, members, settled = json.loads(arrays.pop(_ABOUT).item())
-        return CachedModel(digest, tuple(members), settled, arrays)
+        schema, members, settled = json.loads(arrays.pop(_ABOUT).item())
+        return CachedModel(schema_from_data(schema), tuple(members), settled, arrays)
 
     def keep_model(self, key: str, model: CachedModel) -> None:
-        about = np.array(json.dumps([model.schema_digest, model.members, model.settled]).encode())
+        about = np.array(json.dumps([schema_to_data(model.schema), model.members, model.settled]).encode())
         packed, run = _pack({**model.arrays, _ABOUT: about}), self._database.run
         with self._expendable(), self._database.transaction():
             self._create()

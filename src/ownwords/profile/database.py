@@ -3,12 +3,14 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ownwords.frames import OwnwordsError
+
+T = TypeVar("T")
 
 APPLICATION_ID = int.from_bytes(b"ownw")
 FORMAT_VERSION = 1
@@ -42,15 +44,17 @@ _ADVICE = {
     sqlite3.SQLITE_READONLY: "the profile cannot be written to",
     sqlite3.SQLITE_CANTOPEN: "the profile cannot be opened; check its permissions and the free space",
     sqlite3.SQLITE_NOTADB: "not an ownwords profile",
-    sqlite3.SQLITE_CORRUPT: "the profile is damaged; keep a copy, and `ownwords export` what can be read",
+    sqlite3.SQLITE_CORRUPT: "the profile is damaged; use a backup, or see what `ownwords export` can save",
 }
 
 
 class StorageError(OwnwordsError):
     """SQLite could not do something. Whatever was stored before is as it was."""
 
-    def __init__(self, name: object, error: sqlite3.Error) -> None:
-        self.code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    def __init__(self, name: object, error: Exception) -> None:
+        """An `error` that is not SQLite's came from what SQLite handed back, which must then be damaged."""
+        usual = sqlite3.SQLITE_ERROR if isinstance(error, sqlite3.Error) else sqlite3.SQLITE_CORRUPT
+        self.code = getattr(error, "sqlite_errorcode", usual) & 0xFF
         super().__init__(f"{name}: {_ADVICE.get(self.code, f'the profile cannot be used ({error})')}")
 
 
@@ -81,6 +85,14 @@ class Database:
     def run(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         with self._turn():
             return self._connection.execute(statement, values).fetchall()
+
+    def read(self, build: Callable[..., T], query: str, values: Sequence[object] = ()) -> list[T]:
+        """`build(*row)` for each row."""
+        rows = self.run(query, values)
+        try:
+            return [build(*row) for row in rows]
+        except (LookupError, TypeError, ValueError) as error:
+            raise StorageError(self._name, error) from error
 
     def insert(self, statement: str, values: Sequence[object]) -> int:
         """Run an INSERT and give the new row's id."""
@@ -123,7 +135,7 @@ class Database:
         with self._lock:
             try:
                 yield
-            except sqlite3.Error as error:
+            except (sqlite3.Error, UnicodeDecodeError) as error:
                 raise StorageError(self._name, error) from error
             except UnicodeEncodeError as error:
                 raise OwnwordsError(f"{error.object[:80]!r} is not valid text") from None
@@ -144,7 +156,10 @@ class Database:
         address = path.resolve().as_uri()
         # Merely opening another program's database can change it, so look first as if it were read-only
         # media. What cannot be read this way may be a profile in mid-write, and is checked again once open.
-        with suppress(sqlite3.Error), closing(sqlite3.connect(f"{address}?immutable=1", uri=True)) as peek:
+        with (
+            suppress(sqlite3.Error, UnicodeDecodeError),
+            closing(sqlite3.connect(f"{address}?immutable=1", uri=True)) as peek,
+        ):
             if size:
                 self._check_format(peek)
         return f"{address}?mode=rw"

@@ -4,11 +4,11 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 from platformdirs import user_data_path
 
@@ -21,6 +21,7 @@ from ownwords.profile.records import Demonstration, NewDemonstration, StoredWord
 Topic: TypeAlias = Literal["demonstrations", "words", "texts"]
 """Devices count as demonstrations, because they decide which ones can be learnt from."""
 TextKind: TypeAlias = Literal["accepted", "supplied"]
+T = TypeVar("T")
 
 KEPT_COMMANDS = 2_000
 """How many accepted commands' texts are kept, newest first."""
@@ -83,8 +84,8 @@ class Profile:
     # Settings and device state
 
     def get(self, key: str, default: Any = None) -> Any:
-        rows = self._run("SELECT value FROM settings WHERE key = ?", [key])
-        return json.loads(rows[0][0]) if rows else default
+        values = self._database.read(json.loads, "SELECT value FROM settings WHERE key = ?", [key])
+        return values[0] if values else default
 
     def set(self, key: str, value: object) -> None:
         self._run("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
@@ -95,10 +96,8 @@ class Profile:
     # Devices
 
     def devices(self) -> list[Schema]:
-        return [
-            schema_from_data(json.loads(row[0]))
-            for row in self._run("SELECT schema FROM devices ORDER BY name")
-        ]
+        query = "SELECT schema FROM devices ORDER BY name"
+        return self._database.read(lambda schema: schema_from_data(json.loads(schema)), query)
 
     def add_device(self, schema: Schema) -> None:
         """Add or replace a device. No demonstration is lost, even one that no longer fits."""
@@ -128,24 +127,16 @@ class Profile:
             return list(self._parsed.values())
 
     def demonstration(self, id: int) -> Demonstration:
-        columns = "action, candidates, source, origin, created, seconds, digest"
-        action, candidates, source, origin, created, seconds, digest = self._row(
-            columns, "demonstrations", id
-        )
-        frame, *others = (
-            Frame(a["frame"], a["slots"]) for a in [json.loads(action), *json.loads(candidates)]
-        )
-        return Demonstration(
-            id, frame, tuple(others), source, origin, datetime.fromisoformat(created), seconds, digest
-        )
+        columns = "id, action, candidates, created, source, origin, seconds, digest"
+        return self._row(_demonstration, f"SELECT {columns} FROM demonstrations", id)
 
     def recording(self, id: int) -> bytes:
         """A demonstration's audio file, byte for byte as it was given."""
-        return bytes(self._row("audio", "recordings", id)[0])
+        return self._row(bytes, "SELECT audio FROM recordings", id)
 
-    def _row(self, columns: str, table: str, id: int) -> Any:
+    def _row(self, build: Callable[..., T], query: str, id: int) -> T:
         # As text, an id too large for SQLite's integers is merely absent.
-        if not (rows := self._run(f"SELECT {columns} FROM {table} WHERE id = ?", [str(id)])):
+        if not (rows := self._database.read(build, f"{query} WHERE id = ?", [str(id)])):
             raise NoSuchDemonstration(id)
         return rows[0]
 
@@ -180,7 +171,7 @@ class Profile:
     def _delete(self, ids: Iterable[int]) -> None:
         with self.transaction():
             for id in dict.fromkeys(ids):
-                self._row("id", "demonstrations", id)
+                self._row(int, "SELECT id FROM demonstrations", id)
                 self._run("DELETE FROM demonstrations WHERE id = ?", [id])
                 self.cache.forget(id)
             self._revise("demonstrations")
@@ -188,10 +179,8 @@ class Profile:
     # The user's additions to the grammar
 
     def words(self) -> list[StoredWord]:
-        return [
-            StoredWord(id, *json.loads(word))
-            for id, word in self._run("SELECT id, word FROM words ORDER BY id")
-        ]
+        query = "SELECT id, word FROM words ORDER BY id"
+        return self._database.read(lambda id, word: StoredWord(id, *json.loads(word)), query)
 
     def add_word(self, text: str, meaning: Mapping[str, Any]) -> int:
         word = json.dumps([text, meaning], sort_keys=True)
@@ -223,3 +212,11 @@ class Profile:
         with self.transaction():
             self._run("DELETE FROM texts")
             self._revise("texts")
+
+
+def _demonstration(id: int, action: str, candidates: str, created: str, *plain: Any) -> Demonstration:
+    source, origin, seconds, digest = plain
+    frame, *others = (Frame(a["frame"], a["slots"]) for a in [json.loads(action), *json.loads(candidates)])
+    return Demonstration(
+        id, frame, tuple(others), source, origin, datetime.fromisoformat(created), seconds, digest
+    )
