@@ -84,8 +84,8 @@ def test_a_second_start_computes_nothing_again(path, whisper):
     [
         "DROP TABLE features; DROP TABLE models",
         "UPDATE models SET arrays = 'junk'; UPDATE features SET arrays = NULL WHERE demonstration = 2",
-        "UPDATE models SET arrays = substr(arrays, 1, 999); "
-        "UPDATE features SET arrays = CAST(substr(arrays, 1, 500) || zeroblob(99) || substr(arrays, 600) AS BLOB)",
+        "UPDATE models SET arrays = substr(arrays, 1, 999); UPDATE features SET arrays = "
+        "CAST(substr(arrays, 1, 500) || zeroblob(99) || substr(arrays, 600) AS BLOB)",
     ],
 )
 def test_a_damaged_cache_is_rebuilt_once(path, whisper, damage):

@@ -59,11 +59,12 @@ class Cache:
                 )
 
     def model(self, key: str) -> CachedModel | None:
-        arrays = self._read("SELECT arrays FROM models WHERE key = ?", key)
-        if arrays is None or _ABOUT not in arrays:
+        arrays = self._read("SELECT arrays FROM models WHERE key = ?", key) or {}
+        try:
+            schema, members, settled = json.loads(arrays.pop(_ABOUT).item())
+            return CachedModel(schema_from_data(schema), tuple(members), settled, arrays)
+        except (LookupError, TypeError, ValueError):  # none, or one that another release wrote
             return None
-        schema, members, settled = json.loads(arrays.pop(_ABOUT).item())
-        return CachedModel(schema_from_data(schema), tuple(members), settled, arrays)
 
     def keep_model(self, key: str, model: CachedModel) -> None:
         about = np.array(json.dumps([schema_to_data(model.schema), model.members, model.settled]).encode())
