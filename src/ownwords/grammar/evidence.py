@@ -1,0 +1,62 @@
+"""All that was found in a clip, before any threshold is applied."""
+
+from dataclasses import dataclass, fields
+
+from ownwords.frames import Hearing, OwnwordsError, Reading, UnknownWord
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """A command at or above `grammar` stands. Otherwise the back-off's transcript is used if it reaches
+    `utterance`, and its unknown words are named if they reach `word`."""
+
+    grammar: float = 0.9
+    utterance: float = 0.3
+    word: float = 0.5
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if not 0 <= (value := getattr(self, field.name)) <= 1:
+                raise OwnwordsError(f"the {field.name} threshold must be between 0 and 1, not {value}")
+
+
+@dataclass(frozen=True)
+class HeardWord:
+    """A word of the back-off's transcript. It is `known` if the grammar has it or a wildcard takes it."""
+
+    text: str
+    confidence: float
+    known: bool
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`primary` is the grammar recogniser's result; `backoff` adds what the transcript probably meant."""
+
+    primary: Hearing = Hearing()
+    backoff: Hearing = Hearing()
+    transcript: tuple[HeardWord, ...] = ()
+    transcript_confidence: float = 0.0
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        return self.primary.readings
+
+    @property
+    def confidence(self) -> float:
+        return self.readings[0].confidence if self.readings else 0.0
+
+    @property
+    def grammar_text(self) -> str | None:
+        return self.primary.text
+
+    def hearing(self, thresholds: Thresholds) -> Hearing:
+        if self.readings and self.confidence >= thresholds.grammar:
+            return self.primary
+        if self.transcript_confidence < thresholds.utterance:
+            return self.primary if self.confidence >= thresholds.utterance else Hearing(self.readings)
+        named = (word for word in self.transcript if not word.known and word.confidence >= thresholds.word)
+        unknown = tuple(UnknownWord(word.text, word.confidence) for word in named)
+        return Hearing(
+            self.backoff.readings, self.backoff.words, self.backoff.text, unknown, self.backoff.finished
+        )

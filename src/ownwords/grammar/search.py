@@ -1,0 +1,192 @@
+"""Beam searches through Whisper's decoder, held to the grammar or free. They step together, in one batch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ownwords.grammar.automaton import Cursor
+from ownwords.grammar.speller import Speller, as_letters, may_begin
+from ownwords.whisper.decoder import Node, Tree
+
+LEAST_LIKELY = -20.0
+"""No token with a lower log probability is considered."""
+TOKENS_TRIED = 48
+MERGE_MARGIN = 4.0
+"""A spelling this far below a hypothesis adds under 2% to it."""
+HOPELESS = 30.0
+"""A grammar path this far below the free one is no reading of the clip."""
+MOST_REPEATS = 4
+"""Whisper loops on noise. No command repeats itself this often."""
+
+
+@dataclass(eq=False, slots=True)
+class Hypothesis:
+    """A transcript so far.
+
+    `score` is Whisper's log probability, summed over the spellings that differ only in case, punctuation
+    or tokens; `node` is the likeliest of them. `unfinished` holds the first bytes of a character.
+    """
+
+    node: Node
+    cursor: Cursor | None
+    parent: Hypothesis | None = None
+    text: str = ""
+    letters: str = ""
+    unfinished: bytes = b""
+    score: float = 0.0
+    bonus: float = 0.0
+    ended: bool = False
+
+    @property
+    def total(self) -> float:
+        return self.score + self.bonus
+
+    @property
+    def key(self) -> tuple[str, bytes, bool, bool]:
+        paused = self.parent is not None and not self.ended and self.letters == self.parent.letters
+        return self.letters, self.unfinished, paused, self.ended
+
+    def path(self) -> list[Hypothesis]:
+        """Itself after its ancestors, from the empty transcript on."""
+        path = [self]
+        while (parent := path[-1].parent) is not None:
+            path.append(parent)
+        return path[::-1]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How one beam searches. It keeps `width` hypotheses, within `margin` of its best.
+
+    `start` holds it to a grammar, and `accepts` has the last word on a whole text. `bonus` is added to the
+    score of a text, whole or not, for ranking.
+    """
+
+    width: int
+    margin: float
+    start: Cursor | None = None
+    accepts: Callable[[str], bool] | None = None
+    bonus: Callable[[str, bool], float] | None = None
+
+
+class Beam:
+    def __init__(self, speller: Speller, root: Node, rules: Rules) -> None:
+        self._speller, self._rules = speller, rules
+        self.live = [Hypothesis(root, rules.start)]
+        self._ended: dict[str, Hypothesis] = {}
+        self._earlier: dict[object, Hypothesis] = {}
+
+    @property
+    def ended(self) -> list[Hypothesis]:
+        return sorted(self._ended.values(), key=lambda hypothesis: -hypothesis.total)
+
+    @property
+    def best(self) -> float:
+        return max((hypothesis.total for hypothesis in (*self.live, *self._ended.values())), default=-np.inf)
+
+    def advance(self, floor: float) -> None:
+        """Extend the live hypotheses by a token, dropping any that fall below `floor`."""
+        best = max((hypothesis.total for hypothesis in self._ended.values()), default=-np.inf)
+        fresh: dict[object, Hypothesis] = {}
+        late: list[Hypothesis] = []
+        for total, parent, token in sorted(self._proposals(floor), key=lambda proposal: -proposal[0]):
+            full = len(fresh) >= 2 * self._rules.width
+            if total < best - (MERGE_MARGIN if full else self._rules.margin + 1):
+                break
+            if (new := self._extend(parent, token)) is None:
+                continue
+            best = max(best, new.total)
+            if (earlier := self._earlier.get(new.key)) and earlier.score > new.score:
+                late.append(new)
+            elif new.ended:
+                _add(self._ended, new.letters, new)
+            else:
+                _add(fresh, new.key, new)
+        for new in late:
+            self._credit(new, [*fresh.values(), *self._ended.values()])
+        ranked = sorted(fresh.values(), key=lambda hypothesis: -hypothesis.total)[: self._rules.width]
+        self.live = [hypothesis for hypothesis in ranked if hypothesis.total > best - self._rules.margin]
+        self._earlier |= {hypothesis.key: hypothesis for hypothesis in self.live}
+
+    def _credit(self, late: Hypothesis, current: list[Hypothesis]) -> None:
+        """A longer spelling caught up with one that has already gone on: its descendants gain the mass."""
+        earlier = self._earlier[late.key]
+        gain = float(np.logaddexp(0, late.score - earlier.score))
+        for hypothesis in current:
+            if hypothesis.letters.startswith(earlier.letters) and earlier in hypothesis.path():
+                hypothesis.score += gain
+
+    def _proposals(self, floor: float) -> Iterator[tuple[float, Hypothesis, int]]:
+        for parent in self.live:
+            following = parent.node.following
+            assert following is not None
+            if parent.cursor is None:
+                least = float(following[: self._speller.tokens.end + 1].max()) - 2 * self._rules.margin
+                tokens = self._speller.likeliest(following, least, 4 * self._rules.width, None)
+            else:
+                least = max(LEAST_LIKELY, floor - parent.total)
+                tokens = self._speller.likeliest(following, least, TOKENS_TRIED, parent.cursor.next_letters)
+            for token, log in zip(tokens.tolist(), following[tokens].tolist(), strict=True):
+                yield parent.total + log, parent, token
+
+    def _extend(self, parent: Hypothesis, token: int) -> Hypothesis | None:
+        ended = token == self._speller.tokens.end
+        if (spelt := ("", b"") if ended else self._speller.spell(parent.unfinished, token)) is None:
+            return None
+        (more, unfinished), cursor = spelt, parent.cursor
+        spaced = as_letters(more)
+        letters, text = parent.letters + spaced.replace(" ", ""), parent.text + more
+        idle = not ended and not unfinished and letters == parent.letters
+        if (ended and parent.unfinished) or (idle and _idle_tokens(parent) >= 2):
+            return None
+        if cursor is not None:
+            cursor = cursor.read(spaced)
+            if cursor is None or (unfinished and not may_begin(unfinished, cursor.next_letters)):
+                return None
+            if ended and not (cursor.accepts and self._rules.accepts and self._rules.accepts(text)):
+                return None
+        assert parent.node.following is not None
+        score = parent.score + float(parent.node.following[token])
+        bonus = self._rules.bonus(text, ended) if self._rules.bonus else 0.0
+        node = parent.node.child(token)
+        return Hypothesis(node, cursor, parent, text, letters, unfinished, score, bonus, ended)
+
+
+def search(tree: Tree, free: Beam, held: Sequence[Beam], most_tokens: int) -> None:
+    """Run the beams until they end. Whatever is still live after `most_tokens` is left so."""
+    beams = [free, *held]
+    for _ in range(most_tokens):
+        if not any(beam.live for beam in beams):
+            return
+        tree.run([hypothesis.node for beam in beams for hypothesis in beam.live])
+        free.advance(-np.inf)
+        for beam in held:
+            beam.advance(free.best - HOPELESS)
+        for beam in beams:
+            beam.live = [hypothesis for hypothesis in beam.live if not _loops(hypothesis.letters)]
+
+
+def _add(pool: dict, key: object, new: Hypothesis) -> None:  # type: ignore[type-arg]
+    if (old := pool.get(key)) is not None:
+        both = float(np.logaddexp(old.score, new.score))
+        new = max(old, new, key=lambda hypothesis: hypothesis.score)
+        new.score = both
+    pool[key] = new
+
+
+def _idle_tokens(hypothesis: Hypothesis) -> int:
+    """How many tokens at the end spelt no letter."""
+    parent = hypothesis.parent
+    idle = parent is not None and parent.letters == hypothesis.letters and not hypothesis.unfinished
+    return 1 + _idle_tokens(parent) if parent is not None and idle else 0
+
+
+def _loops(letters: str) -> bool:
+    """Short units may repeat for longer, as in a stammer or in 1000000."""
+    return any(
+        letters.endswith(letters[-length:] * max(MOST_REPEATS + 1, 24 // length))
+        for length in range(1, len(letters) // MOST_REPEATS + 1)
+    )

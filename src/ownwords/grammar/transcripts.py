@@ -1,0 +1,79 @@
+"""What the searches found, as plain records."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ownwords.frames import Seconds
+from ownwords.grammar.search import Hypothesis
+from ownwords.grammar.spelling import Written, compose, find_words
+
+STEP_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """`logs` has each word's log probability, then that of ending there. `bonus` is the trigram's opinion."""
+
+    text: str
+    words: tuple[Written, ...]
+    logs: tuple[float, ...]
+    bonus: float = 0.0
+    times: tuple[tuple[Seconds, Seconds], ...] = ()
+    tokens: tuple[int, ...] = ()
+
+    @property
+    def score(self) -> float:
+        return sum(self.logs)
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """Transcripts, best first: `held` are commands and `free` are anything. `speech` is the probability
+    that anyone spoke at all."""
+
+    held: tuple[Transcript, ...] = ()
+    free: tuple[Transcript, ...] = ()
+    speech: float = 0.0
+
+
+def transcript_of(hypothesis: Hypothesis, times: NDArray[np.float32] | None = None) -> Transcript:
+    """Given the `times` (steps,) of the steps that the decoder saw, also find when each word was said."""
+    path = hypothesis.path()
+    text = compose(hypothesis.text).strip()
+    words = find_words(text)
+    lengths = [len(compose(step.text).lstrip()) for step in path]
+    lasts = [int(np.searchsorted(lengths, word.end)) for word in words]
+    scores = [0.0, *(path[last].score for last in lasts), hypothesis.score]
+    logs = tuple(after - before for before, after in pairwise(scores))
+    spans: tuple[tuple[Seconds, Seconds], ...] = ()
+    if times is not None and words:
+        starts = token_starts(np.array([step.node.attention for step in path[:-1]])[:, : len(times)])
+        edges = np.r_[starts, len(times)]
+        firsts = [int(np.searchsorted(lengths, word.start, "right")) for word in words]
+        steps = [(edges[a - 1], max(edges[a - 1], edges[b] - 1)) for a, b in zip(firsts, lasts, strict=True)]
+        spans = tuple((round(float(times[a]), 2), round(float(times[b]) + STEP_SECONDS, 2)) for a, b in steps)
+    return Transcript(
+        text, tuple(words), logs, hypothesis.bonus, spans, tuple(s.node.token for s in path[1:])
+    )
+
+
+def token_starts(attention: NDArray[np.float32]) -> NDArray[np.intp]:
+    """The step at which each token starts, given where each looked (tokens, steps).
+
+    Tokens take turns, in order, so as to collect the most of the attention that each step received. The
+    steps before the first token go to no one, at an even share.
+    """
+    shares = attention / (attention.sum(axis=0) + attention.mean())
+    collected = np.cumsum(shares, axis=1) - shares  # by each token before each step
+    best = np.arange(shares.shape[1]) / (len(shares) + 1)  # by the earlier tokens, if the next starts here
+    gains = []
+    for row in collected:
+        gains.append(best - row)
+        best = np.maximum.accumulate(gains[-1]) + row
+    starts = [shares.shape[1] - 1]
+    for gain in reversed(gains):
+        starts.append(int(gain[: starts[-1] + 1].argmax()))
+    return np.array(starts[:0:-1], np.intp)
