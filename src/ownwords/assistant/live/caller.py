@@ -28,6 +28,7 @@ class Advice:
 
     `frame` is set only if it may be carried out at once. When the status is CONFIRM, `options` are the whole
     actions to ask about, best first. `answer` is set, with no frame, for a clear yes or no.
+    `obstacle` marks a clear command that cannot be done, and `reply` then says why.
     """
 
     status: Status
@@ -37,6 +38,7 @@ class Advice:
     unknown_words: tuple[str, ...] = ()
     text: str | None = None
     answer: bool | None = None
+    obstacle: bool = False
 
 
 class Caller:
@@ -69,7 +71,9 @@ class Caller:
         options = tuple(option.action for option in heard.options if option.action not in CONTROLS)
         if not (heard.plausible and options) or heard.best in CONTROLS:
             reply = heard.obstacle or (unknown(words) if words else NOT_UNDERSTOOD)
-            return Advice(Status.REJECTED, reply=reply, unknown_words=words, text=text)
+            return Advice(
+                Status.REJECTED, reply=reply, unknown_words=words, text=text, obstacle=bool(heard.obstacle)
+            )
         label = self._board.describe(options[0])
         if heard.status is Status.CONFIRM:
             return Advice(Status.CONFIRM, None, did_you_mean(label, words), options, words, text)

@@ -131,6 +131,7 @@ class Dialogue:
         self.questions.close()
         if self._board.is_risky(action):
             self._pairing.clear()
+            self._board.asking(heard.options[0].said)
             options = [(action, heard.confidence)]
             self.questions.ask("risky", options, partial(self._confirm, heard), partial(self._refuse, heard))
             return
@@ -164,9 +165,7 @@ class Dialogue:
                     "notice", text="I am not sure whether that was yes or no. Please say it again."
                 )
         elif options:
-            if not heard.whole:
-                with self._board.asked_about(options[0].said) as device:
-                    device.asking(options[0].said)
+            self._board.asking(options[0].said)
             self.questions.ask(
                 "word" if words else "choose",
                 [(option.action, option.confidence) for option in options],

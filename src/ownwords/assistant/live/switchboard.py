@@ -80,7 +80,7 @@ class Switchboard:
 
     @contextmanager
     def asked_about(self, frame: Frame) -> Iterator[Device]:
-        """The frame's device, for calls that change nothing."""
+        """The frame's device, for calls that change nothing in its view."""
         if (name := self.owner(frame)) is None:
             raise OwnwordsError(f"no device here can do {frame.name!r}")
         line = self._line(name)
@@ -112,6 +112,10 @@ class Switchboard:
             return ()
         with self.asked_about(frame) as device:
             return device.resolve(frame)
+
+    def asking(self, said: Frame) -> None:
+        with self.asked_about(said) as device:
+            device.asking(said)
 
     def is_risky(self, frame: Frame) -> bool:
         with self.asked_about(frame) as device:
