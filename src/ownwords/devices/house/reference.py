@@ -151,6 +151,8 @@ class Situation:
             raise OwnwordsError(no_such(layout, noun, place))
         things = self._able(verb, found)
         if said is None and verb.word != WHAT:
+            if verb.frame == ASK:  # "Where are my glasses?" is seldom meant for us.
+                raise OwnwordsError("Please say which device.")
             return self._each(verb, things)
         if verb.word == WHERE or room == EVERYWHERE:
             return [Meaning(verb, things, (place, noun))]
