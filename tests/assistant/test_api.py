@@ -210,6 +210,22 @@ def test_a_confirmed_sentence_does_not_block_a_similar_one_in_the_grammar(whispe
     assert acted_on(assistant.recognize(say("turn the light on"))) == ON
 
 
+def test_a_confirmed_sentence_does_not_swallow_an_unknown_word(whisper):
+    sentence = {"data": [{"sentences": ["please turn on the light in the {room}"]}]}
+    grammar = {
+        "language": "en",
+        "intents": {"light": sentence},
+        "lists": {"room": {"values": ["kitchen", "garden"]}},
+    }
+    assistant = Assistant(whisper=whisper, grammar=grammar)
+    assistant.add_device(Schema("house", {"room": ("kitchen", "garden")}, {"light": {"room": "room"}}))
+    for take in takes("please turn on the light in the kitchen", 3):
+        assistant.demonstrate(take, Frame("light", {"room": "kitchen"}))
+    result = assistant.recognize(say("please turn on the light in the basement", speed=150))
+    assert acted_on(result) is None
+    assert [word.text for word in result.hearing.unknown_words] == ["basement"]
+
+
 def test_words_taught_against_the_grammar_bring_a_question(taught):
     taught.set_grammar("lamp", GRAMMAR)
     for take in takes("play some music", 3):

@@ -73,6 +73,20 @@ def test_mistakes_lower_reliability_and_name_the_confusable_pair():
     assert (found.confusions, found.doubtful) == ((Confusion(clubs, hearts, 2),), (0, 2))
 
 
+def test_one_pair_of_words_is_one_confusion_whatever_the_sentence():
+    frames = [move(suit, column) for suit in ("clubs", "hearts") for column in "12"]
+    stored = [
+        Demonstration(id, f, (), "shown", None, datetime.now(UTC), 1.0, "") for id, f in enumerate(frames)
+    ]
+    rivals = frames[2:] + frames[:2]
+    trials = [
+        Trial(d.id, d.frame, d.frame, True, 0.6, rival) for d, rival in zip(stored, rivals, strict=True)
+    ]
+    assert review(GAME, stored, trials).confusions == (
+        Confusion(said(move("clubs")), said(move("hearts")), 4),
+    )
+
+
 def test_a_words_only_demonstration_is_not_suspected():
     found = reviewed([DEAL, move("clubs")], {0: said(move("clubs"))})
     assert found.doubtful == found.confusions == ()

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
-from ownwords.assistant.cascade import Resolve, Source, agree, combine, is_sure
+from ownwords.assistant.cascade import Resolve, Source, agree, combine
 from ownwords.assistant.learning import Learnt
 from ownwords.assistant.result import Result
 from ownwords.audio import read_audio
 from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError
 from ownwords.personal.interface import Learner
-from ownwords.profile import Profile
+from ownwords.profile import Demonstration, Profile
 from ownwords.whisper import Speech, Whisper
 
 if TYPE_CHECKING:
-    from ownwords.grammar import GrammarRecognizer
+    from ownwords.grammar import Grammar, GrammarRecognizer
+
+WITNESSES = 3
+"""How many demonstrations are played to the grammar, to see whether it understands this user."""
+NEGLIGIBLE = 0.05
+"""A personal reading below this confidence hardly moves the grammar's, so it is not looked into."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class Request:
 class Recognition:
     def __init__(self, profile: Profile, whisper: Whisper, learner: Learner) -> None:
         self._profile, self._whisper, self._learner = profile, whisper, learner
+        self._read: WeakKeyDictionary[Grammar, dict[int, Frame | None]] = WeakKeyDictionary()
 
     def run(
         self, speech: Speech, learnt: Learnt, grammar: GrammarRecognizer | None, request: Request
@@ -50,51 +58,74 @@ class Recognition:
         source: Source | None
         if personal is None or written is None or grammar is None:
             hearing, source = personal or written or Hearing(), "personal" if personal else "grammar"
-        elif self._is_outclassed(personal, written, learnt, grammar, request):
-            hearing, source = written, "grammar"
         else:
-            hearing, source = combine(personal, written, request.caution, request.resolve)
+            trusted = personal
+            if self._is_out_of_its_depth(personal, written, learnt, grammar, request.resolve):
+                trusted = _scaled(personal, 1 - written.readings[0].confidence)
+            hearing, source = combine(trusted, written, request.caution, request.resolve)
         source = source if hearing.readings else None
         return Result(hearing, hearing.status(request.caution), source, personal, written, speech)
 
-    def _is_outclassed(
+    def _is_out_of_its_depth(
         self,
         personal: Hearing,
         written: Hearing,
         learnt: Learnt,
         grammar: GrammarRecognizer,
-        request: Request,
+        resolve: Resolve | None,
     ) -> bool:
-        """Whether the personal recogniser disagrees with a sure grammar only for want of the right words.
+        """Whether the personal recogniser has only picked the nearest sentence that it was taught.
 
-        Taught "the kitchen light", it hears that in "the hall light" too. Its opinion is worthless when it
-        was never taught what the grammar heard, and the grammar understands how this user says the rival.
+        Taught "the kitchen light", it hears that in "the hall light" and "the pantry light" too. We can tell
+        that from a made-up word: the grammar heard something that was never taught, or an unknown word, although
+        it does understand this user's demonstrations of the rival.
         """
-        if (
-            not personal.readings
-            or not is_sure(written, request.caution)
-            or agree(personal, written, request.resolve)
-        ):
+        if not personal.readings or personal.readings[0].confidence < NEGLIGIBLE or not _leans(written):
             return False
         said, rival = written.readings[0].frame, personal.readings[0].frame
-        actions = (request.resolve(said) if request.resolve else ()) or (said,)
-        if all(_is_taught(action, learnt) for action in actions):
-            return False
-        shown = [member for member in learnt.members if member.frame.name == rival.name]
-        if not shown:
-            return True
-        nearest = max(
-            reversed(shown), key=lambda member: len(member.frame.slots.items() & rival.slots.items())
-        )
-        try:
-            heard = grammar.hear(self._whisper.hear(read_audio(self._profile.recording(nearest.id))))
-        except OwnwordsError:  # deleted a moment ago
-            return False
-        return (
-            is_sure(heard, request.caution)
-            and heard.readings[0].frame.name == rival.name
-            and (heard.readings[0].frame != said)
-        )
+        if not written.unknown_words:
+            actions = (resolve(said) if resolve else ()) or (said,)
+            if agree(personal, written, resolve) or all(_is_taught(action, learnt) for action in actions):
+                return False
+        readings = (self._reading_of(shown, grammar) for shown in _nearest(learnt.members, rival, said))
+        understood = (frame is not None and frame.name == rival.name and frame != said for frame in readings)
+        if written.unknown_words:
+            # Unclear speech yields unknown words too, so this takes a user who is usually understood.
+            return 2 * sum(votes := list(understood)) > len(votes)
+        return any(understood)
+
+    def _reading_of(self, demonstration: Demonstration, grammar: GrammarRecognizer) -> Frame | None:
+        """What the grammar makes of a demonstration, which is worked out once."""
+        read = self._read.setdefault(grammar.grammar, {})
+        if demonstration.id not in read:
+            try:
+                heard = grammar.hear(
+                    self._whisper.hear(read_audio(self._profile.recording(demonstration.id)))
+                )
+            except OwnwordsError:  # deleted a moment ago
+                return None
+            read[demonstration.id] = (
+                heard.readings[0].frame if _leans(heard) and not heard.unknown_words else None
+            )
+        return read[demonstration.id]
+
+
+def _leans(hearing: Hearing) -> bool:
+    return bool(hearing.readings) and hearing.readings[0].confidence > 0.5
+
+
+def _scaled(hearing: Hearing, factor: float) -> Hearing:
+    return replace(
+        hearing, readings=tuple(replace(r, confidence=r.confidence * factor) for r in hearing.readings)
+    )
+
+
+def _nearest(members: Sequence[Demonstration], rival: Frame, said: Frame) -> list[Demonstration]:
+    """The latest demonstrations that have the most of what sets `rival` apart from `said`."""
+    disputed = rival.slots.items() - said.slots.items()
+    shown = [(len(m.frame.slots.items() & disputed), m) for m in members if m.frame.name == rival.name]
+    most = max((overlap for overlap, _ in shown), default=0)
+    return [member for overlap, member in reversed(shown) if overlap == most][:WITNESSES]
 
 
 def _is_taught(action: Frame, learnt: Learnt) -> bool:

@@ -46,6 +46,8 @@ class ValueReview:
 
 @dataclass(frozen=True)
 class Confusion:
+    """Two commands, or the parts in which they differ."""
+
     first: Frame
     second: Frame
     count: int
@@ -122,7 +124,9 @@ class _Tally:
         count, reliability = self.counts[label] + planned, self.reliability(label)
         if count < ENOUGH:
             return 2 * (ENOUGH - count) / ENOUGH
-        return (1 - reliability) / (1 + planned) if reliability is not None and reliability < RELIABLE else 0
+        if reliability is None or reliability >= RELIABLE:
+            return 0
+        return (1 - reliability) * max(0, 1 - planned / ENOUGH)
 
     def standing(self, label: _Label) -> tuple[int, float | None, bool]:
         return self.counts[label], self.reliability(label), self.need(label) > 0
@@ -147,7 +151,7 @@ def review(
         and all(tally.counts[label] > 1 for label in tally.labels(trial.said))
     ]
     pairs = Counter(
-        tuple(sorted((trial.said, trial.rival), key=str))
+        _difference(trial.said, trial.rival)
         for trial in fair
         if trial.rival is not None and (not trial.right or trial.confidence < CLOSE_CALL)
     )
@@ -165,6 +169,13 @@ def review(
         tuple(trial.key for trial in fair if not trial.right and trial.confidence > CONVINCED),
         tuple(d.id for d in demonstrations if d.id not in ids),
     )
+
+
+def _difference(one: Frame, other: Frame) -> tuple[Frame, ...]:
+    """Two commands without the slots that they share, so that one pair of words counts across sentences."""
+    shared = one.slots.items() & other.slots.items() if one.name == other.name else set()
+    parts = (Frame(f.name, {s: v for s, v in f.slots.items() if (s, v) not in shared}) for f in (one, other))
+    return tuple(sorted(parts, key=str))
 
 
 def _possible_actions(
