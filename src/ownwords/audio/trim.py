@@ -11,6 +11,9 @@ STEP = SAMPLE_RATE // 50
 """Samples in one 20 ms step."""
 MARGIN_STEPS = 10
 """Kept on each side of a sound, so that weak consonants survive. Pauses shrink to twice this."""
+NOISY_MARGIN_STEPS = 25
+"""The margin when noise may hide whole weak words: when the floor lies within NOISY_DB of the peak."""
+NOISY_DB = 35.0
 DIGITAL_SILENCE_DB = -110.0
 """Below the quantisation noise of 16-bit audio: padding, which says nothing about the room."""
 ABOVE_FLOOR_DB = 6.0
@@ -41,6 +44,11 @@ def step_decibels(samples: Samples) -> NDArray[np.float32]:
     return np.asarray(10 * np.log10(steps.var(axis=1) + 1e-20), np.float32)
 
 
+def widen(marked: NDArray[np.bool_], steps: int) -> NDArray[np.bool_]:
+    """Also mark `steps` on each side of every mark."""
+    return np.convolve(marked, np.ones(2 * steps + 1))[steps:-steps] > 0
+
+
 def trim(samples: Samples) -> Trimmed:
     """Keep every sound with a margin. Only levels relative to the clip's own matter."""
     padded = np.pad(samples, (0, -len(samples) % STEP if len(samples) else STEP), "constant")
@@ -52,7 +60,7 @@ def trim(samples: Samples) -> Trimmed:
     if len(audible) < 0.9 * len(decibels) and len(audible) < 100 and peak - floor < ABOVE_FLOOR_DB:
         floor = DIGITAL_SILENCE_DB  # a short steady sound, such as a hum, from a microphone with a noise gate
     sounding = decibels > max(floor + ABOVE_FLOOR_DB, peak - DEEPEST_DB)
-    near = np.convolve(sounding, np.ones(2 * MARGIN_STEPS + 1))[MARGIN_STEPS:-MARGIN_STEPS] > 0
+    near = widen(sounding, NOISY_MARGIN_STEPS if peak - floor < NOISY_DB else MARGIN_STEPS)
     kept = np.flatnonzero(near) if near.any() else np.arange(min(len(steps), MARGIN_STEPS))
     loudest = steps[kept].std(axis=1).max()
     return Trimmed(

@@ -17,8 +17,8 @@ HEAD = 64
 
 
 def middle_block(blocks: int) -> int:
-    """Sounds are clearest two thirds of the way up; higher blocks turn to spelling and language."""
-    return round(2 * blocks / 3)
+    """Words are clearest five sixths of the way up: lower blocks follow the voice, the last the language."""
+    return round(5 * blocks / 6)
 
 
 def build_lower(graph: Graph, blocks: int) -> None:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ownwords.whisper.graph import Graph
 
 DEFAULT_MODEL = "base"
-GRAPHS = 2
+GRAPHS = 3
 """Raise this when the encoder's graphs change, so that prepared copies and cached features are remade."""
 
 

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 POSITIONS = 1500
 """Steps in the 30 s window that Whisper was trained on."""
-TAIL_STEPS = 5
-"""Steps of silence that directly follow the sound."""
+TAIL_STEPS = 50
+"""Steps of silence that directly follow the sound. With much less, the decoder hears no speech."""
 STAND_INS = 32
 """Steps that stand in for the rest of the window's silence."""
 WINDOW_STEPS = 1400
@@ -96,10 +96,10 @@ class Speech:
         near = steps + TAIL_STEPS
         each = (POSITIONS - near) / STAND_INS
         weights = np.r_[np.zeros(near), np.full(STAND_INS, np.log(each))].astype(np.float32)
-        silence = (TAIL_STEPS + 3) * STEP  # the convolutions must see nothing but silence at step `near`
+        still = steps + 3  # from this step on, the convolutions see nothing but silence
         inputs = {
-            "mel": log_mel(np.pad(samples, (0, silence)), self._whisper.config["num_mel_bins"])[None],
-            "sources": np.minimum(np.arange(near + STAND_INS, dtype=np.int64), near),
+            "mel": log_mel(np.pad(samples, (0, 6 * STEP)), self._whisper.config["num_mel_bins"])[None],
+            "sources": np.minimum(np.arange(near + STAND_INS, dtype=np.int64), still),
             "positions": np.r_[np.arange(near), near + (np.arange(STAND_INS) + 0.5) * each].astype(np.int64),
             "weights": weights,
         }
