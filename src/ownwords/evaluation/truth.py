@@ -1,5 +1,6 @@
 """What a manifest says about a command, in the ALADIN paper's three kinds of frame."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +36,7 @@ class Notes(BaseModel):
     @field_validator("speaker", "text", mode="after")
     @classmethod
     def _trimmed(cls, text: str | None) -> str | None:
-        return (text or "").strip() or None
+        return unicodedata.normalize("NFC", text or "").strip() or None
 
     @field_validator("tags", mode="before")
     @classmethod

@@ -63,17 +63,22 @@ def test_an_open_frame_is_read_freely(trellis):
     assert best.frame.slots == {"from": "b", "to": "a"}
 
 
-def demonstration(number, order):
-    """The slot `unsaid` is in the action, but its value's share of the activation is only chance."""
+def demonstration(number, order, slots):
+    """The slot `faint` gets no more than chance's share of the activation."""
     curves = {slot: np.eye(12)[2 + 6 * place] for place, slot in enumerate(order)}
     sightings = {slot: Sighting(int(curve.argmax()), 1, 0.9) for slot, curve in curves.items()}
-    curves["unsaid"], sightings["unsaid"] = np.full(12, 0.001), Sighting(number % 12, 0.01, 0.5)
-    return Evidence(
-        Frame("move", dict.fromkeys(["to", "unsaid", "from"], str(number % 2))), curves, sightings
-    )
+    if "faint" in slots:
+        curves["faint"], sightings["faint"] = np.full(12, 0.001), Sighting(11, 0.01, 0.5)
+    return Evidence(Frame("move", dict.fromkeys(slots, str(number % 2))), curves, sightings)
 
 
 def test_induction_finds_both_of_a_users_orders_and_drops_the_slot_never_said():
-    orders = [("from", "to")] * 30 + [("to", "from")] * 10
-    rules = induce_rules([demonstration(*pair) for pair in enumerate(orders)])
-    assert [(rule.slots, rule.count) for rule in rules] == [(("from", "to"), 30), (("to", "from"), 10)]
+    shown = [demonstration(n, ("from", "to"), ["to", "faint", "from"]) for n in range(30)]
+    shown += [demonstration(n, ("to", "from"), ["to", "from"]) for n in range(10)]
+    rules = [(rule.slots, rule.count) for rule in induce_rules(shown)]
+    assert rules == [(("from", "to"), 30), (("to", "from"), 10)]
+
+
+def test_a_faint_slot_that_every_action_needs_is_kept():
+    shown = [demonstration(n, ("from", "to"), ["to", "faint", "from"]) for n in range(30)]
+    assert [rule.slots for rule in induce_rules(shown)] == [("from", "to", "faint")]

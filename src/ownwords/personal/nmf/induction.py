@@ -83,12 +83,18 @@ def induce_rules(demonstrations: Sequence[Evidence]) -> list[Rule]:
 
 
 def _said_slots(group: Sequence[Evidence]) -> set[str]:
-    """A slot is said if its values are told apart better than by chance, or if it has a clear word."""
+    """A slot is said if its values are told apart better than by chance, or if it has a clear word.
+
+    A faint word looks just like none. So a slot that every action has is kept whatever the evidence: an
+    unsure guess at it leads to a question, where leaving it out could lead to a confident half of a command.
+    """
     slots = {slot for evidence in group for slot in evidence.action.slots}
     seen = {slot: [e for e in group if slot in e.sightings] for slot in slots}
     peaks = {slot: fmean(e.sightings[slot].peak for e in some) for slot, some in seen.items() if some}
 
     def said(slot: str) -> bool:
+        if all(slot in evidence.action.slots for evidence in group):
+            return True
         if len(seen[slot]) < LEAST_TRIALS or peaks[slot] >= median(peaks.values()):
             return True
         values = Counter(e.action.slots[slot] for e in seen[slot])

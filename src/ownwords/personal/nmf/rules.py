@@ -1,6 +1,7 @@
 """Hand-written rules: the orders in which each frame's slots may be said."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,7 +41,7 @@ def read_rules(source: str | Path) -> str:
 def parse_rules(text: str, name: str = "the rules") -> tuple[Rule, ...]:
     """Read lines such as `movecard: [from_suit] from_value (to_column|to_foundation)`."""
     rules: dict[Rule, None] = {}
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
         if not (line := line.partition("#")[0].strip()):
             continue
         try:
