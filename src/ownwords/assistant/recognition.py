@@ -77,8 +77,8 @@ class Recognition:
         """Whether the personal recogniser has only picked the nearest sentence that it was taught.
 
         Taught "the kitchen light", it hears that in "the hall light" and "the pantry light" too. We can tell
-        that from a made-up word: the grammar heard something that was never taught, or an unknown word, although
-        it does understand this user's demonstrations of the rival.
+        that from a made-up word: the grammar heard something that was never taught, or an unknown word,
+        although it does understand this user's demonstrations of the rival.
         """
         if not personal.readings or personal.readings[0].confidence < NEGLIGIBLE or not _leans(written):
             return False
