@@ -1,10 +1,12 @@
 """The built-in grammars, side by side as the app has them."""
 
 import pytest
+from support.speech import say
 
 from ownwords.devices.house import House
 from ownwords.devices.patience import Patience
-from ownwords.grammar import Grammar
+from ownwords.frames import Status
+from ownwords.grammar import Grammar, GrammarRecognizer
 from ownwords.profile import Profile
 
 
@@ -29,3 +31,32 @@ def test_every_sentence_has_one_meaning_and_leads_to_an_action_a_question_or_a_r
             device.asking(said)
         else:
             assert device.why_not(said) != "That cannot be done now.", sentence
+
+
+@pytest.fixture(scope="module")
+def recognizer(whisper):
+    profile = Profile.in_memory()
+    grammar = Grammar({"house": House(profile).grammar(), "patience": Patience(profile).grammar()})
+    return GrammarRecognizer(whisper, grammar)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Turn it off",
+        "Switch off everything in the bathroom",
+        "Switch off the radio, TV and computer",
+        "Where is the washing machine?",
+        "Give me a hint",
+        "Put the jack of clubs on the red queen",
+    ],
+)
+def test_a_synthetic_voice_is_understood_untrained(recognizer, whisper, text):
+    hearing = recognizer.hear(whisper.hear(say(text)))
+    assert hearing.status() is not Status.REJECTED
+    assert hearing.readings[0].frame == recognizer.grammar.parse(text)[0].frame
+
+
+@pytest.mark.parametrize("text", ["I heard it on the radio", "Put it on the table", "That is a good deal"])
+def test_talk_that_shares_words_with_commands_is_not_acted_on(recognizer, whisper, text):
+    assert recognizer.hear(whisper.hear(say(text))).status() is not Status.ACCEPTED
