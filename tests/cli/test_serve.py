@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from support.web import PATIENCE_SECONDS, client
 
 FAN = Path(__file__).parents[2] / "examples" / "fan.py"
@@ -19,7 +18,8 @@ def test_serve_makes_its_own_profile_runs_every_device_and_stops_cleanly():
         try:
             printed = ""
             while not (address := re.search(r"ownwords is at (http://127\.0\.0\.1:\d+)", printed)):
-                assert (line := process.stdout.readline()), printed
+                line = process.stdout.readline()
+                assert line, printed
                 printed += line
             with client(address[1]) as page:
                 assert {"patience", "house", "my-buttons", "fan"} == set(page.of("hello")[0]["devices"])

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -105,6 +106,14 @@ class Window:
         """Chromium reads its recording when the microphone is opened, so each utterance opens it again."""
         self.chromium.load(say(words) if isinstance(words, str) else words)
         self.page.evaluate("async () => (await import('/static/microphone.js')).startMicrophone()")
+
+    def until(self, found):
+        """Wait for something on the server's side, and give it."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (result := found()):
+            assert time.monotonic() < deadline, self.page.locator(".voice").inner_text()
+            self.page.wait_for_timeout(100)
+        return result
 
     def device(self, name):
         return self.page.locator(f'[data-device="{name}"]')

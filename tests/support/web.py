@@ -14,7 +14,7 @@ from ownwords.assistant.live import Session
 from ownwords.cli.devices import built_in_devices
 from ownwords.devices.patience import Patience
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 30
 """How long to wait for what must happen. Only a failing test waits this long, however busy the machine."""
 
 

@@ -1,5 +1,5 @@
 import pytest
-
+from support import browser
 from support.web import served
 
 
@@ -11,10 +11,14 @@ def server(tmp_path, whisper):
 
 @pytest.fixture(scope="package")
 def chromium(tmp_path_factory):
-    pytest.importorskip("playwright", reason="Playwright is not installed")
-    from support import browser
-
     if not browser.find_chromium():
         pytest.skip("there is no Chromium on PATH, and OWNWORDS_CHROMIUM names none")
     with browser.chromium(tmp_path_factory.mktemp("chromium")) as launched:
         yield launched
+
+
+@pytest.fixture
+def window(chromium, server):
+    with chromium.window(server.url) as opened:
+        yield opened
+        assert opened.faults == []

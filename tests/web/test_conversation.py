@@ -9,14 +9,14 @@ from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import pytest
+from support.fuzz import mutations
+from support.speech import noise, say, takes
+from support.web import client
 from websockets.exceptions import ConnectionClosed
 
 from ownwords.audio import read_audio
 from ownwords.frames import Frame
 from ownwords.web.messages import MAX_MESSAGE_BYTES
-from support.fuzz import mutations
-from support.speech import noise, say, takes
-from support.web import client
 
 SECRET = "not-a-real-token-5f3a"
 

@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 
 import ifaddr
 import pytest
+from support.web import client, served
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from ownwords.frames import OwnwordsError
 from ownwords.web import tablet
-from support.web import client, served
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class Conversation:
-    """Commands are carried out in order by a task of their own, so that a slow one never holds up the audio."""
+    """Commands are done in order by a task of their own, so that a slow one never holds up the audio."""
 
     def __init__(
         self,

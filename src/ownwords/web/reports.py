@@ -1,6 +1,8 @@
 """What the page shows about the profile and the devices, in people's words, as JSON."""
 
-from typing import Any
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Any, TypeAlias
 
 from ownwords.assistant.live import Session
 from ownwords.frames import Frame
@@ -11,6 +13,9 @@ from ownwords.profile import StoredWord
 
 TAKES_TO_PLAY = 3
 
+_Label: TypeAlias = tuple[str | None, str | None]
+"""A type and one of its values, or else None and a frame."""
+
 
 def my_words(session: Session) -> dict[str, Any]:
     assistant = session.assistant
@@ -18,7 +23,9 @@ def my_words(session: Session) -> dict[str, Any]:
     recordings = sorted(assistant.demonstrations(), key=lambda stored: -stored.id)
     labels = {frame: session.describe(frame) for frame in {stored.frame for stored in recordings}}
     kept, doubtful, unused = {stored.id for stored in recordings}, set(review.doubtful), set(review.unused)
-    words = (_word(session, word, kept) for word in lexicon.words)
+    standings: dict[_Label, float | None] = {(None, each.frame): each.reliability for each in review.commands}
+    standings |= {(each.kind, each.value): each.reliability for each in review.values}
+    words = (_word(session, word, kept, standings) for word in lexicon.words)
     return {
         "error": assistant.learning_error,
         "commands": [
@@ -88,7 +95,9 @@ def commands_of(session: Session, name: str) -> dict[str, Any]:
     }
 
 
-def _word(session: Session, word: LearntWord, kept: set[int]) -> dict[str, Any]:
+def _word(
+    session: Session, word: LearntWord, kept: set[int], standings: Mapping[_Label, float | None]
+) -> dict[str, Any]:
     """The model may be a moment behind the profile, so takes of deleted recordings are left out."""
     takes = sorted((take for take in word.takes if take.key in kept), key=lambda take: -take.key)
     if word.kind is None:
@@ -97,8 +106,11 @@ def _word(session: Session, word: LearntWord, kept: set[int]) -> dict[str, Any]:
         owner, _, kind = word.kind.partition("/")
         device = session.devices.get(owner)
         label = " or ".join(device.name_of(kind, value) if device else value for value in word.values)
+    named = word.values if word.kind else (word.frame,)
+    judged = [score for name in named if (score := standings.get((word.kind, name))) is not None]
     return {
         "label": label,
+        "reliability": fmean(judged) if judged else None,
         "count": len(takes),
         "takes": [
             {"id": take.key, "start": float(take.word.start), "end": float(take.word.end)}

@@ -52,7 +52,7 @@ def pairing_key(profile: Profile, renew: bool = False) -> str:
 
 
 def certificate(path: Path, address: str) -> Path:
-    """A self-signed certificate and its key in one file, kept so that the tablet's browser warns only once."""
+    """A self-signed certificate and its key in one file, kept so that the tablet warns only once."""
     name = x509.IPAddress(ipaddress.IPv4Address(address))
     with suppress(OSError, ValueError, x509.ExtensionNotFound):
         kept = x509.load_pem_x509_certificate(path.read_bytes())

@@ -96,6 +96,8 @@ export function closeDialog() {
   update({ dialog: null });
 }
 
+export const dismiss = () => button("Close", closeDialog, { icon: "close", class: "dismiss" });
+
 /** Ask before something that cannot be taken back. Scanning and the keyboard start on the safe answer. */
 export function confirmFirst(title, consequence, verb, proceed) {
   const confirmed = () => {

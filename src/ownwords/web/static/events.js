@@ -2,9 +2,9 @@
 
 import { announce, reply } from "./announce.js";
 import { refreshReports, request } from "./connection.js";
-import { offerMicrophone } from "./microphone.js";
+import { keepAwake, offerMicrophone } from "./microphone.js";
 import { speak } from "./sound.js";
-import { state, update } from "./state.js";
+import { preferences, state, update } from "./state.js";
 import { currentView } from "./views/index.js";
 
 const HANDLERS = {
@@ -21,7 +21,11 @@ const HANDLERS = {
       announce("The speech model is ready.");
     update({ model });
   },
-  microphone: ({ where }) => update({ listeningIn: where }),
+  microphone({ where }) {
+    if (where === "elsewhere" && state.listeningIn !== where) announce("Listening in another window.");
+    update({ listeningIn: where });
+    keepAwake();
+  },
   state: (event) => update({ listener: event.state }),
   level({ level }) {
     document.querySelector(".meter")?.style.setProperty("--level", level);
@@ -57,6 +61,10 @@ const HANDLERS = {
   acted(event) {
     if (event.source === "hand") update({ heard: null, lesson: null });
     reply(event.reply || event.action.label, "done");
+    // Whoever speaks to the page may be unable to scroll it.
+    if (event.source === "voice" && !preferences.switches) {
+      requestAnimationFrame(() => document.querySelector(".mentioned")?.scrollIntoView({ block: "nearest" }));
+    }
   },
   undone(event) {
     update({ heard: null });

@@ -1,10 +1,10 @@
 // Starts the page, and redraws it whenever the state changes.
 
 import { closeKeyboard, keyboard } from "./access/keyboard.js";
-import { watchPresses } from "./access/presses.js";
+import { holdPresses, watchPresses } from "./access/presses.js";
 import { refresh, scanFrom } from "./access/scanning.js";
 import { connect, refreshReports, request } from "./connection.js";
-import { closeDialog, group } from "./controls.js";
+import { button, closeDialog, group } from "./controls.js";
 import { h, render } from "./dom.js";
 import { handle } from "./events.js";
 import { icon } from "./icons.js";
@@ -17,17 +17,26 @@ import { switchPressed, welcome } from "./views/welcome.js";
 const app = document.getElementById("app");
 const drawn = { view: null, question: null };
 let scheduled = false;
+let beforeQuestion = document.body;
 
 function navigation(current) {
   const link = (view) =>
     h(
       "a",
-      { key: view.id, href: `#${view.id}`, "aria-current": view.id === current.id ? "page" : null },
+      {
+        key: view.id,
+        href: `#${view.id}`,
+        onclick: () => update({ menuOpen: false }),
+        "aria-current": view.id === current.id ? "page" : null,
+      },
       icon(view.icon),
       h("span", {}, view.title),
     );
   const logo = h("p.brand", {}, h("img", { src: "/static/icon.svg", alt: "" }), "ownwords");
-  return group("nav", { "aria-label": "Views" }, logo, allViews().map(link));
+  const { menuOpen } = state;
+  const unfold = () => update({ menuOpen: !menuOpen });
+  const menu = button("Menu", unfold, { icon: "menu", class: "menu", "aria-expanded": menuOpen });
+  return group("nav", { "aria-label": "Views" }, logo, menu, allViews().map(link));
 }
 
 function page(view) {
@@ -78,10 +87,13 @@ function guideAttention(view, focused) {
     if (drawn.view) document.querySelector("h1").focus({ preventScroll: true });
     scanFrom(document.querySelector("main"));
   } else if (question && state.question.id !== drawn.question) {
+    if (!drawn.question) beforeQuestion = focused;
     if (!focused.matches("input")) question.focus();
+    holdPresses();
     scanFrom(question, { unasked: true });
   } else if (!focused.isConnected && document.activeElement === document.body) {
-    document.querySelector("h1").focus({ preventScroll: true });
+    const back = drawn.question && beforeQuestion.isConnected && beforeQuestion !== document.body;
+    (back ? beforeQuestion : document.querySelector("h1")).focus({ preventScroll: true });
   }
   Object.assign(drawn, { view: view?.id, question: state.question?.id });
 }
@@ -93,7 +105,7 @@ watch(() => {
 document.getElementById("dialog").oncancel = closeDialog;
 document.getElementById("keyboard").oncancel = closeKeyboard;
 addEventListener("hashchange", () => {
-  update({ dialog: null, typingIn: null });
+  update({ dialog: null, typingIn: null, menuOpen: false, heard: null, reply: null, missed: null });
   refreshReports();
 });
 watchPresses(switchPressed);

@@ -15,6 +15,7 @@ const RETRY_MS = 5000;
 
 let capture = null;
 let attempts = 0;
+let wakeLock = null;
 
 export function watchMicrophone() {
   const recover = () => state.microphone in FAULTS && startMicrophone();
@@ -25,6 +26,7 @@ export function watchMicrophone() {
   );
   setInterval(() => state.microphone === "busy" && startMicrophone(), RETRY_MS);
   for (const type of ["click", "keydown"]) addEventListener(type, () => capture?.context.resume(), true);
+  document.addEventListener("visibilitychange", keepAwake);
   if (preferences.welcomed && preferences.microphoneOn) startMicrophone();
 }
 
@@ -65,6 +67,13 @@ export function stopMicrophone() {
 export function offerMicrophone(takeOver = false) {
   const rate = capture?.context.state === "running" ? Math.round(capture.context.sampleRate) : null;
   request({ type: "microphone", rate, take_over: takeOver });
+}
+
+/** A tablet stops its microphone when its screen goes dark, and its user may be unable to wake it. */
+export function keepAwake() {
+  wakeLock?.then((lock) => lock?.release());
+  const needed = state.remote && state.listeningIn === "here" && !document.hidden;
+  wakeLock = needed ? navigator.wakeLock?.request("screen").catch(() => null) : null;
 }
 
 async function open() {

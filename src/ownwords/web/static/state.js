@@ -46,7 +46,9 @@ export const state = {
   learning: false,
   /** The next control pressed is taught and not carried out. */
   picking: false,
-  /** {title, body, error}, where body() describes what the dialog holds. */
+  /** Whether the menu is unfolded, on a screen too narrow to show it all the time. */
+  menuOpen: false,
+  /** {title, body}, where body() describes what the dialog holds. */
   dialog: null,
   /** The text field that the on-screen keyboard types into. */
   typingIn: null,

@@ -58,6 +58,11 @@ function isRepeat(event) {
   return false;
 }
 
+/** Something has appeared unasked, perhaps under a finger that is already on its way down. */
+export function holdPresses() {
+  lastPress = performance.now();
+}
+
 function helperIsActive() {
   if (preferences.switches === 0) return;
   clearTimeout(helping);

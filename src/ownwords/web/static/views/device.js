@@ -1,7 +1,7 @@
 // A device that a developer has added. Its controls come from its frames, so it needs no page of its own.
 
 import { report } from "../connection.js";
-import { act, button, capital, closeDialog, heading, openDialog, paged, section } from "../controls.js";
+import { act, button, capital, dismiss, heading, openDialog, paged, section } from "../controls.js";
 import { h } from "../dom.js";
 
 const PAGE_SIZE = 24;
@@ -16,7 +16,7 @@ function fillIn(command, slots = {}) {
   const option = ({ value, label }) =>
     button(label, () => fillIn(command, { ...slots, [slot.name]: value }), { key: `${slot.name}=${value}` });
   openDialog(`${plain(command.frame)}: ${plain(slot.name).toLowerCase()}`, () => [
-    button("Close", closeDialog, { icon: "close", class: "dismiss" }),
+    dismiss(),
     paged(slot.values, PAGE_SIZE, place, (values) => h("div.row", {}, values.map(option))),
   ]);
 }

@@ -5,8 +5,8 @@ import { command, request } from "../connection.js";
 import {
   actionButton,
   button,
-  closeDialog,
   confirmFirst,
+  dismiss,
   field,
   form,
   group,
@@ -89,11 +89,7 @@ function setUpForm(address) {
 
 function entityRow(entity) {
   const offer = (action) => actionButton(action, { about: entity.name });
-  const more = () =>
-    openDialog(entity.name, () => [
-      button("Close", closeDialog, { icon: "close", class: "dismiss" }),
-      h("div.row", {}, entity.actions.map(offer)),
-    ]);
+  const more = () => openDialog(entity.name, () => [dismiss(), h("div.row", {}, entity.actions.map(offer))]);
   const facts = [entity.area, entity.state, entity.risky && "always asks first"].filter(Boolean);
   return group(
     "li",

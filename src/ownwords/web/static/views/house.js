@@ -1,13 +1,14 @@
 // A cut-away picture of the house. Pressing a device switches it; each room's More has everything else.
 
-import { act, actionButton, button, capital, closeDialog, group, heading, openDialog } from "../controls.js";
+import { act, actionButton, button, capital, dismiss, group, heading, openDialog } from "../controls.js";
 import { h } from "../dom.js";
 import { hasIcon, icon } from "../icons.js";
 
 const LAMPLIGHT = "#ffd45e";
 const LOOKS_LIKE = {
+  coffee: "cup",
   tv: "television",
-  machine: "washer",
+  washing: "washer",
   dishwasher: "washer",
   stereo: "speaker",
   curtains: "blind",
@@ -15,8 +16,9 @@ const LOOKS_LIKE = {
 
 function symbol({ name, kind, state }) {
   if (state === "unlocked") return "unlocked";
-  const noun = name.toLowerCase().split(" ").at(-1);
-  return [LOOKS_LIKE[noun], noun, kind, "plug"].find(hasIcon);
+  const words = name.toLowerCase().split(" ").reverse();
+  const named = kind === "appliance" || kind === "light" ? words.map((word) => LOOKS_LIKE[word] ?? word) : [];
+  return [...named, kind, "plug"].find(hasIcon);
 }
 
 function tile(device, mentioned) {
@@ -54,7 +56,7 @@ function moreFor(room) {
       h("div.row", {}, device.actions.map(option(device))),
     );
   openDialog(capital(room.name), () => [
-    button("Close", closeDialog, { icon: "close", class: "dismiss" }),
+    dismiss(),
     group(
       "div.row",
       {},
@@ -100,12 +102,17 @@ export function house({ rooms, actions, mentioned }) {
     h("path.chimney", { d: "M76 0h5v8h-5z" }),
     h("path", { d: "M0 10 9 2.500h82L100 10z" }),
   );
+  const wholeHouse = () =>
+    openDialog("Whole house", () => [
+      dismiss(),
+      h(
+        "div.row",
+        {},
+        actions.map((action) => actionButton(action)),
+      ),
+    ]);
   return [
-    heading(
-      "House",
-      "A pretend house to practise on.",
-      actions.map((action) => actionButton(action)),
-    ),
+    heading("House", "A pretend house to practise on.", button("Whole house", wholeHouse, { icon: "more" })),
     h(
       "div.house",
       {},

@@ -54,7 +54,7 @@ function listening() {
       "pause",
       "Pause allowed inside a command",
       "It also learns how long your pauses are.",
-      seconds(2, 4, 6, 10, 15),
+      seconds(2, 4, 5.5, 10, 15),
     ),
     shared("teach_by_doing", "Learn when I say something and then do it", null, YES_OR_NO),
   );

@@ -8,10 +8,10 @@ import { FAULTS, offerMicrophone, startMicrophone, stopMicrophone } from "../mic
 import { preferences, state, update } from "../state.js";
 
 const LISTENER = {
-  listening: ["Listening", "Speak when you are ready."],
+  listening: ["Listening", "Speak any time."],
   hearing: ["Hearing you", "Go on."],
-  waiting: ["Waiting for the rest", "Take your time."],
-  muted: ["Playing a sound", "It listens again afterwards."],
+  waiting: ["Waiting", "Take your time."],
+  muted: ["Playing sound", "Not listening."],
 };
 const TONE_ICONS = { done: "check", note: "words", error: "warning" };
 const MISSED = {
@@ -92,7 +92,7 @@ function question({ id, text, options, kind }) {
   const single = options.length === 1;
   const option = ({ label, risky }, index) =>
     button(single ? `Yes: ${label}` : label, answer(index), {
-      class: index === 0 && "primary",
+      class: index === 0 && !risky && "primary",
       icon: risky ? "warning" : single && "check",
     });
   return group(

@@ -45,24 +45,23 @@ function listing(title, intro, items, row) {
   );
 }
 
+const verdict = (reliability) =>
+  reliability === null ? "too few to judge" : `${Math.round(100 * reliability)}% recognised`;
+
 function commandRow({ label, demonstrations, reliability, needs_more, action }) {
-  const percent = Math.round(100 * reliability);
-  const verdict = reliability === null ? "too few to judge" : `${percent}% recognised`;
+  const facts = [counted(demonstrations, "recording"), verdict(reliability), needs_more && "more would help"];
   return [
     label,
-    [counted(demonstrations, "recording"), verdict, needs_more && "more would help"]
-      .filter(Boolean)
-      .join(" · "),
-    reliability !== null &&
-      h("progress", { max: 100, value: percent, "aria-label": `Reliability of ${label}` }),
+    facts.filter(Boolean).join(" · "),
     action && button("Teach more", () => teach(action), { about: label }),
+    reliability !== null && h("progress", { value: reliability, "aria-label": `Reliability of ${label}` }),
   ];
 }
 
-function wordRow({ label, count, takes }) {
+function wordRow({ label, count, reliability, takes }) {
   const take = (part, index) =>
     button(String(index + 1), () => play(part), { icon: "play", about: `Play ${label}` });
-  return [capital(label), `Found ${counted(count, "time")}`, takes.map(take)];
+  return [capital(label), `Found ${counted(count, "time")} · ${verdict(reliability)}`, takes.map(take)];
 }
 
 function phrasingRow({ label, slots, count }) {

@@ -1,0 +1,168 @@
+"""The page's access needs, in every view."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from support.browser import starting
+from support.hands import Switch
+from support.speech import takes
+
+from ownwords.devices.loading import load_device
+
+ROOT = Path(__file__).parents[2]
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+VIEWS = ["House", "Patience", "My own buttons", "Home Assistant", "Fan", "Teach", "My words", "Settings"]
+MARKUP = "<img src=x> & <b>me</b>"
+
+VIOLATIONS = """async () => {
+  const rules = { "color-contrast-enhanced": { enabled: true } };
+  const { violations } = await axe.run({ rules, resultTypes: ["violations"], preload: false });
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => id + node.html + node.failureSummary));
+}"""
+CRAMPED = """() => {
+  const root = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+  const targets = [...root.querySelectorAll("button, a, input")].filter((it) => it.getClientRects().length);
+  const name = (it) => it.textContent || it.name;
+  const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+  targets.forEach((one, index) => {
+    const a = one.getBoundingClientRect();
+    if (Math.min(a.width, a.height) < 63.9) faults.push(`small: ${name(one)}`);
+    if (a.left < 0 || a.right > innerWidth) faults.push(`cut off: ${name(one)}`);
+    for (const other of targets.slice(0, index)) {
+      if (one.closest(".voice") !== other.closest(".voice")) continue; // the page scrolls under that panel
+      const b = other.getBoundingClientRect();
+      const gap = Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+      if (gap < 7.9) faults.push(`close: ${name(one)} and ${name(other)}`);
+    }
+  });
+  return faults;
+}"""
+
+
+def faults_in(window):
+    """In light colours on a desktop, and in dark ones at 320 px."""
+    faults = []
+    for theme, width in (("dark", 320), ("light", 1280)):
+        window.page.set_viewport_size({"width": width, "height": 800})
+        window.prefer(theme=theme)
+        found = window.page.evaluate(VIOLATIONS) + window.page.evaluate(CRAMPED)
+        faults += [f"{width} px: {fault}" for fault in found]
+    return faults
+
+
+def test_every_view_passes_axe_at_seven_to_one_with_large_targets_down_to_320_px(server, window):
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: run `npm install`")
+    session, page = server.session, window.page
+    session.add_device(load_device(f"{ROOT / 'examples' / 'fan.py'}:Fan", session.assistant.profile))
+    with session.device("my-buttons") as buttons:
+        own = buttons.add(MARKUP, "Please come")
+    for take in takes("bazooka", 2):
+        session.assistant.demonstrate(np.pad(take, 4000), own.frame)
+    session.assistant.wait()
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+
+    faults = {"welcome": faults_in(window)}
+    window.enter(microphone=False)
+    window.type("make the bedroom light blue")
+    for view in VIEWS:
+        window.visit(view)
+        if view == "House":
+            window.type("turn on the cooker")
+        elif view == "Patience":
+            window.button("No").click()
+            window.pile(server.view("patience")["moves"][0]["from"]).click()
+        elif view == "My own buttons":
+            window.button(f"Teach {MARKUP}").click()
+            window.says("Say your own words")
+        elif view == "Home Assistant":
+            window.button("Connect").click()
+            expect(page.locator("main .error")).to_be_visible()
+            window.button("Stop teaching").click()
+        elif view == "My words":
+            expect(window.button(f"Delete {MARKUP}")).to_have_count(2)
+            expect(page.locator("main img, main b")).to_have_count(0)
+        faults[view] = faults_in(window)
+    for view, opener in (("House", "More for the bedroom"), ("My own buttons", "Add a button")):
+        window.visit(view)
+        window.button(opener).click()
+        faults[opener] = faults_in(window)
+        page.keyboard.press("Escape")
+    assert {place: found for place, found in faults.items() if found} == {}
+
+
+def test_the_keyboard_plays_and_results_are_announced(server, window):
+    page, move = window.page, server.view("patience")["moves"][0]
+    window.prefer(repeatSeconds=0)
+
+    def tab_to(control, key="Enter"):
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if control.evaluate("(it) => it === document.activeElement"):
+                return page.keyboard.press(key)
+        raise AssertionError(f"Tab does not reach {control}")
+
+    tab_to(window.button("Look around first"))
+    tab_to(window.link("Patience"))
+    expect(page.locator("h1")).to_be_focused()
+    tab_to(window.pile(move["from"]), "Space")
+    expect(page.get_by_role("log")).to_contain_text("Choose where it goes")
+    tab_to(window.pile(move["to"]))
+    expect(page.locator(".heading")).to_contain_text("1 move.")
+    expect(page.get_by_role("log")).to_contain_text(page.locator(".reply").inner_text())
+    expect(window.pile(move["to"])).to_be_focused()
+
+
+def test_a_trembling_or_held_press_counts_once(server, window):
+    window.enter(microphone=False).visit("Patience")
+    window.pile("stock").focus()
+    for _ in range(4):
+        window.page.keyboard.down("Enter")
+    window.page.keyboard.up("Enter")
+    window.prefer(repeatSeconds=3600)
+    window.pile("stock").click(click_count=3)
+    window.button("Hint").click()
+    window.prefer(repeatSeconds=0)
+    window.type("turn on the hall light")  # commands are done in order, so all the presses have been
+    assert server.view("patience")["stock"] == 23
+
+
+def test_two_switches_work_from_the_first_screen_with_nothing_to_time(window):
+    window.prefer(repeatSeconds=0)
+    window.page.keyboard.press("Enter")
+    window.page.keyboard.press("Space")
+    window.shows("Listening")
+    radio = window.device("kitchen/radio")
+    for _ in range(30):
+        if radio.get_attribute("data-highlight"):
+            break
+        inside = radio.evaluate("""(it) => !!it.closest('[data-highlight="group"]')""")
+        window.page.keyboard.press("Space" if inside else "Enter")
+    window.page.keyboard.press("Space")
+    expect(radio).to_have_attribute("data-state", "on")
+
+
+def test_one_switch_adds_a_button_and_teaches_it_when_prompted(server, window):
+    switch = Switch(window)
+    switch.press(window.link("My own buttons"))
+    switch.press(window.button("Add a button"))
+    switch.write(window.page.get_by_label("Name"), "tea")
+    switch.write(window.page.get_by_label("Phrase"), "tea")
+    switch.press(window.button("Save"))
+    switch.press(window.button("Teach tea"))
+    window.says("Recording 1 of 2")
+    window.speak("wibble")
+    window.says("Recording 2 of 2")
+    switch.press(window.button(starting("Forget that")))
+    window.says("Recording 1 of 2")
+    assert server.session.assistant.demonstrations() == []
+
+
+def test_one_press_of_space_starts_listening_when_not_hands_free(window):
+    window.enter().visit("Settings")
+    window.button("After one press").click()
+    window.shows("Ready")
+    window.page.keyboard.press("Space")
+    expect(window.button("I have finished")).to_be_visible()

@@ -1,0 +1,65 @@
+"""Trouble gets a plain message, and the page recovers by itself. Also what the page says aloud."""
+
+from contextlib import ExitStack
+
+from playwright.sync_api import expect
+from support.browser import Window
+from support.web import served
+
+# Headless Chromium has no voices, so these stand in: one on the device, and one that is an online service.
+VOICES = """() => {
+  const voice = (name, localService) => ({ name, voiceURI: name, lang: "en", default: !localService, localService });
+  window.spoken = [];
+  window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+  speechSynthesis.getVoices = () => [voice("online", false), voice("offline", true)];
+  speechSynthesis.speak = (utterance) => spoken.push(utterance);
+}"""
+
+
+def test_a_blocked_microphone_is_explained_and_starts_once_allowed(chromium, server):
+    with chromium.window(server.url, microphone=False) as window:
+        window.button("Start listening").click()
+        window.shows("No microphone")
+        expect(window.page.locator(".status")).to_contain_text("blocked")
+        window.context.grant_permissions(["microphone"])
+        window.shows("Listening")
+
+
+def test_a_second_tab_says_so_and_takes_over(chromium, server, window):
+    window.enter()
+    second = Window(chromium, window.context, server.url)
+    second.shows("Listening in another window")
+    second.button("Listen here").click()
+    second.shows("Listening")
+    window.shows("Listening in another window")
+    second.page.close()
+    window.shows("Listening")
+
+
+def test_a_restart_is_survived_with_the_game_kept_and_nothing_replayed(chromium, tmp_path, whisper):
+    profile = tmp_path / "user.profile"
+    with ExitStack() as browser:
+        with served(profile, whisper) as server:
+            window = browser.enter_context(chromium.window(server.url))
+            window.enter().visit("Patience")
+            window.pile("stock").click()
+            expect(window.pile("stock")).to_contain_text("23 left")
+        window.shows("Not connected")
+        window.pile("stock").click()
+        window.says("was not done")
+        with served(profile, whisper, port=server.port) as server:
+            window.shows("Listening")
+            window.type("turn on the hall light")
+            assert server.view("patience")["stock"] == 23
+
+
+def test_replies_use_an_offline_voice_and_are_not_listened_to(server, window):
+    window.page.evaluate(VOICES)
+    window.enter().visit("Settings")
+    window.page.get_by_role("group", name="Speak replies aloud").get_by_role("button", name="Yes").click()
+    window.type("turn on the hall light")
+    window.shows("Playing sound")
+    [(text, voice)] = window.page.evaluate("() => spoken.map((it) => [it.text, it.voice.name])")
+    assert "hall light" in text and voice == "offline"
+    window.page.evaluate("() => spoken[0].onend()")
+    window.shows("Listening")
