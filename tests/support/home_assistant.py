@@ -95,7 +95,7 @@ def real_action(device, name, entity_id, **slots):
     return Frame(f"ha_{name}", {"target": device.home.by_entity_id[entity_id].key, **slots})
 
 
-def eventually(condition, seconds=90):
+def eventually(condition, seconds=60):
     """Wait for something to be true, however busy the machine is, and return it."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

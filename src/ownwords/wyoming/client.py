@@ -1,4 +1,4 @@
-"""One Wyoming connection. Whoever is on the other end is not trusted, so everything that they send is bounded."""
+"""One Wyoming connection. The other end is not trusted, so everything that it sends is bounded."""
 
 import asyncio
 import logging
@@ -158,7 +158,7 @@ class Client:
             await asyncio.to_thread(listener.close)
 
     def _speaker(self, context: _Context) -> Hashable | None:
-        """With the peer's address, so that no other machine can pose as one of Home Assistant's satellites."""
+        """With the peer's address, so that no other machine can pose as a satellite."""
         who = context.satellite_id or context.device_id or context.conversation_id
         return (self._writer.get_extra_info("peername")[0], who) if who else None
 

@@ -28,7 +28,7 @@ def description() -> Event:
     recognition = AsrProgram(
         **about,
         models=[AsrModel(**about, languages=sorted({*get_languages(), *OTHER_LANGUAGES.split()}))],
-        # Home Assistant's own endpointing cuts a slow speaker off, and its filters are made for typical speech.
+        # Home Assistant's endpointing cuts a slow speaker off, and its filters suit typical speech.
         requires_external_vad=False,
         prefers_auto_gain_enabled=False,
         prefers_noise_reduction_enabled=False,

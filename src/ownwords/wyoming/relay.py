@@ -19,6 +19,7 @@ from wyoming.event import Event
 from wyoming.intent import Entity, Intent, NotRecognized
 
 from ownwords.assistant.live import Advice, Caller, Session
+from ownwords.assistant.live.wording import did_you_mean, unknown
 from ownwords.devices.homeassistant import NAME, HomeAssistant, assist
 from ownwords.frames import Frame, Seconds, Status
 
@@ -100,6 +101,8 @@ class Relay:
             return _order(home, asked[0]) if advice.answer else self._ask(home, asked[1:], speaker, "")
         if advice.frame and not home.is_risky(advice.frame):
             return _order(home, advice.frame)
+        if advice.unknown_words and len(advice.options) > MOST_OPTIONS:
+            return _refusal(unknown(advice.unknown_words))  # any guess would be one of many
         if options := (advice.frame,) if advice.frame else advice.options:
             return self._ask(home, options[:MOST_OPTIONS], speaker, advice.reply if advice.options else "")
         return _refusal(advice.reply)
@@ -113,7 +116,7 @@ class Relay:
             return _order(home, options[0])  # a yes could not help, so explain now
         if speaker is not None:
             self._questions.put(speaker, options)
-        return _refusal(f"{text or f'{home.describe(options[0])}?'} Say yes or no.")
+        return _refusal(f"{text or did_you_mean(home.describe(options[0]))} Say yes or no.")
 
     def _home(self) -> HomeAssistant | None:
         device = self._session.devices.get(NAME)

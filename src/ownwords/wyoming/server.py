@@ -14,7 +14,7 @@ from ownwords.wyoming.discovery import announcing
 from ownwords.wyoming.relay import Relay
 
 MAX_CLIENTS = 32
-"""Each may hold a thread and a clip. Home Assistant opens one connection for each satellite that is talking."""
+"""Each may hold a thread and a clip. Home Assistant opens one for each satellite that is talking."""
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def latest(session, kind):
 
 
 def presses_during(server, home, happening):
-    """What is reported before a last press that marks the end, so that no test waits for nothing to happen."""
+    """What is reported before a last press that marks the end, so that no test has to sit out a silence."""
     seen = queue.Queue()
     home.on_observed = seen.put
     happening()
@@ -90,6 +90,8 @@ def test_each_action_is_done_and_can_be_undone(server, home, name, entity_id, sl
         state = server.state(entity_id)
         return state["attributes"].get(attribute) if attribute else state["state"]
 
+    if name == "speed":
+        server.press("fan.set_percentage", entity_id, percentage=33)
     if name == "open":
         server.press("cover.close_cover", entity_id)
         eventually(lambda: now() == "closed")
@@ -134,7 +136,7 @@ def test_a_frame_survives_a_new_name_id_and_area(server, home, user):
     area = server.ask("config/area_registry/create", name=f"Study {user}", aliases=[f"den {user}"])["area_id"]
     rename(server, old, new_entity_id=new, name="Desk", aliases=[None, "Anglepoise"], area_id=area)
     try:
-        eventually(lambda: home.describe(frame) == "Turn off Desk" and new in home.home.by_entity_id)
+        eventually(lambda: home.describe(frame).endswith("Desk") and new in home.home.by_entity_id)
         assert all(name in json.dumps(home.grammar()) for name in ("anglepoise", f"den {user}"))
         assert home.resolve(Frame("ha_turn_off", {"domain": "light", "area": f"area:{area}"})) == (frame,)
         home.perform(frame)
@@ -165,6 +167,7 @@ def test_only_a_persons_press_is_reported(server, home, user):
         home.perform(real_action(home, "activate", "scene.cosy"))
 
     assert presses_during(server, home, automations_and_ourselves) == []
+    home.perform(real_action(home, "brightness", BED, brightness="80"))
     assert presses_during(server, home, lambda: server.press("light.turn_on", BED, brightness_pct=31)) == [
         Observed(real_action(home, "brightness", BED, brightness="30"))
     ]

@@ -1,4 +1,4 @@
-"""Hand an action to Home Assistant's Assist: as an intent, or as a sentence that its own agent carries out."""
+"""Hand an action to Assist: as an intent, or as a sentence that its own agent carries out."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

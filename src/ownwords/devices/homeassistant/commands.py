@@ -77,7 +77,7 @@ class Commands:
         return action.words.format(" or ".join(map(self.home.name_of, keys)), value=value)
 
     def is_risky(self, frame: Frame) -> bool:
-        """Judged by everything that the frame could reach, so a partial one is never safer than a whole one."""
+        """Judged by everything that the frame could reach, so that saying less never makes it safer."""
         if named := self.home.targets.get(frame.slots.get(TARGET, "")):
             return any(entity.risky for entity in named.entities)
         targets = self._targets(ACTIONS[frame.name], frame.slots)

@@ -7,7 +7,7 @@ Every event carries the context of whatever began it:
     a wall switch, a timed automation, Assist   neither
 
 So events are gathered by context. Ours are known from our calls, and a timed automation's from the change
-that it makes to its own state. What has no user may still be a hand on a switch, and is reported as uncertain.
+that it makes to its own state. What has no user may still be a hand on a switch: it is uncertain.
 """
 
 import threading
@@ -154,7 +154,7 @@ class Presses:
                 return None
             deed = deeds.pop()
         target = commands.home.target_of(entity_ids)
-        return target and frame_of(ACTIONS[deed.name], target.key, deed.value)
+        return frame_of(ACTIONS[deed.name], target.key, deed.value) if target else None
 
     def _called_on(self, domain: str, data: Mapping[str, Any]) -> set[str]:
         """The entities that a call names, directly or by their area or floor."""

@@ -21,7 +21,7 @@ def read_exposed(connection: Connection) -> frozenset[str]:
 def read_home(
     connection: Connection, config: Json, states: Mapping[str, State], exposed: frozenset[str] | None
 ) -> Home:
-    """`exposed` is None for a token that may not list them: it finds only those that have a registry entry."""
+    """`exposed` is None for a token that may not list them: it finds only those with a registry entry."""
     entity_ids = sorted(entity_id for entity_id in states if domain_of(entity_id) in DOMAINS)
     entries = connection.ask("config/entity_registry/get_entries", entity_ids=entity_ids)
     devices = {device["id"]: device for device in connection.ask("config/device_registry/list")}

@@ -1,0 +1,116 @@
+"""Wyoming's overhead, clients at once, and a home of 2,000 entities, against the real Home Assistant.
+
+The speech is one speaker's recorded Arabic words, each taught to turn on a different light.
+"""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+import yaml
+from wyoming.asr import Transcribe
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+
+from benchmarks.harness import Bench, Row, median_ms, timed
+from ownwords import Assistant, Frame
+from ownwords.assistant.live import Session
+from ownwords.audio import read_audio
+from ownwords.devices import homeassistant
+from ownwords.frames import SAMPLE_RATE, Samples
+from ownwords.wyoming import Service
+from scripts.real_home_assistant.run import RealHomeAssistant, why_not
+from tests.support.wyoming import CHUNK_BYTES, Line, pcm, running, transcribe, understand
+
+TASK = "words-arabic-1"
+CLIENTS = 8
+ROUNDS = 3
+OWNERS = "Anna Ben Cara Dev Ella Finn Gita Hugo Iris Jon Kim Leo Mia Noor Omar Pia Raj Sam Tess Uma"
+LOOKS = "tall short round square brass glass paper wooden corner middle"
+THINGS = "lamp lantern spotlight sconce pendant chandelier torch beacon strip bulb"
+NAMES = [f"{a} {b} {c}" for a in OWNERS.split() for b in LOOKS.split() for c in THINGS.split()]
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    if reason := why_not():
+        raise RuntimeError(reason)
+    with RealHomeAssistant() as server:
+        yield from _wyoming(bench, server)
+    lights = [{"name": name, "unique_id": name, "turn_on": [], "turn_off": []} for name in NAMES]
+    with RealHomeAssistant(yaml.safe_dump({"template": [{"light": lights}]})) as server:
+        yield from _large_home(bench, server)
+
+
+def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
+    with Assistant(bench.scratch / "wyoming.profile") as assistant:
+        home = homeassistant.set_up(assistant.profile, server.address, server.tokens["admin"])
+        with Session(assistant, [home]) as session, running(session) as service:
+            things = [entity for entity in home.home.entities if entity.domain in ("light", "switch")]
+            taught = bench.entries(TASK, "train")
+            words = dict(zip(dict.fromkeys(entry.frame for entry in taught), things[:CLIENTS], strict=False))
+            for entry in taught:
+                if entry.frame in words:
+                    assistant.demonstrate(
+                        entry.audio, Frame("ha_turn_on", {"target": words[entry.frame].key})
+                    )
+            session.warm()
+            tests = {entry.frame: entry for entry in bench.entries(TASK, "test") if entry.frame in words}
+            clips = [read_audio(entry.audio) for entry in tests.values()]
+            sentences = [f"turn on {words[word].name}" for word in tests]
+
+            caller = session.caller(device=homeassistant.NAME)
+            caller.hear(clips[0])
+            direct, spoken, sent = [], [], []
+            for clip in clips * ROUNDS:
+                direct.append(timed(lambda clip=clip: caller.hear(clip)))
+                spoken.append(_as_spoken(service, clip) - direct[-1])
+                sent.append(timed(lambda clip=clip: transcribe(service, clip)) - direct[-1])
+            yield Row("recognising a taught word directly", 1000 * median(direct), "ms")
+            yield Row(
+                "Wyoming adds, from the end of audio streamed as spoken", 1000 * median(spoken), "ms", 20
+            )
+            yield Row("Wyoming adds, with the whole clip sent at once", 1000 * median(sent), "ms", 20)
+            yield Row(
+                "Wyoming's intent stage", median_ms(lambda text: understand(service, text), sentences), "ms"
+            )
+
+            with ThreadPoolExecutor(CLIENTS) as pool:
+                start = time.perf_counter()
+                texts = list(pool.map(lambda clip: transcribe(service, clip), clips))
+                seconds = time.perf_counter() - start
+            right = sum(text == sentence for text, sentence in zip(texts, sentences, strict=True))
+            yield Row(f"right answers to {CLIENTS} Wyoming clients at once", right, at_least=CLIENTS)
+            yield Row(f"answering all {CLIENTS}", 1000 * seconds, "ms")
+
+
+def _as_spoken(service: Service, clip: Samples) -> float:
+    """Seconds from the last of the audio to its transcript, when the audio comes in real time."""
+    audio = pcm(clip)
+    with Line(service) as line:
+        line.send(Transcribe(language="en"))
+        line.send(AudioStart(SAMPLE_RATE, 2, 1))
+        for start in range(0, len(audio), CHUNK_BYTES):
+            time.sleep(CHUNK_BYTES / 2 / SAMPLE_RATE)
+            line.send(AudioChunk(SAMPLE_RATE, 2, 1, audio[start : start + CHUNK_BYTES]))
+        return timed(lambda: line.ask(AudioStop()))
+
+
+def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
+    with Assistant(bench.scratch / "large.profile") as assistant, Session(assistant, []) as session:
+        session.warm()
+        start = time.perf_counter()
+        home = homeassistant.set_up(assistant.profile, server.address, server.tokens["admin"])
+        session.add_device(home)
+        session.warm()
+        advice = session.caller(device=homeassistant.NAME).type(f"turn on {NAMES[-1]}")
+        seconds = time.perf_counter() - start
+        if advice.frame is None or len(home.home.entities) < len(NAMES):
+            raise RuntimeError(f"the large home did not load: {home.message} {advice.reply}")
+        yield Row(
+            f"{len(home.home.entities):,} entities, from connecting to a first command", seconds, "s", 5
+        )
+        yield Row(
+            "a typed command there, carried out",
+            median_ms(session.type, (f"turn on {n}" for n in NAMES[::200])),
+            "ms",
+        )

@@ -1,0 +1,156 @@
+"""Synthetic speech through the Assist pipelines of a real Home Assistant."""
+
+from contextlib import closing
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from support.home_assistant import eventually, real_action, real_home_assistant
+from support.speech import say, silence, takes
+from support.wyoming import pcm, running
+
+from ownwords.assistant import Assistant
+from ownwords.assistant.live import Session
+from ownwords.devices import homeassistant
+from ownwords.devices.homeassistant.actions import ACTIONS
+from ownwords.devices.homeassistant.assist import intent_of, sentence_of
+from ownwords.frames import Frame
+from ownwords.profile import Profile
+
+BED, LOCK = "light.bed_light", "lock.front_door"
+OURS, THEIRS = "conversation.ownwords", "conversation.home_assistant"
+
+
+@pytest.fixture(scope="module")
+def real(whisper):
+    with real_home_assistant() as server, Profile.in_memory() as profile:
+        floor = server.ask("config/floor_registry/create", name="Upstairs")["floor_id"]
+        area = server.ask("config/area_registry/create", name="Snug", floor_id=floor)["area_id"]
+        for entity_id in (BED, "light.ceiling_lights", "cover.office_blind", "cover.living_room_window"):
+            device = server.ask("config/entity_registry/get", entity_id=entity_id)["device_id"]
+            server.ask("config/device_registry/update", device_id=device, area_id=area)
+        server.ask("config/entity_registry/update", entity_id="light.kitchen_lights", name="Worktop")
+        home = homeassistant.set_up(profile, server.address, server.tokens["admin"])
+        with (
+            closing(home),
+            Assistant(profile, whisper=whisper) as assistant,
+            Session(assistant, [home]) as session,
+        ):
+            for words, frame in {
+                "zibble wock": real_action(home, "turn_on", BED),
+                "hola sesamo": real_action(home, "unlock", LOCK),
+                "yabba dee": Frame("control_yes"),
+            }.items():
+                for take in takes(words, 3):
+                    assistant.demonstrate(take, frame)
+            with running(session) as service:
+                server.wyoming_port = service.port
+                server.add_wyoming()
+                yield SimpleNamespace(server=server, home=home, session=session)
+
+
+@pytest.fixture
+def server(real):
+    real.server.press("light.turn_off", BED)
+    return real.server
+
+
+def reply(events):
+    return events["intent-end"]["intent_output"]["response"]
+
+
+@pytest.mark.parametrize(("agent", "language"), [(OURS, "en"), (THEIRS, "en"), (THEIRS, "de"), (OURS, "yo")])
+def test_a_taught_made_up_word_turns_on_a_light(server, agent, language):
+    events = server.speak(server.pipeline(agent, language), pcm(say("zibble wock")))
+    assert reply(events)["response_type"] == "action_done", events
+    assert server.state(BED)["state"] == "on"
+
+
+def test_an_untrained_sentence_with_a_long_pause_in_it_is_ended_by_us(server):
+    words = [say("turn on the", speed=140), silence(2), say("bed light", speed=140), silence(8)]
+    events = server.speak(server.pipeline(THEIRS), pcm(np.concatenate(words)), end=False)
+    assert events["stt-end"]["stt_output"]["text"] == "turn on Bed Light"
+    assert server.state(BED)["state"] == "on"
+
+
+@pytest.mark.parametrize("agent", [OURS, THEIRS])
+def test_what_assist_does_for_us_teaches_nothing(real, server, agent):
+    seen, report = [], real.home.on_observed
+    real.home.on_observed = seen.append
+    server.speak(server.pipeline(agent), pcm(say("zibble wock")))
+    server.press("button.press", "button.push")
+    eventually(lambda: any(observed.frame.name == "ha_activate" for observed in seen))
+    real.home.on_observed = report
+    assert real_action(real.home, "turn_on", BED) not in [observed.frame for observed in seen]
+
+
+def test_home_assistants_own_agent_is_never_handed_a_lock(server):
+    pipeline = server.pipeline(THEIRS)
+    for words in ("hola sesamo", "yabba dee", "unlock the front door", "yes"):
+        events = server.speak(pipeline, pcm(say(words)), device_id="hall")
+        assert "error" in events or reply(events)["response_type"] == "error", events
+    assert server.state(LOCK)["state"] == "locked"
+
+
+def test_a_lock_opens_only_after_a_yes_from_the_satellite_that_asked(server):
+    pipeline = server.pipeline(OURS)
+    asked = reply(server.speak(pipeline, pcm(say("hola sesamo")), device_id="hall"))
+    assert asked["response_type"] == "error"
+    assert "Front Door" in asked["speech"]["plain"]["speech"]
+    server.speak(pipeline, pcm(say("yabba dee")), device_id="attic")
+    assert server.state(LOCK)["state"] == "locked"
+    server.speak(pipeline, pcm(say("yabba dee")), device_id="hall")
+    eventually(lambda: server.state(LOCK)["state"] == "unlocked")
+    server.press("lock.lock", LOCK)
+    eventually(lambda: server.state(LOCK)["state"] == "locked")
+
+
+def reached(home, frame, response):
+    """Whether Home Assistant acted on just the frame's entities."""
+    done = {each["id"] for each in response["data"].get("success", ()) if each["type"] == "entity"}
+    meant = {entity.entity_id for entity in home.home.targets[frame.slots["target"]].entities}
+    return response["response_type"] == "action_done" and done == meant
+
+
+def test_every_kind_of_intent_and_sentence_reaches_just_what_was_meant(real, server):
+    home = real.home
+    player, blind = "media_player.walkman", "cover.living_room_window"
+    frames = [
+        *(Frame(f"ha_{name}", {"target": "area:snug:light"}) for name in ("turn_on", "turn_off")),
+        Frame("ha_brightness", {"target": "area:snug:light", "brightness": "40"}),
+        Frame("ha_close", {"target": "area:snug:blind"}),
+        Frame("ha_turn_off", {"target": "home::light"}),
+        real_action(home, "turn_on", "light.kitchen_lights"),
+        real_action(home, "color", BED, color="red"),
+        real_action(home, "color_temperature", BED, temperature="3000"),
+        real_action(home, "open", blind),
+        real_action(home, "stop", blind),
+        real_action(home, "position", blind, position="30"),
+        real_action(home, "speed", "fan.ceiling_fan", percentage="100"),
+        real_action(home, "temperature", "climate.hvac", temperature="21.5"),
+        real_action(home, "activate", "scene.cosy"),
+        real_action(home, "activate", "button.push"),
+        real_action(home, "volume", player, volume_level="30"),
+        real_action(home, "volume_step", player, volume_step="up"),
+        *(real_action(home, name, player) for name in ("mute", "unmute", "play", "pause")),
+        *(real_action(home, name, "media_player.lounge_room") for name in ("next", "previous")),
+    ]
+    failures = []
+    for frame in frames:
+        intent = intent_of(home.home, frame)
+        for how in ("intent", "sentence"):
+            server.press(
+                "media_player.media_pause" if frame.name == "ha_play" else "media_player.media_play", player
+            )
+            if how == "intent":
+                response = server.rest("intent/handle", {"name": intent.name, "data": intent.slots})
+            elif text := sentence_of(home.home, frame, "en"):
+                response = server.ask("conversation/process", text=text, agent_id=THEIRS)["response"]
+            else:
+                assert frame.name == "ha_stop"  # which has an intent, and no sentences
+                continue
+            if not reached(home, frame, response):
+                failures.append((home.describe(frame), how, response))
+    assert failures == []
+    untried = {name for name, action in ACTIONS.items() if action.intent} - {frame.name for frame in frames}
+    assert untried == {"ha_lock", "ha_unlock"}
