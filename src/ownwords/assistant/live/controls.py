@@ -18,8 +18,8 @@ _SENTENCES = {
     YES: ["(yes|yeah) [please]", "that's right", "confirm"],
     NO: ["no [thanks|thank you]", "nope", "cancel", "never mind"],
     UNDO: ["undo [that|it]", "take that back"],
-    SLEEP: ["go to sleep", "stop listening"],
-    WAKE: ["wake up", "start listening"],
+    SLEEP: ["go to sleep"],
+    WAKE: ["wake up"],
 }
 _GRAMMAR = {
     "language": "en",
