@@ -1,26 +1,27 @@
 """Wyoming's overhead, clients at once, and a home of 2,000 entities, against the real Home Assistant.
 
-The speech is one speaker's recorded Arabic words, each taught to turn on a different light.
+The speech is one speaker's recorded Arabic words, each taught to turn on a different light. Each word
+is sent as the first of its test clips that is understood without Wyoming, so that only the service is judged.
+A clip is sent all at once, and the overhead is everything but the one recognition that gave its answer.
 """
 
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from statistics import median
+from unittest.mock import patch
 
 import yaml
-from wyoming.asr import Transcribe
-from wyoming.audio import AudioChunk, AudioStart, AudioStop
 
 from benchmarks.harness import Bench, Row, median_ms, timed
 from ownwords import Assistant, Frame
 from ownwords.assistant.live import Session
 from ownwords.audio import read_audio
 from ownwords.devices import homeassistant
-from ownwords.frames import SAMPLE_RATE, Samples
-from ownwords.wyoming import Service
 from scripts.real_home_assistant.run import RealHomeAssistant, why_not
-from tests.support.wyoming import CHUNK_BYTES, Line, pcm, running, transcribe, understand
+from tests.support.wyoming import running, transcribe, understand
 
 TASK = "words-arabic-1"
 CLIENTS = 8
@@ -54,25 +55,23 @@ def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
                         entry.audio, Frame("ha_turn_on", {"target": words[entry.frame].key})
                     )
             session.warm()
-            tests = {entry.frame: entry for entry in bench.entries(TASK, "test") if entry.frame in words}
-            clips = [read_audio(entry.audio) for entry in tests.values()]
-            sentences = [f"turn on {words[word].name}" for word in tests]
-
             caller = session.caller(device=homeassistant.NAME)
-            caller.hear(clips[0])
-            direct, spoken, sent = [], [], []
-            for clip in clips * ROUNDS:
-                direct.append(timed(lambda clip=clip: caller.hear(clip)))
-                spoken.append(_as_spoken(service, clip) - direct[-1])
-                sent.append(timed(lambda clip=clip: transcribe(service, clip)) - direct[-1])
-            yield Row("recognising a taught word directly", 1000 * median(direct), "ms")
-            yield Row(
-                "Wyoming adds, from the end of audio streamed as spoken", 1000 * median(spoken), "ms", 20
-            )
-            yield Row("Wyoming adds, with the whole clip sent at once", 1000 * median(sent), "ms", 20)
-            yield Row(
-                "Wyoming's intent stage", median_ms(lambda text: understand(service, text), sentences), "ms"
-            )
+            understood = {}
+            for entry in bench.entries(TASK, "test"):
+                if entry.frame in words and (thing := words[entry.frame]) not in understood:
+                    clip = read_audio(entry.audio)
+                    if caller.hear(clip).frame == Frame("ha_turn_on", {"target": thing.key}):
+                        understood[thing] = clip
+            clips = list(understood.values())
+            sentences = [f"turn on {thing.name}" for thing in understood]
+
+            with _timing(assistant) as recognitions:
+                added = [
+                    timed(partial(transcribe, service, clip)) - recognitions[-1] for clip in clips * ROUNDS
+                ]
+            yield Row("recognising a taught word for Wyoming", 1000 * median(recognitions), "ms")
+            yield Row("Wyoming adds, from connecting to the transcript", 1000 * median(added), "ms", 20)
+            yield Row("Wyoming's intent stage", median_ms(partial(understand, service), sentences), "ms", 20)
 
             with ThreadPoolExecutor(CLIENTS) as pool:
                 start = time.perf_counter()
@@ -83,16 +82,19 @@ def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
             yield Row(f"answering all {CLIENTS}", 1000 * seconds, "ms")
 
 
-def _as_spoken(service: Service, clip: Samples) -> float:
-    """Seconds from the last of the audio to its transcript, when the audio comes in real time."""
-    audio = pcm(clip)
-    with Line(service) as line:
-        line.send(Transcribe(language="en"))
-        line.send(AudioStart(SAMPLE_RATE, 2, 1))
-        for start in range(0, len(audio), CHUNK_BYTES):
-            time.sleep(CHUNK_BYTES / 2 / SAMPLE_RATE)
-            line.send(AudioChunk(SAMPLE_RATE, 2, 1, audio[start : start + CHUNK_BYTES]))
-        return timed(lambda: line.ask(AudioStop()))
+@contextmanager
+def _timing(assistant: Assistant) -> Iterator[list[float]]:
+    """The seconds that each recognition takes."""
+    seconds, recognize = [], assistant.recognize
+
+    def recognize_timed(*arguments, **options):
+        start = time.perf_counter()
+        result = recognize(*arguments, **options)
+        seconds.append(time.perf_counter() - start)
+        return result
+
+    with patch.object(assistant, "recognize", recognize_timed):
+        yield seconds
 
 
 def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:

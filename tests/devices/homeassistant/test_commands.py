@@ -2,7 +2,7 @@ import pytest
 from home_assistant_intents import get_languages
 from hypothesis import given
 from hypothesis import strategies as st
-from support.home_assistant import THINGS, action, furnish, small_home
+from support.home_assistant import THINGS, action, furnish, small_home, state
 from support.speech import say
 
 from ownwords.assistant import Assistant
@@ -141,6 +141,27 @@ def test_a_removed_entity_keeps_its_demonstrations_and_its_name_but_does_nothing
     assert home.why_not(taught).startswith("Kettle is no longer in Home Assistant")
     furnish(home, THINGS)
     assert home.resolve(taught) == (taught,)
+
+
+def test_a_word_that_names_no_target_is_not_handed_to_the_last_one_left(home, profile):
+    with Assistant(profile) as assistant:
+        assistant.add_device(home.schema)
+        assistant.demonstrate(say("blorp"), action("speed", "fan.fan", percentage="50"))
+    said = Frame("ha_speed", {"percentage": "50"})
+    assert len(home.resolve(said)) == 1
+    furnish(home, [("fan.other", "Other", None, "off", {})])
+    assert len(home.resolve(said)) == 2
+
+
+def test_the_view_follows_states_and_shows_none_while_disconnected(home):
+    def kettle():
+        return next(entity["state"] for entity in home.view()["entities"] if entity["name"] == "Kettle")
+
+    assert kettle() == "off"
+    home.link.states["switch.kettle"] = state("switch.kettle", "on")
+    assert kettle() == "on"
+    home.link.problem = "The connection to Home Assistant was lost."
+    assert kettle() == "unknown"
 
 
 def test_the_home_is_remembered_for_when_home_assistant_is_down(home, profile):

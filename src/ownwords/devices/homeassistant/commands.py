@@ -4,6 +4,7 @@ A whole action has a `target` and, if it takes one, a value. Written sentences m
 (the room that a name is in); `resolve` brings them to the same frame that a press of the control gives.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from ownwords.frames import Frame, Schema
 NAME = "homeassistant"
 OR = ","
 """Joins the keys of entities or places that share a name."""
+NARROWING = (TARGET, "area", "floor", "domain", "device_class")
+"""The slots that say which entities are meant."""
 
 
 def schema_of(home: Home) -> Schema:
@@ -49,11 +52,16 @@ class Commands:
     def resolve(self, frame: Frame) -> tuple[Frame, ...]:
         if (action := ACTIONS.get(frame.name)) is None:
             return ()
-        return tuple(
+        meant = [
             frame_of(action, target.key, value)
             for target in self._targets(action, frame.slots)
             for value in self.values(action, target, value_of(frame))
-        )
+        ]
+        if len(meant) == 1 and frame.slots.keys().isdisjoint(NARROWING):
+            # The word may have been taught for one that is gone. Being the last one left is not being meant.
+            gone = [key for key in self.home.gone if re.split("[:.]", key)[0] in action.services]
+            meant += [frame_of(action, key, value_of(meant[0])) for key in gone]
+        return tuple(meant)
 
     def why_not(self, frame: Frame) -> str:
         action, key = ACTIONS[frame.name], frame.slots.get(TARGET, "").split(OR)[0]

@@ -11,7 +11,7 @@ from ownwords.devices.device import Device, Observed, Outcome
 from ownwords.devices.homeassistant.actions import ACTIONS, TARGET, Call
 from ownwords.devices.homeassistant.commands import Commands, frame_of, schema_of, value_of
 from ownwords.devices.homeassistant.connection import Connection, Json, UnreachableError
-from ownwords.devices.homeassistant.home import Entity, Home
+from ownwords.devices.homeassistant.home import Entity, Home, State
 from ownwords.devices.homeassistant.link import Link
 from ownwords.devices.homeassistant.presses import Presses
 from ownwords.devices.homeassistant.settings import Settings
@@ -35,6 +35,7 @@ class HomeAssistant(Device):
 
     def __init__(self, profile: Profile, settings: Settings) -> None:
         self._profile = profile
+        self._rows: dict[str, tuple[State | None, Json]] = {}  # the view of each entity, and the state shown
         self._presses = Presses(lambda: self.commands, self._observed)
         self.link = Link(settings, self.update, self._presses.see, self.changed)
         try:
@@ -112,8 +113,12 @@ class HomeAssistant(Device):
         return self._grammar
 
     def view(self) -> Mapping[str, Any]:
-        commands = self.commands
-        entities = [self._show(commands, entity) for entity in commands.home.entities]
+        rows, commands = self._rows, self.commands
+        for entity in commands.home.entities:
+            state = None if self.link.problem else commands.states.get(entity.entity_id)
+            if entity.key not in rows or rows[entity.key][0] is not state:
+                rows[entity.key] = (state, self._show(commands, entity, state))
+        entities = [rows[entity.key][1] for entity in commands.home.entities]
         return {
             "address": self.link.settings.address,
             "connected": self.link.problem is None,
@@ -127,9 +132,8 @@ class HomeAssistant(Device):
         self.on_observed = self.on_changed = None
         self.link.close()
 
-    def _show(self, commands: Commands, entity: Entity) -> Json:
+    def _show(self, commands: Commands, entity: Entity, state: State | None) -> Json:
         target, area = commands.home.targets[entity.key], commands.home.area_of(entity)
-        state = None if self.link.problem else commands.states.get(entity.entity_id)
         offers = [
             self.offer(
                 frame_of(action, entity.key, value), " ".join(action.words.format("", value=value).split())
@@ -190,7 +194,7 @@ class HomeAssistant(Device):
     def _adopt(self, home: Home) -> None:
         self.schema = schema_of(home)
         self._grammar = grammar_of(home, self.link.settings.language or home.language)
-        self.home = home
+        self.home, self._rows = home, {}
 
     def _with_gone(self, home: Home) -> Home:
         frames = (demonstration.frame for demonstration in self._profile.demonstrations())

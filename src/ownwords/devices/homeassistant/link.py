@@ -149,16 +149,23 @@ class Link:
 
     def _reload(self, connection: Connection) -> None:
         with self._reloading:
-            self._stale = False
-            config = connection.ask("get_config")
-            if config["state"] != "RUNNING":
-                # Entities that have not loaded yet would look removed.
-                raise UnreachableError("Home Assistant is starting or stopping.")
-            connection.ask("get_states", in_order=self._replace_states)
-            self._exposed = read_exposed(connection) if self.admin else None
-            home = read_home(connection, config, dict(self.states), self._exposed)
-            if not self._stop.is_set():
-                self._on_home(home)
+            self._stale = False  # first, so that a change made during the reading is not missed
+            try:
+                home = self._read(connection)
+                if not self._stop.is_set():
+                    self._on_home(home)
+            except BaseException:
+                self._stale = True
+                raise
+
+    def _read(self, connection: Connection) -> Home:
+        config = connection.ask("get_config")
+        if config["state"] != "RUNNING":
+            # Entities that have not loaded yet would look removed.
+            raise UnreachableError("Home Assistant is starting or stopping.")
+        connection.ask("get_states", in_order=self._replace_states)
+        self._exposed = read_exposed(connection) if self.admin else None
+        return read_home(connection, config, dict(self.states), self._exposed)
 
     def _replace_states(self, states: list[State]) -> None:
         self.states = {s["entity_id"]: s for s in states if domain_of(s["entity_id"]) in WATCHED_DOMAINS}
