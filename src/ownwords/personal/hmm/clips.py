@@ -49,7 +49,7 @@ def labels_of(frame: Frame, schema: Schema) -> tuple[Label, ...]:
     return (Label(FRAME, FRAME, frame.name), *slots)
 
 
-@dataclass
+@dataclass(eq=False)
 class Span:
     """A take of `word`, from step `start`. `progress` (steps,) runs through the word from 0 to 1."""
 

@@ -9,6 +9,9 @@ import numpy as np
 from ownwords.personal.hmm.parser import NEW, Lattice, Parse, Parser
 
 
+SHARPNESS = 6.0
+
+
 class Match(NamedTuple):
     mean: float
     word: float
@@ -48,7 +51,6 @@ def measure(parser: Parser, lattice: Lattice, parse: Parse) -> Match:
 @dataclass(frozen=True)
 class Calibration:
     usual: float = 0.6
-    sharpness: float = 6.0
 
     @staticmethod
     def of(genuine: Sequence[Match], impostors: Sequence[Match]) -> "Calibration":

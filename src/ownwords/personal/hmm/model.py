@@ -1,81 +1,63 @@
 """One user's words and grammar, ready to recognise with."""
 
 import json
-from collections import Counter, defaultdict
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ownwords.frames import Candidates, Frame, Hearing, Reading, Schema, Word
-from ownwords.personal.hmm import readings
-from ownwords.personal.hmm.clips import FRAME, WHOLE, Label, whole_frame
-from ownwords.personal.hmm.confidence import Calibration, Match, measure
+from ownwords.personal.hmm import readings, records
+from ownwords.personal.hmm.compounds import LEAD, Compounds
+from ownwords.personal.hmm.confidence import SHARPNESS, Calibration, measure
 from ownwords.personal.hmm.parser import NEW, Hit, Lattice, Parse, Parser
 from ownwords.personal.hmm.phrasing import Phrasings
+from ownwords.personal.hmm.records import Record
 from ownwords.personal.hmm.search import align
-from ownwords.personal.hmm.space import STEP_SECONDS, Floats, Space
+from ownwords.personal.hmm.space import Floats, Space, decibels, seconds
 from ownwords.personal.hmm.vocabulary import Entry, Vocabulary
-from ownwords.personal.interface import Arrays, Features, LearntWord, Lexicon, Phrasing, Take, Trial
+from ownwords.personal.interface import Arrays, Features, Lexicon
 
 MOST_READINGS = 6
+LEAST_SHARE = 1e-4
+"""Less probable readings are not worth offering."""
 PREFIX = 0.85
 """A word that matches the start of a longer one by this share of the level may not be over yet."""
-
-
-class Placed(NamedTuple):
-    """A take of a word in a demonstration, in seconds."""
-
-    word: int
-    label: Label
-    start: float
-    end: float
-
-
-@dataclass(frozen=True)
-class Record:
-    """What is kept of one demonstration: its takes, and how it was heard when it was left out."""
-
-    key: int
-    said: Frame
-    takes: tuple[Placed, ...]
-    heard: Frame | None
-    right: bool
-    share: float
-    match: Match | None
-    rival: Frame | None
-    rival_match: Match | None
-
-
-def seconds(times: Floats, start: int, end: int) -> tuple[float, float]:
-    return round(float(times[start]), 2), round(float(times[end - 1]) + STEP_SECONDS, 2)
+LONGER = 4
+"""States by which a word must be longer for that: less is only a difference in pace."""
 
 
 @dataclass(frozen=True)
 class HmmModel:
     space: Space
+    compounds: Compounds
     parser: Parser
-    calibration: Calibration
     records: tuple[Record, ...]
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        genuine = [record.match for record in self.records if record.right and record.match]
+        return Calibration.of(genuine, [record.rival_match for record in self.records if record.rival_match])
 
     def recognize(self, features: Features, candidates: Candidates | None = None) -> Hearing:
         if not len(features.values):
             return Hearing()
-        lattice = self.parser.lattice(self.space.place(features), features.values[:, -1].astype(np.float32))
-        options = readings.options(self.parser, lattice, candidates)
-        ranked = readings.ranked(options, self.calibration.sharpness)[:MOST_READINGS]
+        if candidates is not None:
+            known = (action for action in candidates.actions if self.compounds.schema.fault(action) is None)
+            candidates = Candidates(tuple(map(self.compounds.split, known)), candidates.open)
+        lattice = self.parser.lattice(self.space.place(features), decibels(features))
+        ranked = readings.ranked(readings.options(self.parser, lattice, candidates), SHARPNESS, self.compounds)
         if not ranked:
             return Hearing()
-        frame, _, parse = ranked[0]
-        belief = self.calibration.belief(measure(self.parser, lattice, parse))
-        words = (
-            Word(*seconds(features.times, hit.start, hit.end), *_named(hit.slot, frame.slots.get(hit.slot)))
-            for hit in parse.hits
-        )
+        best = ranked[0]
+        belief = self.calibration.belief(measure(self.parser, lattice, best.parse))
+        offered = [best, *(reading for reading in ranked[1:MOST_READINGS] if reading.share >= LEAST_SHARE)]
         return Hearing(
-            tuple(Reading(frame, share * belief) for frame, share, _ in ranked),
-            tuple(words),
-            finished=self._finished(lattice, parse),
+            tuple(Reading(reading.frame, reading.share * belief) for reading in offered),
+            tuple(_words(best.frame, best.parse, features.times)),
+            finished=self._finished(lattice, best.parse),
         )
 
     def _finished(self, lattice: Lattice, parse: Parse) -> bool:
@@ -87,81 +69,60 @@ class HmmModel:
         vocabulary = self.parser.vocabulary
         own = vocabulary.words[hit.word]
         for word, entry in vocabulary.words.items():
-            if len(entry.sums) > len(own.sums) + 3 and not entry.meanings.keys() & own.meanings.keys():
+            if len(entry.sums) >= len(own.sums) + LONGER and not entry.meanings.keys() & own.meanings.keys():
                 start = lattice.scores[hit.start : hit.end, vocabulary.columns(word)][:, : len(own.sums)]
                 if align(np.ascontiguousarray(start))[0] > PREFIX * self.parser.level * len(start):
                     return True
         return False
 
     def lexicon(self) -> Lexicon:
-        takes: dict[tuple[int, str], list[Take]] = defaultdict(list)
-        values: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-        for record in self.records:
-            for word, label, start, end in record.takes:
-                takes[word, label.kind].append(Take(record.key, Word(start, end, *_named(label.slot, label.value))))
-                values[word, label.kind][label.value] += 1
-        words = tuple(_learnt(kind, values[word, kind], found) for (word, kind), found in takes.items())
-        orders = Counter(
-            (r.said.name, tuple(t.label.slot for t in r.takes if t.label.slot not in (FRAME, WHOLE)))
-            for r in self.records
-        )
-        trials = tuple(
-            Trial(r.key, r.said, r.heard, r.right, r.share * self.calibration.belief(r.match) if r.match else 0.0, r.rival)
-            for r in self.records
-        )
-        return Lexicon(words, tuple(Phrasing(*order, count) for order, count in orders.most_common()), trials)
+        return records.lexicon(self.records, self.calibration, self.compounds)
 
     def arrays(self) -> Arrays:
-        vocabulary = self.parser.vocabulary
+        vocabulary, phrasings = self.parser.vocabulary, self.parser.phrasings
+        entries = vocabulary.words.values()
         facts = {
             "level": self.parser.level,
-            "calibration": asdict(self.calibration),
-            "words": [(w, len(e.sums), list(e.meanings.items())) for w, e in vocabulary.words.items()],
-            "phrasings": list(self.parser.phrasings.counts.items()),
+            "parts": self.compounds.parts,
+            "words": [(word, len(e.sums), list(e.meanings.items())) for word, e in vocabulary.words.items()],
+            "orders": list(phrasings.counts.items()),
+            "missed": phrasings.missed,
             "records": [vars(record) for record in self.records],
         }
         text = json.dumps(facts, default=lambda frame: [frame.name, dict(frame.slots)])
         return {
             "mean": self.space.mean,
             "axes": self.space.axes,
-            "sums": np.concatenate([vocabulary.fillers, *(e.sums for e in vocabulary.words.values())]),
+            "fillers": vocabulary.fillers,
+            "sums": np.concatenate([vocabulary.fillers[:0], *(entry.sums for entry in entries)]),
+            "lent": np.concatenate([vocabulary.fillers[:0], *(entry.lent for entry in entries)]),
             "facts": np.frombuffer(text.encode(), np.uint8),
         }
 
     @staticmethod
     def restore(schema: Schema, arrays: Arrays) -> "HmmModel":
         facts = json.loads(arrays["facts"].tobytes())
-        sizes = [size for _, size, _ in facts["words"]]
-        fillers, *sums = np.split(arrays["sums"], np.cumsum([len(arrays["sums"]) - sum(sizes), *sizes])[:-1])
-        words = {
-            word: Entry(rows, Counter({tuple(meaning): takes for meaning, takes in meanings}))
-            for (word, _, meanings), rows in zip(facts["words"], sums, strict=True)
-        }
-        orders = Counter({(pattern, tuple(slots)): count for (pattern, slots), count in facts["phrasings"]})
+        sums, lent, words, first = arrays["sums"], arrays["lent"], {}, 0
+        for word, size, meanings in facts["words"]:
+            takes = Counter({(kind, value): count for (kind, value), count in meanings})
+            words[word] = Entry(sums[first : first + size], lent[first : first + size], takes)
+            first += size
+        orders = Counter({(pattern, tuple(slots)): count for (pattern, slots), count in facts["orders"]})
+        compounds = Compounds(schema, facts["parts"])
+        phrasings = Phrasings(orders, Counter(facts["missed"]))
         return HmmModel(
             Space(arrays["mean"], arrays["axes"]),
-            Parser(schema, Vocabulary(fillers, words), Phrasings(orders), facts["level"]),
-            Calibration(**facts["calibration"]),
-            tuple(map(_record, facts["records"])),
+            compounds,
+            Parser(compounds.learnt, Vocabulary(arrays["fillers"], words), phrasings, facts["level"]),
+            tuple(map(Record.from_json, facts["records"])),
         )
 
 
-def _named(slot: str, value: str | None) -> tuple[str | None, str | None]:
-    return (None, None) if slot in (FRAME, WHOLE) else (slot, value)
-
-
-def _learnt(kind: str, values: Counter[str], takes: list[Take]) -> LearntWord:
-    commonest = values.most_common(1)[0][0]
-    if kind == WHOLE:
-        frame = whole_frame(commonest)
-        return LearntWord(frame.name, None, tuple(frame.slots.values()), tuple(takes))
-    if kind == FRAME:
-        return LearntWord(commonest, None, (), tuple(takes))
-    return LearntWord(None, kind, tuple(sorted(values)), tuple(takes))
-
-
-def _record(fields: dict[str, Any]) -> Record:
-    frames = {name: fields[name] and Frame(*fields[name]) for name in ("said", "heard", "rival")}
-    matches = {name: fields[name] and Match(*fields[name]) for name in ("match", "rival_match")}
-    takes = tuple(Placed(word, Label(*label), start, end) for word, label, start, end in fields["takes"])
-    return Record(**fields | frames | matches | {"takes": takes})
+def _words(frame: Frame, parse: Parse, times: Floats) -> Iterator[Word]:
+    """Where each word was said. The parts of a compound make one word."""
+    spans: dict[str, tuple[int, int]] = {}
+    for hit in parse.hits:
+        slot = hit.slot.removesuffix(LEAD)
+        spans[slot] = spans.get(slot, (hit.start,))[0], hit.end
+    for slot, span in spans.items():
+        yield records.spoken_word(slot, frame.slots.get(slot), *seconds(times, *span))

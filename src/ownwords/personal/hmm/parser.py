@@ -1,7 +1,7 @@
 """Hear a clip as a sequence of the user's words: freely, or as one given action."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,13 +18,13 @@ from ownwords.personal.hmm.vocabulary import QUIET_DB, Vocabulary
 
 NEW = -1
 """The number of a word that has not been learnt."""
-NEW_STATES = 5
+NEW_STATES = 3
 """With skips, a new word lasts at least three steps."""
 NATS = 8.0
 """Log probability per unit of summed cosine."""
-FLOOR = 0.45
+FLOOR = 0.35
 """A word must match at least this share of the user's usual level to be heard at all."""
-MARGIN = 0.3
+MARGIN = 0.6
 """And come within this share of the level of the best state. So a false start, whose sounds are known but
 which is no whole word, passes as a gap."""
 HANDICAP = 0.1
@@ -108,6 +108,9 @@ class Parser:
                 self._broad[kind].append(word)
         self._borrowing = {kind: (borrowed[kind] + 0.5) / (count + 1) for kind, count in takes.items()}
 
+    def settled(self) -> "Parser":
+        return Parser(self.schema, self.vocabulary.settled(), self.phrasings, self.level)
+
     def slots(self, pattern: str) -> dict[str, str]:
         """A pattern's slots, with their types."""
         return {WHOLE: WHOLE} if pattern == WHOLE else {FRAME: FRAME, **self.schema.frames[pattern]}
@@ -143,13 +146,13 @@ class Parser:
             self._chances[meaning] = {word: chance / total for word, chance in chances.items()}
         return self._chances[meaning]
 
-    def action(self, pattern: str, labels: Sequence[Label], new_words: bool = False) -> Network:
+    def action(self, pattern: str, labels: Sequence[Label], new: Container[Label] = ()) -> Network:
         """The ways of saying one action."""
         offers = [
             (label.slot, word, chance)
             for label in labels
             for word, chance in self.chances(label.meaning).items()
-            if word != NEW or (new_words and self.takes_new_words(label.slot, label.kind))
+            if word != NEW or (label in new and self.takes_new_words(label.slot, label.kind))
         ]
         return self._network(pattern, sorted(label.slot for label in labels), offers)
 

@@ -22,8 +22,8 @@ UNHEARD = 0.1
 class Phrasings:
     """How many demonstrations use each order of slots."""
 
-    def __init__(self, counts: Counter[Order]) -> None:
-        self.counts = counts
+    def __init__(self, counts: Counter[Order], missed: Counter[str]) -> None:
+        self.counts, self.missed = counts, missed
         self._pairs: Counter[tuple[str | None, str, str]] = Counter()
         self.said: Counter[str] = Counter()
         for (pattern, slots), count in counts.items():
@@ -33,10 +33,18 @@ class Phrasings:
                 self._pairs[None, before, after] += count
 
     @staticmethod
-    def of(clips: Iterable[Clip]) -> "Phrasings":
-        return Phrasings(
-            Counter((c.pattern, tuple(span.label.slot for span in c.spans)) for c in clips if c.spans)
-        )
+    def of(clips: Sequence[Clip]) -> "Phrasings":
+        demonstrated = Counter(label.meaning for clip in clips for label in clip.labels)
+        missed = (label.slot for clip in clips for label in clip.unsaid() if demonstrated[label.meaning] > 1)
+        orders = ((clip.pattern, tuple(span.label.slot for span in clip.spans)) for clip in clips if clip.spans)
+        return Phrasings(Counter(orders), Counter(missed))
+
+    def __add__(self, other: "Phrasings") -> "Phrasings":
+        return Phrasings(self.counts + other.counts, self.missed + other.missed)
+
+    def rate(self, slot: str) -> float:
+        """How often the user says a slot that the action fills."""
+        return self.said[slot] / (self.said[slot] + self.missed[slot] + 1)
 
     def transitions(self, pattern: str, slots: Sequence[str], doubt: float = 0.0) -> Floats:
         """Log probabilities of each slot after each other, (slots + 1, slots + 1), with the ends at 0.

@@ -28,7 +28,10 @@ def place_words(parser: Parser, clips: Sequence[Clip], numbers: Iterator[int], n
     matches, fresh = [], []
     for clip in clips:
         lattice = parser.lattice(clip.steps, clip.decibels, clip.key)
-        parse = parser.action(clip.pattern, clip.labels, new_words).parse(lattice)
+        parse = _parse(parser, lattice, clip, ())
+        if new_words and clip.pattern != WHOLE:
+            placed = {hit.slot for hit in parse.hits if _sound(parser, lattice, hit)}
+            parse = _parse(parser, lattice, clip, [label for label in clip.labels if label.slot not in placed])
         labels = {label.slot: label for label in clip.labels}
         hits = parse.hits if parse.score > 0 or (new_words and clip.pattern != WHOLE) else ()
         clip.spans = []
@@ -47,14 +50,30 @@ def place_words(parser: Parser, clips: Sequence[Clip], numbers: Iterator[int], n
     return matches
 
 
+EAGER = 0.6
+POOR = 0.5
+
+
+def _sound(parser, lattice, hit):
+    return parser.pass_through(lattice, hit)[1].mean() > POOR * parser.level
+
+
+def _parse(parser: Parser, lattice: Lattice, clip: Clip, new: Sequence[Label]):
+    network = parser.action(clip.pattern, clip.labels, new)
+    if clip.pattern == WHOLE:
+        return network.parse(lattice)
+    rates = np.array([parser.phrasings.rate(slot) for slot, _ in network.offers], np.float32)
+    return network.parse(lattice, network.bonuses + EAGER * rates**2)
+
+
 def _is_new(parser: Parser, lattice: Lattice, clip: Clip, label: Label, hit: Hit) -> bool:
-    """A value that has a word gets no second one that sounds like another word: that was a slip."""
-    vocabulary = parser.vocabulary
-    if not any(vocabulary.takes(word, clip.key) for word in parser.words_for.get(label.meaning, ())):
+    """Whether leftover sound is a new word for a label, and no filler, false start or slip."""
+    vocabulary, where = parser.vocabulary, slice(hit.start, hit.end)
+    named = any(vocabulary.takes(word, clip.key) for word in parser.words_for.get(label.meaning, ()))
+    if not named and parser.phrasings.rate(label.slot) > 0.5:
         return True
-    scores = lattice.scores[hit.start : hit.end]
-    fits = (align(np.ascontiguousarray(scores[:, vocabulary.columns(word)]))[0] for word in vocabulary.words)
-    return max(fits) < KNOWN * parser.level * len(scores)
+    strange = lattice.loudness[where] * (np.maximum(lattice.fillers, lattice.known)[where] < KNOWN * parser.level)
+    return bool(strange.sum() >= 4)
 
 
 def name_wholes(clips: Iterable[Clip], level: float, numbers: Iterator[int]) -> None:

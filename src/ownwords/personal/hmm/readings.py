@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import nlargest
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
 from ownwords.frames import Candidates, Frame
 from ownwords.personal.hmm.clips import FRAME, WHOLE, labels_of, whole_frame, whole_label
+from ownwords.personal.hmm.compounds import Compounds
 from ownwords.personal.hmm.parser import NATS, NEW, Hit, Lattice, Network, Parse, Parser
 from ownwords.personal.hmm.search import NEVER
 
@@ -35,6 +37,12 @@ class Option:
         return sharpness * self.parse.score + self.prior
 
 
+class Ranked(NamedTuple):
+    frame: Frame
+    share: float
+    parse: Parse
+
+
 def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> list[Option]:
     free = [option for parse in _free_parses(parser, lattice) for option in _meanings(parser, parse)]
     if candidates is None:
@@ -44,7 +52,6 @@ def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> 
     found = [
         Option(action, parse, each)
         for action in actions
-        if parser.schema.fault(action) is None
         for parse in _action_parses(parser, lattice, action)
     ]
     for option in free:
@@ -60,7 +67,8 @@ def _action_parses(parser: Parser, lattice: Lattice, action: Frame) -> Iterator[
     if whole_label(action).meaning in parser.words_for:
         networks.append(parser.action(WHOLE, [whole_label(action)]))
     if action.slots and any(network.pattern == action.name for network in parser.free):
-        networks.append(parser.action(action.name, labels_of(action, parser.schema), new_words=True))
+        labels = labels_of(action, parser.schema)
+        networks.append(parser.action(action.name, labels, new=labels))
     return (parse for network in networks if (parse := network.parse(lattice)).hits)
 
 
@@ -121,7 +129,7 @@ def _meanings(parser: Parser, parse: Parse) -> list[Option]:
     return found
 
 
-def ranked(found: list[Option], sharpness: float) -> list[tuple[Frame, float, Parse]]:
+def ranked(found: list[Option], sharpness: float, compounds: Compounds) -> list[Ranked]:
     """Each frame with its share of the probability and its best parse, best first.
 
     A frame that is part of a command learnt whole counts for that command, if the command is plausible.
@@ -140,6 +148,7 @@ def ranked(found: list[Option], sharpness: float) -> list[tuple[Frame, float, Pa
         if (frame := found[i].frame) is not None:
             fuller = {whole for whole in wholes if frame.fits(whole)} if found[i].parse.pattern != WHOLE else set()
             frame = fuller.pop() if len(fuller) == 1 else frame
-            shares[frame] += float(chances[i])
-            parses.setdefault(frame, found[i].parse)
-    return sorted(((frame, share, parses[frame]) for frame, share in shares.items()), key=lambda r: -r[1])
+            if (joined := compounds.join(frame)) is not None:
+                shares[joined] += float(chances[i])
+                parses.setdefault(joined, found[i].parse)
+    return sorted((Ranked(frame, share, parses[frame]) for frame, share in shares.items()), key=lambda r: -r.share)

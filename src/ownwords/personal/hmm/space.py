@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ownwords.audio.trim import STEP, step_decibels
-from ownwords.frames import SAMPLE_RATE
+from ownwords.audio.trim import STEP, step_decibels, widen
+from ownwords.frames import SAMPLE_RATE, Seconds
 from ownwords.personal.interface import Features
 from ownwords.whisper import Speech
 
@@ -24,6 +24,7 @@ MOST_STEPS = 12_000
 SOFT = 1.0
 WITHIN = 1.0
 PRIOR = 2.0
+TRUST = 4
 
 
 def extract(speech: Speech) -> Features:
@@ -32,10 +33,19 @@ def extract(speech: Speech) -> Features:
 
 
 def pooled(middle: Floats, times: Floats, sounding: NDArray[np.bool_], decibels: Floats) -> Features:
-    near = np.convolve(sounding, np.ones(2 * EDGE_STEPS + 1))[EDGE_STEPS:-EDGE_STEPS] > 0
+    near = widen(sounding, EDGE_STEPS) if sounding.any() else ~sounding
     groups = np.flatnonzero(near)[: near.sum() // POOL * POOL].reshape(-1, POOL)
     values = np.column_stack([middle, decibels - decibels.max()])[groups].mean(axis=1)
     return Features(values.astype(np.float16), times[groups[:, 0]])
+
+
+def decibels(features: Features) -> Floats:
+    return features.values[:, -1].astype(np.float32)
+
+
+def seconds(times: Floats, start: int, end: int) -> tuple[Seconds, Seconds]:
+    """When steps `start` to `end` - 1 begin and end in the original clip."""
+    return round(float(times[start]), 2), round(float(times[end - 1]) + STEP_SECONDS, 2)
 
 
 def unit(rows: Floats) -> Floats:
@@ -82,6 +92,6 @@ def steadying(residuals: Floats) -> Floats:
     size = residuals.shape[1]
     scatter = residuals.T @ residuals
     typical = np.trace(scatter) / size
-    trust = len(residuals) / (len(residuals) + 4 * size)
+    trust = len(residuals) / (len(residuals) + TRUST * size)
     variances, directions = np.linalg.eigh(scatter / max(typical, 1e-9))
     return np.asarray(directions / np.sqrt(trust * variances + (1 - trust) + WITHIN * 0.1), np.float32)

@@ -1,6 +1,7 @@
 """Find a user's words and grammar together, from demonstrations alone."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter
 from itertools import count
 
 import numpy as np
@@ -13,6 +14,7 @@ from ownwords.personal.hmm.phrasing import Phrasings
 from ownwords.personal.hmm.placing import name_wholes, name_words, place_words
 from ownwords.personal.hmm.space import Floats, steadying, unit
 from ownwords.personal.hmm.vocabulary import Vocabulary
+from ownwords.personal.hmm.wholes import drop_false_parts, whole_copies
 
 USUAL_LEVEL = 0.6
 LOG = None
@@ -28,8 +30,9 @@ class Training:
         self.steadied = np.eye(clips[0].steps.shape[1], dtype=np.float32)
         self._raw = [clip.steps for clip in clips]
         self._numbers = count()
+        self.lend = False
 
-    def run(self) -> None:
+    def run(self) -> list[Clip]:
         evidence = seeds.gather_evidence(self.parts)
         name_wholes(self.clips, self.level, self._numbers)
         for stage in range(3 if evidence else 1):
@@ -43,24 +46,26 @@ class Training:
             self.review()
             self.log("reviewed")
         self.realign(new_words=True)
+        self.lend = True
         self.log("new")
         self.review()
         self.steady()
         self.realign(new_words=True)
         self.log("end")
-
-    def add_wholes(self, wholes: list[Clip]) -> None:
+        drop_false_parts(self.schema, self.clips)
+        wholes = whole_copies(self.schema, self.clips, Counter(clip.frame.name for clip in self.clips))
         name_wholes(wholes, self.level, self._numbers)
         self.clips = [*self.clips, *wholes]
         if wholes:
             place_words(self.parser(), wholes, self._numbers, new_words=False)
+        return wholes
 
     def log(self, what):
         if LOG:
             LOG(self, what)
 
     def parser(self, doubt: float = 0.0) -> Parser:
-        return Parser(self.schema, Vocabulary.of(self.clips), Phrasings.of(self.clips), self.level, doubt)
+        return Parser(self.schema, Vocabulary.of(self.clips, self.lend), Phrasings.of(self.clips), self.level, doubt)
 
     def sow(self, evidence: dict[Clip, seeds.Evidence], any_value: bool) -> None:
         takes = []
@@ -78,21 +83,10 @@ class Training:
     def steady(self) -> None:
         for clip, raw in zip(self.clips, self._raw, strict=True):
             clip.steps = raw
-        self.steadied = steadying(Vocabulary.of(self.clips).residuals(self.clips))
+        vocabulary = Vocabulary.of(self.clips)
+        self.steadied = steadying(vocabulary.residuals(self.clips))
         for clip in self.clips:
             clip.steps = unit(clip.steps @ self.steadied)
 
     def review(self) -> None:
-        parser = self.parser()
-        heard = {}
-        for clip in self.parts:
-            parse = review.free_parse(parser, clip)
-            heard[clip] = [(parser.slots(parse.pattern)[hit.slot], hit) for hit in parse.hits if hit.word != NEW] if parse else []
-        joined = review.same_words(parser, self.parts, heard)
-        for clip in self.parts:
-            heard[clip] = [(kind, hit._replace(word=joined.get(hit.word, hit.word))) for kind, hit in heard[clip]]
-            for span in clip.spans:
-                span.word = joined.get(span.word, span.word)
-        idle = review.idle_senses(parser, self.parts, heard)
-        for clip in self.parts:
-            clip.spans = [span for span in clip.spans if (span.word, span.label.kind) not in idle]
+        review.review(self.parser(), self.parts)

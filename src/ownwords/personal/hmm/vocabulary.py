@@ -1,8 +1,8 @@
 """The sounds of a user's words: a chain of states for each, and the fillers that lie between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,11 +28,17 @@ class Entry:
     """A word: the sum of the steps in each state (states, dimensions), and its takes for each meaning."""
 
     sums: Floats
+    lent: Floats
+    """What like sounds in other words add to each state (states, dimensions), in takes."""
     meanings: Counter[Meaning]
 
     @cached_property
     def takes(self) -> int:
         return self.meanings.total()
+
+    @cached_property
+    def means(self) -> Floats:
+        return _means(self.sums, self.takes, self.lent)
 
 
 @dataclass(frozen=True)
@@ -50,16 +56,14 @@ class Vocabulary:
         self.fillers, self.words, self._shares = fillers, words, shares or {}
         sizes = [len(entry.sums) for entry in words.values()]
         self.first = dict(zip(words, np.cumsum([len(fillers), *sizes]).tolist(), strict=False))
-        gains = np.repeat([1, *(_gain(entry.takes) for entry in words.values())], [len(fillers), *sizes])
-        sums = np.concatenate([fillers, *(entry.sums for entry in words.values())])
-        self._means = unit(sums) * gains[:, None].astype(np.float32)
+        self._means = np.concatenate([unit(fillers), *(entry.means for entry in words.values())])
 
     @staticmethod
-    def of(clips: Sequence[Clip]) -> "Vocabulary":
+    def of(clips: Sequence[Clip], lend: bool = False) -> "Vocabulary":
         fillers, shares = _fillers(clips)
-        return Vocabulary(fillers, {}).extended(clips, shares)
+        return Vocabulary(fillers, {}).extended(clips, shares, lend)
 
-    def extended(self, clips: Sequence[Clip], filler_shares: dict[int, Floats] | None = None) -> "Vocabulary":
+    def extended(self, clips: Sequence[Clip], filler_shares: dict[int, Floats] | None = None, lend: bool = True) -> "Vocabulary":
         """With the takes of newer `clips` added."""
         shares = {clip.key: Share((filler_shares or {}).get(clip.key, self.fillers[:0])) for clip in clips}
         takes: dict[int, list[tuple[Clip, Span]]] = defaultdict(list)
@@ -71,7 +75,7 @@ class Vocabulary:
             if (old := words.get(word)) is None:
                 length = sum(len(span.progress) for _, span in found) / len(found)
                 shape = max(2, round(STATES_PER_STEP * length)), self.fillers.shape[1]
-                old = Entry(np.zeros(shape, np.float32), Counter())
+                old = Entry(np.zeros(shape, np.float32), np.zeros(shape, np.float32), Counter())
             sums = old.sums * np.float32(np.exp(-len(found) / MEMORY))
             centres = np.arange(len(sums), dtype=np.float32)[:, None] + np.float32(0.5)
             for age, (clip, span) in enumerate(reversed(found)):
@@ -79,8 +83,12 @@ class Vocabulary:
                 share = nearness @ clip.steps[span.start : span.end] * float(np.exp(-age / MEMORY))
                 shares[clip.key].words[word].append(share)
                 sums += share
-            words[word] = Entry(sums, old.meanings + Counter(span.label.meaning for _, span in found))
-        return Vocabulary(self.fillers, words, shares)
+            words[word] = Entry(sums, old.lent, old.meanings + Counter(span.label.meaning for _, span in found))
+        return Vocabulary(self.fillers, _lend(words, takes) if lend else words, shares)
+
+    def settled(self) -> "Vocabulary":
+        """Without what is needed to leave demonstrations out, which is as large as they are."""
+        return Vocabulary(self.fillers, self.words)
 
     def columns(self, word: int) -> slice:
         return slice(self.first[word], self.first[word] + len(self.words[word].sums))
@@ -98,7 +106,7 @@ class Vocabulary:
                 scores[:, : len(self.fillers)] = steps @ _unit_or_none(self.fillers - share.fillers).T
             for word, own in share.words.items():
                 others = self.takes(word, without)
-                means = _unit_or_none(self.words[word].sums - sum(own)) * _gain(others or 1)
+                means = _means(self.words[word].sums - sum(own), others or 1, self.words[word].lent)
                 scores[:, self.columns(word)] = steps @ means.T if others else -1
         return scores
 
@@ -115,8 +123,37 @@ class Vocabulary:
         return thinned(np.concatenate(rows))
 
 
-def _gain(takes: int) -> float:
-    return float(np.sqrt(1 + NOISE / takes))
+LENT = 3.0
+KIN = 0.4
+PRACTISED = 12
+
+
+def _means(sums: Floats, takes: int, lent: Floats) -> Floats:
+    if takes >= PRACTISED:
+        return _unit_or_none(sums) * (1 + NOISE / takes) ** 0.5
+    support = takes + np.sqrt(np.einsum("ij,ij->i", lent, lent))
+    return unit(takes * _unit_or_none(sums) + lent) * np.sqrt(1 + NOISE / support)[:, None]
+
+
+def _lend(words: dict[int, Entry], changed: Iterable[int]) -> dict[int, Entry]:
+    """Steady the states of words with few takes by like states of other words.
+
+    Two takes of "some soy milk" then profit from every "soy" and "milk" that the user has said.
+    """
+    needy = [word for word in changed if words[word].takes < PRACTISED]
+    if not needy:
+        return words
+    sizes = [len(entry.sums) for entry in words.values()]
+    states = unit(np.concatenate([entry.sums for entry in words.values()]))
+    owners = np.repeat(list(words), sizes)
+    trust = np.repeat([min(entry.takes, 9) ** 0.5 for entry in words.values()], sizes).astype(np.float32)
+    words = dict(words)
+    for word in needy:
+        kinship = np.maximum(states[owners == word] @ states.T - KIN, 0) ** 2 * (trust * (owners != word))
+        total = kinship.sum(axis=1, keepdims=True)
+        kin = np.flatnonzero(kinship.any(axis=0))
+        words[word] = replace(words[word], lent=unit(kinship[:, kin] @ states[kin]) * (LENT * total / (total + 0.05)))
+    return words
 
 
 def _unit_or_none(sums: Floats) -> Floats:
