@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from hassil.util import check_excluded_context, check_required_context
 
 from ownwords.frames import Frame
-from ownwords.grammar.line import OPEN, Line
+from ownwords.grammar.line import HOLE, OPEN, Line
 from ownwords.grammar.patterns import (
     AnyOrder,
     Choice,
@@ -195,8 +195,10 @@ class Parser:
                 elif meant is not None and entry.out == meant:
                     yield (end, (*inner, Binding(slot, meant, start, end, entry))), cost
         if values.entries and OPEN in self._letters and (self._meant is None or meant is not None):
+            # A synonym serves every list, so when one explains the meaning it is the better lesson.
+            cost = NEW_VALUE_COST if meant is None else NEW_VALUE_COST + len(HOLE) * HOLE_COST
             for end, known in self._spans_with_a_hole(start):
-                yield (end, (Binding(slot, meant, start, end, values),)), NEW_VALUE_COST + known
+                yield (end, (Binding(slot, meant, start, end, values),)), cost + known
 
     def _spans_with_a_hole(self, start: int) -> Iterator[tuple[int, int]]:
         """The end of each run of whole words from `start` with a hole in it, and its known words."""

@@ -99,6 +99,8 @@ def is_number(key: str) -> bool:
 @lru_cache(maxsize=2 * SPELT_IN_ALL)
 def _spellings(number: Decimal, language: str) -> tuple[Keys, ...]:
     """A number in words, in every gender and case; none if there are no rules for the language."""
+    if number < 0 and number % 1:
+        return ()  # the rules' library drops the fraction of a negative number
     with suppress(ValueError):
         spelt = get_rbnf_engine(language).format_number(int(number) if number % 1 == 0 else float(number))
         return tuple(dict.fromkeys(keys(text.replace("\xad", "")) for text in spelt.text_by_ruleset.values()))

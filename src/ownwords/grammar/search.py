@@ -124,8 +124,8 @@ class Beam:
             following = parent.node.following
             assert following is not None
             if parent.cursor is None:
-                least = float(following[: self._speller.tokens.end + 1].max()) - 2 * self._rules.margin
-                tokens = self._speller.likeliest(following, least, 4 * self._rules.width, None)
+                least = float(following[: self._speller.tokens.end].max()) - 3 * self._rules.margin
+                tokens = self._speller.likeliest(following, least, 3 * self._rules.width, None)
             else:
                 least = max(LEAST_LIKELY, floor - parent.total)
                 tokens = self._speller.likeliest(following, least, TOKENS_TRIED, parent.cursor.next_letters)
@@ -140,7 +140,7 @@ class Beam:
         spaced = as_letters(more)
         letters, text = parent.letters + spaced.replace(" ", ""), parent.text + more
         idle = not ended and not unfinished and letters == parent.letters
-        if (ended and parent.unfinished) or (idle and _idle_tokens(parent) >= 2):
+        if (ended and (parent.unfinished or not letters)) or (idle and _idle_tokens(parent) >= 2):
             return None
         if cursor is not None:
             cursor = cursor.read(spaced)
