@@ -28,7 +28,7 @@ from ownwords.audio import encode_audio
 from ownwords.frames import SAMPLE_RATE, Samples
 from ownwords.frames.documents import frame_to_data
 
-LEARN_KILLS, SERVE_KILLS, FULL_DISKS = 75, 25, 6
+LEARN_KILLS, SERVE_KILLS, FULL_DISKS = 80, 20, 6
 CLIPS_PER_MANIFEST = 3
 OWNWORDS = [sys.executable, "-u", "-m", "ownwords"]
 
@@ -80,7 +80,7 @@ class Trial:
         return process.returncode != 0
 
     def serve(self, seed: int, kill_after: float) -> bool:
-        """Teach through the page's WebSocket until the server is killed."""
+        """Teach through the page's WebSocket until the server is killed, `kill_after` its first lesson."""
         rng = np.random.default_rng(seed)
         command = [*OWNWORDS, "serve", "--profile", self.profile, "--port", "0", "--no-open"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
@@ -93,6 +93,7 @@ class Trial:
                     connect(f"ws://{host}/socket", origin=f"http://{host}") as socket,
                 ):
                     socket.send(json.dumps({"type": "microphone", "rate": SAMPLE_RATE}))
+                    self.taught.append(_teach(socket, perturbed(self.originals[0][0], rng)))
                     threading.Timer(kill_after, process.kill).start()
                     while True:
                         self.taught.append(_teach(socket, perturbed(self.originals[0][0], rng)))
@@ -104,7 +105,7 @@ class Trial:
 
 def _teach(socket: ClientConnection, samples: Samples) -> int:
     def until(wanted: Callable[[dict], bool]) -> dict:
-        return next(event for event in iter(lambda: json.loads(socket.recv()), None) if wanted(event))
+        return next(event for event in iter(lambda: json.loads(socket.recv(120)), None) if wanted(event))
 
     socket.send(json.dumps({"type": "teach", "frame": "dealcard", "ref": 1}))
     until(lambda event: event["type"] == "done")
@@ -127,7 +128,7 @@ def run(bench: Bench) -> Iterator[Row]:
     seconds = timed(lambda: trial.learn(1))
     with ThreadPoolExecutor() as pool:
         learning = pool.submit(_kill, trial.learn, LEARN_KILLS, 1.5 * seconds, 1_000)
-        kills = _kill(trial.serve, SERVE_KILLS, 2 * seconds, 2_000) + learning.result()
+        kills = _kill(trial.serve, SERVE_KILLS, seconds / 2, 2_000) + learning.result()
     yield Row("kills, with `learn` and `serve` on one profile", kills, at_least=100)
     size = Path(trial.profile).stat().st_size
     refused = sum(trial.learn(2 + n, room=size + 40_000 * n) for n in range(FULL_DISKS))
