@@ -20,6 +20,7 @@ from ownwords.audio.files import check_samples
 from ownwords.frames import Frame, Samples, Seconds, Status
 
 WAIT_FOR_SPEECH: Seconds = 10.0
+_NOT_FOR_CALLERS = CONTROLS.keys() - {YES, NO}
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Caller:
 
     def hear(self, samples: Samples) -> Advice:
         utterance = Utterance.whole(check_samples(samples), time.monotonic(), pressed=True)
-        return self._advise(self._interpreter.spoken(utterance))
+        return self._advise(self._interpreter.spoken(utterance, pointless=_NOT_FOR_CALLERS))
 
     def type(self, text: str) -> Advice:
         return self._advise(self._interpreter.typed(text))
@@ -102,7 +103,7 @@ class _Request:
         return self._pacing.habits
 
     def understand(self, utterance: Utterance) -> Heard:
-        return self._interpreter.spoken(utterance)
+        return self._interpreter.spoken(utterance, pointless=_NOT_FOR_CALLERS)
 
     def pause_needed(self, heard: Heard) -> Seconds:
         return self._pacing.pause_needed(heard)

@@ -12,7 +12,7 @@ from ownwords.assistant.live.guide import Guide, Prompt
 from ownwords.assistant.live.history import History
 from ownwords.assistant.live.pacing import Pacing
 from ownwords.assistant.live.pairing import Deed, Match, Pairing
-from ownwords.assistant.live.questions import SHOWN, Choice, Questions
+from ownwords.assistant.live.questions import SHOWN, Choice, OnNo, Questions
 from ownwords.assistant.live.switchboard import Switchboard
 from ownwords.assistant.live.teaching import How, Teacher
 from ownwords.assistant.live.understanding import LIKELY, Heard, Interpreter
@@ -65,7 +65,12 @@ class Dialogue:
 
     def understand(self, utterance: Utterance) -> Heard:
         done = [deed.action for deed in self._pairing.near(utterance.start)]
-        heard = self._interpreter.spoken(utterance, done)
+        pointless = set() if self.asleep else {WAKE}
+        if self.questions.asked is None:
+            pointless |= {YES, NO}
+        if prompt := self.guide.prompt:
+            pointless -= {prompt.action, NO}
+        heard = self._interpreter.spoken(utterance, done, pointless)
         self._events.state("ready", ready=True)
         return heard
 
@@ -296,7 +301,7 @@ class Dialogue:
                     return Match(heard, (deed,), deed.certain)
         return None
 
-    def _settle(self, match: Match, how: How = "doing") -> None:
+    def _settle(self, match: Match, how: How = "doing", on_no: OnNo | None = None) -> None:
         deeds = {
             deed.action: deed for deed in match.deeds if self._teacher.can_learn(match.heard, deed.action)
         }
@@ -314,7 +319,7 @@ class Dialogue:
             learn(next(iter(deeds)))
         elif deeds:
             options = [(action, 1 / len(deeds)) for action in deeds]
-            self.questions.ask("teach", options, lambda choice: learn(choice.action))
+            self.questions.ask("teach", options, lambda choice: learn(choice.action), on_no)
 
     def _take_for_prompt(self, heard: Heard) -> bool:
         """While the guide waits, speech is its answer and is never carried out. Controls still work."""
@@ -327,13 +332,14 @@ class Dialogue:
         self._show(replace(heard, status=Status.REJECTED, obstacle=None))
         if heard.utterance.start < prompt.since:
             return True
-        if steers and heard.control == NO:
+        declines = steers and heard.control == NO
+        if declines and heard.result.source != "grammar":  # the grammar may hear "no" in a new word
             self.guide.next()
         elif heard.supports(prompt.action) or self._pairing.may_be_words(heard):
             other = heard.clear and heard.best != prompt.action
             sure = not other and not heard.amid_talk and self._pairing.sounds_like(heard, prompt.action)
-            now = self._clock()
-            self._settle(Match(heard, (Deed(prompt.action, now, now),), sure), "guide")
+            now, skip = self._clock(), (lambda _: self.guide.next()) if declines else None
+            self._settle(Match(heard, (Deed(prompt.action, now, now),), sure), "guide", skip)
         elif heard.amid_talk:
             self._events.emit("notice", text="Others are talking. Press the switch, and then say your words.")
         return True

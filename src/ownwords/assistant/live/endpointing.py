@@ -193,10 +193,15 @@ class Endpointer:
 
     def _starts(self, bursts: list[Burst]) -> list[int]:
         """Which bursts may begin a command: the first, the last, and those after the longest pauses."""
-        most = LONGEST * TICK_SECONDS if self.pressed else self._judge.habits.most_sound
+        habits = self._judge.habits
         last = len(bursts) - 1
         gaps = [LONGEST, *(after.start - before.end for before, after in pairwise(bursts))]
-        possible = [first for first in range(last) if _seconds(bursts[first:]) <= most]
+        possible = [
+            first
+            for first in range(last)
+            if self.pressed
+            or _seconds(bursts[first:]) <= (habits.most_after_talk if first else habits.most_sound)
+        ]
         return [*sorted(sorted(possible, key=lambda first: -gaps[first])[: MOST_STARTS - 1]), last]
 
     def _relevant(self, track: _Track) -> list[Burst]:

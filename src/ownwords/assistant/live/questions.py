@@ -12,6 +12,7 @@ from ownwords.assistant.live.wording import did_you_mean, really
 from ownwords.frames import Frame, OwnwordsError, Seconds
 
 Kind: TypeAlias = Literal["choose", "risky", "undo", "word", "teach"]
+OnNo: TypeAlias = Callable[[Sequence[Frame]], None]
 
 SHOWN = 4
 """Options offered at once. Each costs a switch user a step of scanning; a spoken no brings up the next."""
@@ -32,7 +33,7 @@ class _Question:
     kind: Kind
     choices: tuple[Choice, ...]
     on_yes: Callable[[Choice], None]
-    on_no: Callable[[Sequence[Frame]], None] | None
+    on_no: OnNo | None
     words: tuple[str, ...]
     refused: tuple[Frame, ...] = ()
     id: int = 0
@@ -55,7 +56,7 @@ class Questions:
         kind: Kind,
         options: Sequence[tuple[Frame, float]],
         on_yes: Callable[[Choice], None],
-        on_no: Callable[[Sequence[Frame]], None] | None = None,
+        on_no: OnNo | None = None,
         words: tuple[str, ...] = (),
     ) -> None:
         """Offer actions, each with its confidence. `on_no` is given all that the user refused."""

@@ -1,6 +1,6 @@
 """From what the recognisers heard to what the devices could do about it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from ownwords.assistant import Assistant, Result
@@ -84,6 +84,16 @@ class Heard:
             return words
         return words if len(words) <= MOST_UNKNOWN_WORDS and not self.amid_talk else ()
 
+    def without(self, pointless: Collection[Frame], caution: float) -> "Heard":
+        """Leave out readings that are both unclear and `pointless`."""
+        if self.clear:
+            return self
+        options = tuple(option for option in self.options if option.action not in pointless)
+        if options == self.options:
+            return self
+        status = Hearing(tuple(Reading(o.action, o.confidence) for o in options)).status(caution)
+        return replace(self, status=status, options=options, whole=False)
+
     def supports(self, action: Frame) -> bool:
         """Whether `action` is among the readings that a question would offer."""
         return self.plausible and any(option.action == action for option in self.options)
@@ -95,16 +105,26 @@ class Interpreter:
     def __init__(self, assistant: Assistant, board: Switchboard, only: str | None = None) -> None:
         self._assistant, self._board, self._only = assistant, board, only
 
-    def spoken(self, utterance: Utterance, done: Sequence[Frame] = ()) -> Heard:
-        """`done` are actions just done by hand, which may be meant though they are no longer possible."""
+    def spoken(
+        self, utterance: Utterance, done: Sequence[Frame] = (), pointless: Collection[Frame] = ()
+    ) -> Heard:
+        """`done` are actions just done by hand, which may be meant though they are no longer possible.
+
+        `pointless` are controls that nobody would say now, such as yes when there is no question.
+        """
         result = self._assistant.recognize(
             utterance.samples,
             self._candidates(done),
             resolve=self._board.resolve,
             use_grammar=utterance.pressed or utterance.shape.voiced,  # written words need a typical voice
         )
+        if result.grammar and result.grammar.readings and result.grammar.readings[0].frame in pointless:
+            # Short English words are what the grammar makes of many a user's own.
+            own = result.personal or Hearing()
+            result = replace(result, hearing=own, source="personal" if own.readings else None)
         doubt = min(1 + utterance.talk / TALK_PER_DOUBT, MOST_DOUBT_OF_TALK)
-        return self._weigh(utterance, result, done, doubt * (DOUBT_OF_A_CUT if utterance.cut else 1))
+        heard = self._weigh(utterance, result, done, doubt * (DOUBT_OF_A_CUT if utterance.cut else 1))
+        return heard.without(pointless, self._assistant.caution)
 
     def typed(self, text: str) -> Heard:
         result = self._assistant.recognize_text(text, self._candidates(()), resolve=self._board.resolve)

@@ -95,4 +95,9 @@ class Habits:
     @property
     def most_sound(self) -> Seconds:
         """More than this, in a run of sound, is not all one command."""
-        return max(12.0, 1.5 * self.longest)
+        return max(12.0, self.most_after_talk)
+
+    @property
+    def most_after_talk(self) -> Seconds:
+        """The same for the end of a longer run, which is tried so often that it must be short."""
+        return max(5.0, 1.5 * self.longest)
