@@ -115,6 +115,11 @@ class Window:
             self.page.wait_for_timeout(100)
         return result
 
+    def settle(self):
+        """Wait until the session's turn is over and has been shown, by asking for a turn after it."""
+        ask = "async () => (await import('/static/connection.js')).request({ type: 'stop_guide' })"
+        self.page.evaluate(ask)
+
     def device(self, name):
         return self.page.locator(f'[data-device="{name}"]')
 

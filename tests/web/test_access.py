@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from support.browser import starting
 from support.hands import Switch
+from support.home_assistant import small_home
 from support.speech import takes
 
 from ownwords.devices.loading import load_device
@@ -85,6 +86,10 @@ def test_every_view_passes_axe_at_seven_to_one_with_large_targets_down_to_320_px
             expect(window.button(f"Delete {MARKUP}")).to_have_count(2)
             expect(page.locator("main img, main b")).to_have_count(0)
         faults[view] = faults_in(window)
+    session.add_device(small_home(session.assistant.profile))
+    window.visit("Home Assistant")
+    expect(window.button("Disconnect")).to_be_visible()
+    faults["entities"] = faults_in(window)
     for view, opener in (("House", "More for the bedroom"), ("My own buttons", "Add a button")):
         window.visit(view)
         window.button(opener).click()

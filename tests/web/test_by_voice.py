@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 from support.browser import starting
 from support.hands import Pointer, Switch
-from support.speech import takes
+from support.speech import say
 
-TRIES = 3
+SPEEDS = (140, 125, 155, 135)
 """A busy machine can break up the browser's audio. Like a user, the tests then say it again."""
 
 
@@ -22,15 +22,16 @@ def events(server):
     return seen
 
 
-def utter(window, events, words, wanted):
+def utter(window, events, words, wanted, pitch=50):
     """Say it until what is heard is `wanted`."""
-    for _ in range(TRIES):
+    for speed in SPEEDS:
         before = len(events)
-        window.speak(words)
+        window.speak(say(words, speed=speed, pitch=pitch))
         heard = window.until(lambda: [e for e in events[before:] if e["type"] == "heard"])  # noqa: B023
         if wanted(heard[0]):
+            window.settle()
             return heard[0]
-    raise AssertionError(f"after {TRIES} tries, it heard {heard}")
+    raise AssertionError(f"after {len(SPEEDS)} tries, it heard {heard}")
 
 
 def command(window, hands, events, words, label):
@@ -40,15 +41,20 @@ def command(window, hands, events, words, label):
         hands.press(window.page.locator(".question").get_by_role("button", name=label))
 
 
+def show(window, hands, light):
+    """Turn a light on as what was just said: by choosing it if it is offered, or else by hand."""
+    offer = window.page.locator(".question").get_by_role("button", name=f"on the {light.replace('/', ' ')}")
+    hands.press(offer if offer.count() else window.device(light))
+    expect(window.device(light)).to_have_attribute("data-state", "on")
+    expect(window.page.locator(".lesson").or_(offer).first).to_be_visible()
+    if offer.count():  # a press that came slowly is not taken for granted
+        hands.press(offer)
+
+
 def test_a_made_up_word_is_taught_by_doing_and_then_used(server, window, hands, events):
-    first, second = takes("zorblatt", 2)
     light = window.device("garden/light")
-    utter(window, events, first, lambda heard: heard["teachable"])
-    hands.press(light)
-    expect(light).to_have_attribute("data-state", "on")
-    expect(window.page.locator(".lesson, .question")).to_be_visible()
-    if window.page.locator(".question").count():  # a slow press is not taken for granted
-        hands.press(window.button(starting("Yes")))
+    utter(window, events, "zorblatt", lambda heard: heard["teachable"], pitch=42)
+    show(window, hands, "garden/light")
     window.says("Learnt your words for")
     [taught] = server.session.assistant.demonstrations()
     server.session.wait()
@@ -56,7 +62,7 @@ def test_a_made_up_word_is_taught_by_doing_and_then_used(server, window, hands, 
     hands.press(window.button("Send"))
     expect(light).to_have_attribute("data-state", "off")
 
-    command(window, hands, events, second, server.session.describe(taught.frame))
+    command(window, hands, events, "zorblatt", server.session.describe(taught.frame))
     expect(light).to_have_attribute("data-state", "on")
     hands.press(window.link("My words"))
     expect(window.button(starting("Delete")).first).to_be_visible()
@@ -69,7 +75,7 @@ def test_patience_is_played_by_voice_and_by_hand(server, window, hands, events):
     moved = window.pile(move["to"]).locator(f'[data-card="{move["card"]}"]')
     command(window, hands, events, move["label"], move["label"])
     expect(moved).to_be_visible()
-    command(window, hands, events, "deal a card", dealt["deal"]["label"])
+    command(window, hands, events, "next card", dealt["deal"]["label"])
     expect(window.pile("stock")).to_contain_text("23 left")
 
     hands.press(window.button(starting("Undo")))
@@ -82,13 +88,12 @@ def test_patience_is_played_by_voice_and_by_hand(server, window, hands, events):
 
 
 def test_an_unknown_word_is_named_and_learnt(server, window, hands, events):
-    utter(window, events, "turn on the kitchen lantern", lambda heard: "lantern" in (heard["text"] or ""))
-    window.says("lantern")
+    utter(window, events, "turn on the kitchen candle", lambda heard: "candle" in (heard["text"] or ""))
+    window.says("candle")
     expect(window.device("kitchen/light")).to_have_attribute("data-state", "off")
-    hands.press(window.page.locator(".question").get_by_role("button", name="kitchen light"))
-    expect(window.device("kitchen/light")).to_have_attribute("data-state", "on")
-    window.says("I have learnt “lantern”")
+    show(window, hands, "kitchen/light")
+    window.says("I have learnt “candle”")
     server.session.wait()
 
-    command(window, hands, events, "turn on the garden lantern", "Turn on the garden light")
+    command(window, hands, events, "turn on the garden candle", "Turn on the garden light")
     expect(window.device("garden/light")).to_have_attribute("data-state", "on")

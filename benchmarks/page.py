@@ -1,0 +1,91 @@
+"""From a command's endpoint to the changed page, in real Chromium with a recording as its microphone.
+
+The endpoint is when the audio arrived that showed the command to be over. The recogniser starts earlier, in
+the pause, so the whole wait from the end of the speech is given too. The page has changed once the frame
+with the switched device has been drawn. Own words are real recordings; the English is synthetic.
+"""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.harness import Bench, Row
+from ownwords.assistant.live.endpointing import Endpointer
+from ownwords.audio import read_audio
+from ownwords.frames import SAMPLE_RATE, Frame, Samples
+from ownwords.whisper import Whisper
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.browser import LEAD_SECONDS, Window, chromium
+from support.speech import say, silence
+from support.web import served
+
+ROOMS = ("kitchen", "bedroom", "bathroom", "hall", "office", "garden", "garage", "living room")
+GAP_SECONDS = 2.5
+
+WATCH = """() => {
+  window.changes = [];
+  const drawn = () => requestAnimationFrame(() => setTimeout(() => changes.push(Date.now() / 1000)));
+  const house = document.querySelector(".house");
+  new MutationObserver(drawn).observe(house, { subtree: true, attributeFilter: ["data-state"] });
+}"""
+
+
+def waits(window: Window, clips: Sequence[Samples]) -> list[tuple[float, float]]:
+    """For each command that was acted on, the seconds to the change from its endpoint and from its end."""
+    ends, push = [], Endpointer.push
+
+    def noting(self, samples, activity, arrived):
+        if (heard := push(self, samples, activity, arrived)) and heard.utterance and heard.clear:
+            to_wall = time.time() - time.monotonic()
+            ends.append((arrived + to_wall, heard.utterance.end + to_wall))
+        return heard
+
+    recording = np.concatenate([part for clip in clips for part in (clip, silence(GAP_SECONDS))])
+    with patch.object(Endpointer, "push", noting):
+        window.speak(recording)
+        window.page.wait_for_timeout(1000 * (LEAD_SECONDS + len(recording) / SAMPLE_RATE + 1))
+    found = []
+    for change in window.page.evaluate("changes.splice(0)"):
+        if before := [pair for pair in ends if pair[0] < change]:
+            found.append((change - before[-1][0], change - before[-1][1]))
+    return found
+
+
+def rows(what: str, found: list[tuple[float, float]], said: int, target: float) -> Iterator[Row]:
+    yield Row(f"{what}: commands acted on at once, of {said}", len(found), at_least=said // 2)
+    if found:
+        endpoint, speech = zip(*found, strict=True)
+        yield Row(f"{what}: endpoint to page change, median", 1000 * median(endpoint), "ms", at_most=target)
+        yield Row(f"{what}: endpoint to page change, slowest", 1000 * max(endpoint), "ms")
+        yield Row(f"{what}: end of speech to page change, median", 1000 * median(speech), "ms")
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    taught, tested = (bench.entries("words-arabic-1", split) for split in ("train", "test"))
+    words = dict.fromkeys(entry.frame for entry in taught)
+    lights_off = [Frame("house_do", {"action": "off", "room": room, "device": "light"}) for room in ROOMS]
+    meanings = dict(zip(words, lights_off, strict=False))
+    with (
+        served(bench.scratch / "page.profile", Whisper()) as server,
+        chromium(bench.scratch) as browser,
+        browser.window(server.url) as window,
+    ):
+        window.enter().page.evaluate(WATCH)
+        english = [say(f"turn on the {room} light") for room in ROOMS]
+        yield from rows("Grammar", waits(window, english), len(english), 400)
+
+        for entry in taught:
+            if entry.frame in meanings:
+                server.session.assistant.demonstrate(entry.audio, meanings[entry.frame])
+        server.session.assistant.relearn()
+        window.type("turn on all the lights")
+        server.session.wait()
+        own = [read_audio(next(entry.audio for entry in tested if entry.frame == word)) for word in meanings]
+        window.page.evaluate("changes.length = 0")
+        yield from rows("Own words", waits(window, own), len(own), 150)
