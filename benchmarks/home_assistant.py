@@ -2,7 +2,7 @@
 
 The speech is one speaker's recorded Arabic words, each taught to turn on a different light. Each word
 is sent as the first of its test clips that is understood without Wyoming, so that only the service is judged.
-A clip is sent all at once, and the overhead is everything but the one recognition that gave its answer.
+Satellites stream audio as it is spoken; a clip sent all at once also waits for its endpointing.
 """
 
 import time
@@ -14,14 +14,19 @@ from statistics import median
 from unittest.mock import patch
 
 import yaml
+from wyoming.audio import AudioChunk, AudioStop
 
-from benchmarks.harness import Bench, Row, median_ms, timed
+from benchmarks.harness import Bench, Row, median_ms
 from ownwords import Assistant, Frame
 from ownwords.assistant.live import Session
 from ownwords.audio import read_audio
 from ownwords.devices import homeassistant
+from ownwords.frames import SAMPLE_RATE, Samples
+from ownwords.wyoming import Service
 from scripts.real_home_assistant.run import RealHomeAssistant, why_not
-from tests.support.wyoming import running, transcribe, understand
+from tests.support.wyoming import CHUNK_BYTES, Line, pcm, running, transcribe, understand
+
+Span = tuple[float, float]
 
 TASK = "words-arabic-1"
 CLIENTS = 8
@@ -65,12 +70,12 @@ def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
             clips = list(understood.values())
             sentences = [f"turn on {thing.name}" for thing in understood]
 
-            with _timing(assistant) as recognitions:
-                added = [
-                    timed(partial(transcribe, service, clip)) - recognitions[-1] for clip in clips * ROUNDS
-                ]
-            yield Row("recognising a taught word for Wyoming", 1000 * median(recognitions), "ms")
-            yield Row("Wyoming adds, from connecting to the transcript", 1000 * median(added), "ms", 20)
+            with _timing(assistant) as spans:
+                spoken = [_overhead(service, clip, spans, paced=True) for clip in clips * ROUNDS]
+                sent = [_overhead(service, clip, spans, paced=False) for clip in clips * ROUNDS]
+            yield Row("recognising a taught word", 1000 * median(end - start for start, end in spans), "ms")
+            yield Row("Wyoming adds, to audio streamed as it is spoken", 1000 * median(spoken), "ms", 20)
+            yield Row("Wyoming adds, to a 1 s clip sent all at once", 1000 * median(sent), "ms")
             yield Row("Wyoming's intent stage", median_ms(partial(understand, service), sentences), "ms", 20)
 
             with ThreadPoolExecutor(CLIENTS) as pool:
@@ -82,19 +87,34 @@ def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
             yield Row(f"answering all {CLIENTS}", 1000 * seconds, "ms")
 
 
+def _overhead(service: Service, clip: Samples, spans: list[Span], paced: bool) -> float:
+    """Seconds from the end of the audio to its transcript, less the recognition that gave the answer."""
+    audio = pcm(clip)
+    with Line(service) as line:
+        line.stream(b"")
+        for start in range(0, len(audio), CHUNK_BYTES):
+            time.sleep(paced * CHUNK_BYTES / 2 / SAMPLE_RATE)
+            line.send(AudioChunk(SAMPLE_RATE, 2, 1, audio[start : start + CHUNK_BYTES]))
+        ended = time.perf_counter()
+        line.ask(AudioStop())
+        waited = time.perf_counter() - ended
+    began, finished = spans[-1]
+    return waited - max(finished - max(began, ended), 0)
+
+
 @contextmanager
-def _timing(assistant: Assistant) -> Iterator[list[float]]:
-    """The seconds that each recognition takes."""
-    seconds, recognize = [], assistant.recognize
+def _timing(assistant: Assistant) -> Iterator[list[Span]]:
+    """When each recognition starts and ends."""
+    spans, recognize = [], assistant.recognize
 
     def recognize_timed(*arguments, **options):
         start = time.perf_counter()
         result = recognize(*arguments, **options)
-        seconds.append(time.perf_counter() - start)
+        spans.append((start, time.perf_counter()))
         return result
 
     with patch.object(assistant, "recognize", recognize_timed):
-        yield seconds
+        yield spans
 
 
 def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:

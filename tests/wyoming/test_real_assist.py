@@ -17,7 +17,7 @@ from ownwords.devices.homeassistant.assist import intent_of, sentence_of
 from ownwords.frames import Frame
 from ownwords.profile import Profile
 
-BED, LOCK = "light.bed_light", "lock.front_door"
+BED, DESK, LOCK = "light.bed_light", "light.office_rgbw_lights", "lock.front_door"
 OURS, THEIRS = "conversation.ownwords", "conversation.home_assistant"
 
 
@@ -30,6 +30,9 @@ def real(whisper):
             device = server.ask("config/entity_registry/get", entity_id=entity_id)["device_id"]
             server.ask("config/device_registry/update", device_id=device, area_id=area)
         server.ask("config/entity_registry/update", entity_id="light.kitchen_lights", name="Worktop")
+        # With an area of its own, Assist knows an entity by a shorter name than the one shown.
+        hall = server.ask("config/area_registry/create", name="Hall")["area_id"]
+        server.ask("config/entity_registry/update", entity_id=DESK, name="Desk", area_id=hall)
         home = homeassistant.set_up(profile, server.address, server.tokens["admin"])
         with (
             closing(home),
@@ -67,10 +70,11 @@ def test_a_taught_made_up_word_turns_on_a_light(server, agent, language):
 
 
 def test_an_untrained_sentence_with_a_long_pause_in_it_is_ended_by_us(server):
-    words = [say("turn on the", speed=140), silence(2), say("bed light", speed=140), silence(8)]
+    server.press("light.turn_on", "light.ceiling_lights")
+    words = [say("turn off the", speed=140), silence(2), say("ceiling lights", speed=140), silence(8)]
     events = server.speak(server.pipeline(THEIRS), pcm(np.concatenate(words)), end=False)
-    assert events["stt-end"]["stt_output"]["text"] == "turn on Bed Light"
-    assert server.state(BED)["state"] == "on"
+    assert events["stt-end"]["stt_output"]["text"] == "turn off Ceiling Lights"
+    assert server.state("light.ceiling_lights")["state"] == "off"
 
 
 @pytest.mark.parametrize("agent", [OURS, THEIRS])
@@ -121,6 +125,7 @@ def test_every_kind_of_intent_and_sentence_reaches_just_what_was_meant(real, ser
         Frame("ha_close", {"target": "area:snug:blind"}),
         Frame("ha_turn_off", {"target": "home::light"}),
         real_action(home, "turn_on", "light.kitchen_lights"),
+        real_action(home, "turn_on", DESK),
         real_action(home, "color", BED, color="red"),
         real_action(home, "color_temperature", BED, temperature="3000"),
         real_action(home, "open", blind),
@@ -154,3 +159,10 @@ def test_every_kind_of_intent_and_sentence_reaches_just_what_was_meant(real, ser
     assert failures == []
     untried = {name for name, action in ACTIONS.items() if action.intent} - {frame.name for frame in frames}
     assert untried == {"ha_lock", "ha_unlock"}
+
+
+def test_every_name_that_we_would_use_is_one_that_assist_knows(real, server):
+    names = [name for each in real.home.home.entities if each.domain == "light" for name in each.aliases]
+    assert "Desk" in names
+    results = server.ask("conversation/agent/homeassistant/debug", sentences=[f"turn on {n}" for n in names])
+    assert [result["details"]["name"]["value"] for result in results["results"]] == names

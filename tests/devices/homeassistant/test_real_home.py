@@ -198,9 +198,10 @@ def test_a_press_after_speech_teaches_and_an_automation_does_not(server, home, s
 
 
 def test_an_untrained_english_sentence_works(server, session):
-    session.hear(say("turn on the bed light", speed=140))
-    assert latest(session, "acted")["action"]["label"] == "Turn on Bed Light"
-    assert server.state(BED)["state"] == "on"
+    server.press("light.turn_on", "light.ceiling_lights")
+    session.hear(say("turn off the ceiling lights", speed=140))
+    assert latest(session, "acted")["action"]["label"] == "Turn off Ceiling Lights"
+    assert server.state("light.ceiling_lights")["state"] == "off"
 
 
 def test_a_lock_asks_first_and_so_does_undoing_it(server, session):

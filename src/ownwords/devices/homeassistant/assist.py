@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from hassil.intents import Intents, RangeSlotList, SlotList, TextSlotList
+from hassil.intents import IntentData, Intents, RangeSlotList, SlotList, TextSlotList
 from hassil.recognize import recognize_all
 from hassil.sample import sample_expression, sample_sentence
 from hassil.util import remove_punctuation
@@ -52,7 +52,7 @@ def sentence_of(home: Home, frame: Frame, language: str) -> str | None:
     target = home.targets[frame.slots[TARGET]]
     for names in _namings(home, target):
         slots = {slot: value for slot, value in intent.slots.items() if slot not in ("name", "area", "floor")}
-        for sentence in islice(_wordings(code, intent.name, tuple((slots | names).items())), WORDINGS_TRIED):
+        for sentence in islice(_wordings(code, intent.name, slots | names), WORDINGS_TRIED):
             meant = {(intent.name, frozenset((slots | names).items()))}
             if _meanings(code, sentence, _names_in(home, sentence), target.domain) == meant:
                 return sentence
@@ -62,6 +62,7 @@ def sentence_of(home: Home, frame: Frame, language: str) -> str | None:
 def prepare(language: str) -> None:
     """Parse a language's sentences now, so that no command waits for it."""
     if code := template_language(language):
+        _plain_templates(code)
         _meanings(code, "", (), "")
 
 
@@ -73,7 +74,7 @@ def _namings(home: Home, target: Target) -> Iterator[dict[str, str]]:
         yield from [{place.scope: name} for name in names] if place.id else [{}]
         return
     entity = target.entities[0]
-    for alias in entity.aliases:
+    for alias in filter(None, entity.aliases):
         folded = alias.casefold()
         others = [e for e in home.entities if e is not entity and folded in map(str.casefold, e.aliases)]
         if not others:
@@ -82,20 +83,36 @@ def _namings(home: Home, target: Target) -> Iterator[dict[str, str]]:
             yield {"name": alias, "area": area.names[0]}
 
 
-def _wordings(code: str, intent: str, wanted: tuple[tuple[str, Any], ...]) -> Iterator[str]:
-    """The plainest wording of each template that has a place for just these slots."""
-    intents, slots = _intents(code), dict(wanted)
-    for block in intents.intents[intent].data if intent in intents.intents else ():
+def _wordings(code: str, intent: str, slots: Mapping[str, Any]) -> Iterator[str]:
+    """The templates that have a place for just these slots, filled in."""
+    for block, text in _plain_templates(code).get(intent, ()):
         domains = block.requires_context.get("domain") or [slots["domain"]]
         fixed = all(str(slots.get(slot)) == str(value) for slot, value in block.slots.items())
-        if "area" in block.requires_context or slots["domain"] not in domains or not fixed:
-            continue  # the first of these would mean whichever room the satellite is in
-        for sentence in block.sentences:
-            samples = sample_sentence(sentence, {}, intents.expansion_rules, None, False, skip_optionals=True)
-            text = next(iter(samples))
-            words = {name: _words_for(intents, name, slots) for name, _ in LIST.findall(text)}
+        if slots["domain"] in domains and fixed:
+            words = {name: _words_for(_intents(code), name, slots) for name, _ in LIST.findall(text)}
             if None not in words.values() and len(words) == len(slots.keys() - {"domain", *block.slots}):
-                yield " ".join(LIST.sub(lambda found: str(words[found[1]]), text).split())  # noqa: B023
+                yield _filled(text, words)
+
+
+def _filled(text: str, words: Mapping[str, str | None]) -> str:
+    return " ".join(LIST.sub(lambda found: words[found[1]] or "", text).split())
+
+
+@lru_cache(maxsize=4)
+def _plain_templates(code: str) -> dict[str, list[tuple[IntentData, str]]]:
+    """The plainest wording of each template, by intent, without those that mean the satellite's own room."""
+    intents, ours = _intents(code), {action.intent for action in ACTIONS.values()}
+    rules = intents.expansion_rules
+    return {
+        name: [
+            (block, next(iter(sample_sentence(each, {}, rules, expand_lists=False, skip_optionals=True))))
+            for block in intent.data
+            if "area" not in block.requires_context
+            for each in block.sentences
+        ]
+        for name, intent in intents.intents.items()
+        if name in ours
+    }
 
 
 def _words_for(intents: Intents, list_name: str, slots: Mapping[str, Any]) -> str | None:

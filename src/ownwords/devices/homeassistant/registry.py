@@ -65,8 +65,20 @@ def _entity(state: State, entry: Json | None, devices: Mapping[str, Json], risky
     device = devices.get(entry["device_id"], {})
     parent = devices.get(device.get("parent_device_id", ""), {})
     area = entry["area_id"] or device.get("area_id") or parent.get("area_id")
-    # A null alias stands for the entity's own name.
-    aliases = tuple(alias or name for alias in entry["aliases"] or [name])
+    if "next_name_part" in entry:
+        aliases = tuple(alias or _assist_name(entry, device, parent) for alias in entry["aliases"])
+    else:  # older versions, where Assist knows the name that is shown
+        aliases = tuple(alias or name for alias in entry["aliases"] or [name])
     return Entity(
         f"{domain_of(entity_id)}:{entry['id']}", entity_id, name, aliases, area, device_class, risky
     )
+
+
+def _assist_name(entry: Json, device: Json, parent: Json) -> str:
+    """What a null alias stands for. It differs from the name shown when the entity has an area of its own."""
+    owners = []
+    if entry["next_name_part"] == "device":
+        owners = [parent, device] if device.get("next_name_part") == "parent_device" else [device]
+    parts = [owner.get("name_by_user") or owner.get("name") for owner in owners]
+    parts.append(entry["original_name"] if entry["name"] is None else entry["name"])
+    return " ".join(filter(None, parts))
