@@ -1,105 +1,155 @@
 """Weigh the grammar's transcripts against the free ones, and say what was probably said and meant."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ownwords.frames import Candidates, Frame, Hearing, Word
-from ownwords.grammar.disputes import Dispute, find_disputes
+from ownwords.grammar import calibration
+from ownwords.grammar.decoding import Decoding
+from ownwords.grammar.disputes import Edit, as_sentence
 from ownwords.grammar.evidence import Evidence, HeardWord
-from ownwords.grammar.grammar import Grammar
+from ownwords.grammar.grammar import MAX_TEXT_CHARACTERS, Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.readings import to_readings
-from ownwords.grammar.spelling import Written, find_words, join_words
-from ownwords.grammar.transcripts import Decoding, Transcript
+from ownwords.grammar.rescoring import Dispute
+from ownwords.grammar.spelling import Written, find_words, keys
+from ownwords.grammar.transcripts import Transcript
 
-SHARPNESS = 1.0
-WILDCARD_COST = 3.0
-"""A wildcard matches any words, so it says less for a command than the grammar's own words do."""
-SPELLING_POWER = 0.15
-UNLIKELY = 0.02
-"""Below this probability, what the free transcript may have meant is not worked out."""
+WORTH_NAMING = 0.2
+"""An edit this probable goes into the back-off's transcript, for the word threshold to judge."""
 
 
-@dataclass(frozen=True)
-class _Command:
-    transcript: Transcript
-    matches: tuple[Match, ...]
+class _Heard(NamedTuple):
+    word: str
+    confidence: float
 
-    @property
-    def score(self) -> float:
-        return self.transcript.score - WILDCARD_COST * len(self.matches[0].wildcards)
+
+class _Doubt(NamedTuple):
+    """An edit that leaves the grammar, the probability that it is right, and of its being so spelt."""
+
+    edit: Edit
+    probability: float
+    spellings: tuple[float, ...]
 
 
 def weigh(decoding: Decoding, grammar: Grammar, candidates: Candidates | None) -> Evidence:
-    commands = sorted((_Command(t, grammar.parse(t.text)) for t in decoding.held), key=lambda c: -c.score)
-    free = [transcript for transcript in decoding.free if transcript.words]
-    best = commands[0] if commands else None
-    disputes = [_disputes(transcript, best, grammar) for transcript in free]
-    in_grammar = min((math.prod(1 - d.probability for d in ds) for ds in disputes), default=0.0)
-    frames = {frame: decoding.speech * in_grammar * p for frame, p in _posterior(commands).items()}
-    primary = Hearing()
-    if best:
-        words = _slot_words(best.transcript, best.matches[0])
-        finished = grammar.is_finished(best.transcript.text)
-        primary = Hearing(to_readings(frames, candidates), words, best.transcript.text, (), finished)
-    if not free:
-        return Evidence(primary)
-    heard = _settle(free, disputes[0], best, decoding.speech)
-    text = join_words([word for word, _ in heard])
-    clarity = decoding.speech * math.exp(free[0].score / len(free[0].logs))
-    unknown: Sequence[Written] = [word for word in find_words(text) if not grammar.knows_key(word.key)]
-    backoff = primary
-    if 1 - in_grammar > UNLIKELY:
-        found = grammar.understand(text)
-        unknown = found.unknown
-        if not found.exact or best is None:
-            for frame, share in found.frames.items():
-                frames[frame] = max(frames.get(frame, 0), decoding.speech * (1 - in_grammar) * share)
-            backoff = Hearing(to_readings(frames, candidates), (), text)
-    return Evidence(primary, backoff, _heard_words(text, heard, unknown), clarity)
+    spoken = calibration.spoken(decoding)
+    if not decoding.commands:
+        return _back_off(Hearing(), {}, _free_words(decoding, grammar), spoken, spoken, grammar, candidates)
+    best = decoding.commands[0][0]
+    words = [word.text for word in best.words]
+    meanings = {d: grammar.parse(as_sentence(d.edit.applied_to(words))) for d in decoding.disputes}
+    own = grammar.parse(best.text)
+    inside = {
+        d: found
+        for d, found in meanings.items()
+        if found and len(found[0].wildcards) <= len(own[0].wildcards)
+    }
+    doubts = _doubts([dispute for dispute in decoding.disputes if dispute not in inside], words, grammar)
+    in_grammar = math.prod(1 - doubt.probability for doubt in doubts)
+    frames = {frame: spoken * in_grammar * p for frame, p in _posterior(decoding, inside, grammar).items()}
+    primary = Hearing(
+        to_readings(frames, candidates),
+        _slot_words(best, own[0]),
+        best.text,
+        (),
+        grammar.is_finished(best.text),
+    )
+    lost = sum(edit.stop - edit.start for edit, probability, _ in doubts if probability > 0.5)
+    unlike = len(doubts) > 1 and 2 * lost > len(words)  # so the command is no skeleton to hang edits on
+    heard = _free_words(decoding, grammar) if unlike else _edited_words(best, doubts)
+    return _back_off(primary, frames, heard, spoken, spoken * (1 - in_grammar), grammar, candidates)
 
 
-def _disputes(free: Transcript, best: _Command | None, grammar: Grammar) -> list[Dispute]:
-    if best is None:
-        return [Dispute(range(len(free.words)), range(0), math.inf, 0, 0, True)]
-    return [] if grammar.parse(free.text) else find_disputes(free, best.transcript, grammar)
-
-
-def _posterior(commands: Sequence[_Command]) -> Mapping[Frame, float]:
-    weights: dict[Frame, float] = {}
-    for command in commands:
-        weight = math.exp(SHARPNESS * (command.score - commands[0].score)) / len(command.matches)
-        for match in command.matches:
-            weights[match.frame] = weights.get(match.frame, 0) + weight
-    return {frame: weight / sum(weights.values()) for frame, weight in weights.items()}
-
-
-def _settle(
-    free: Sequence[Transcript], disputes: Sequence[Dispute], best: _Command | None, speech: float
-) -> list[tuple[str, float]]:
-    first = free[0]
+def _edited_words(command: Transcript, doubts: Sequence[_Doubt]) -> list[_Heard]:
     heard = [
-        (word.text, speech * math.exp(SPELLING_POWER * min(0, log)))
-        for word, log in zip(first.words, first.logs, strict=False)
+        _Heard(w.text, calibration.spelt(log)) for w, log in zip(command.words, command.logs, strict=False)
     ]
-    for dispute in reversed(disputes):
-        place, p = slice(dispute.free.start, dispute.free.stop), dispute.probability
-        if p > 0.5 or best is None:
-            heard[place] = [(word, confidence * p) for word, confidence in heard[place]]
+    for edit, probability, spellings in sorted(doubts, key=lambda doubt: -doubt.edit.start):
+        place = slice(edit.start, edit.stop)
+        if probability > WORTH_NAMING:
+            heard[place] = [_Heard(w, probability * p) for w, p in zip(edit.words, spellings, strict=True)]
         else:
-            heard[place] = [(best.transcript.words[index].text, speech * (1 - p)) for index in dispute.held]
+            heard[place] = [_Heard(word, (1 - probability) * p) for word, p in heard[place]]
     return heard
 
 
-def _heard_words(
-    text: str, heard: Sequence[tuple[str, float]], unknown: Sequence[Written]
+def _back_off(
+    primary: Hearing,
+    frames: dict[Frame, float],
+    heard: Sequence[_Heard],
+    spoken: float,
+    outside: float,
+    grammar: Grammar,
+    candidates: Candidates | None,
+) -> Evidence:
+    """Add what the transcript means, which counts as far as the speaker was `outside` the grammar."""
+    text = as_sentence([word for word, _ in heard])[:MAX_TEXT_CHARACTERS]
+    found = grammar.understand(text)
+    backoff = primary
+    if not found.exact or not primary.text:
+        meant = {frame: calibration.MOST_UNHELD * outside * share for frame, share in found.frames.items()}
+        # The larger of the two, not their sum: a doubtful "don't" must not add up to an action.
+        both = {frame: max(frames.get(frame, 0), meant.get(frame, 0)) for frame in frames | meant}
+        backoff = Hearing(to_readings(both, candidates), (), text or None)
+    confidence = spoken * sum(p for _, p in heard) / len(heard) if heard else 0.0
+    return Evidence(primary, backoff, _transcript(text, heard, spoken, found.unknown), confidence)
+
+
+def _posterior(
+    decoding: Decoding, inside: dict[Dispute, tuple[Match, ...]], grammar: Grammar
+) -> dict[Frame, float]:
+    """The frames' shares. A command that only a free search found joins those of the held one."""
+    top = decoding.commands[0][1]
+    rivals = [(grammar.parse(transcript.text), score - top) for transcript, score in decoding.commands]
+    weights: dict[Frame, float] = {}
+    for matches, gap in rivals:
+        for match in matches:
+            weights[match.frame] = weights.get(match.frame, 0) + calibration.weight(gap) / len(matches)
+    own = {match.frame for match in rivals[0][0]}
+    for dispute, matches in inside.items():
+        for frame in {match.frame for match in matches} - own:
+            weights[frame] = max(weights.get(frame, 0), calibration.disputed_weight(dispute) / len(matches))
+    return {frame: weight / sum(weights.values()) for frame, weight in weights.items()}
+
+
+def _doubts(disputes: Sequence[Dispute], words: Sequence[str], grammar: Grammar) -> list[_Doubt]:
+    """One doubt for each place. Edits of the same place share its probability as rival spellings."""
+    odds = {dispute: calibration.log_odds(dispute, words, grammar) for dispute in disputes}
+    left, doubts = sorted(disputes, key=lambda dispute: -odds[dispute]), []
+    while left:
+        rivals = [dispute for dispute in left if dispute.edit.overlaps(left[0].edit)]
+        shares = {d.edit: math.exp(odds[d] - odds[left[0]]) for d in rivals}
+        spellings = tuple(
+            calibration.spelt(left[0].clarity / len(left[0].edit.words))
+            * sum(share for edit, share in shares.items() if keys(word) in map(keys, edit.words))
+            / sum(shares.values())
+            for word in left[0].edit.words
+        )
+        doubts.append(_Doubt(left[0].edit, calibration.probability(odds[left[0]]), spellings))
+        left = [dispute for dispute in left if dispute not in rivals]
+    return doubts
+
+
+def _free_words(decoding: Decoding, grammar: Grammar) -> list[_Heard]:
+    """With no command to edit: the prompted transcript if it is mostly the grammar's, or else the plain."""
+    chosen = decoding.plain
+    if (prompted := decoding.prompted) and chosen:
+        known = sum(grammar.knows_key(word.key) for word in chosen.words)
+        chosen = prompted if 2 * known > len(chosen.words) else chosen
+    pairs = zip(chosen.words, chosen.logs, strict=False) if chosen else ()
+    return [_Heard(word.text, calibration.spelt(log)) for word, log in pairs]
+
+
+def _transcript(
+    text: str, heard: Sequence[_Heard], spoken: float, unknown: Sequence[Written]
 ) -> tuple[HeardWord, ...]:
     """An unknown word in a script without spaces spans several characters, and is as sure as the least."""
     confidences: dict[Written, float] = {}
-    for word, (_, confidence) in zip(find_words(text), heard, strict=True):
+    for word, (_, confidence) in zip(find_words(text), heard, strict=False):
         whole = next((u for u in unknown if u.start <= word.start < u.end), word)
-        confidences[whole] = min(confidence, confidences.get(whole, 1.0))
+        confidences[whole] = min(spoken * confidence, confidences.get(whole, 1.0))
     return tuple(HeardWord(word.text.lower(), p, word not in unknown) for word, p in confidences.items())
 
 

@@ -1,96 +1,92 @@
-"""Where the free transcript and the grammar's differ, and how likely the free one is right there."""
+"""Where a free transcript differs from the grammar's, as the smallest edits that make up the difference."""
 
-import math
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from ownwords.grammar.grammar import Grammar
-from ownwords.grammar.transcripts import Transcript
+from ownwords.grammar.rewrites import Rewrites
+from ownwords.grammar.spelling import Written, join_words
 
 NEAR = 0.7
-"""Two words this alike are one dispute, whatever their neighbours do."""
+"""Two words this alike are one edit, whatever their neighbours do."""
+FORMS = 32
+"""Written forms that are compared for one stretch of words."""
 
 
 @dataclass(frozen=True)
-class Dispute:
-    """The free transcript has the words `free` where the grammar's has `held`.
+class Edit:
+    """Put `words` in place of the command's words from `start` up to `stop`."""
 
-    `gap` is how much more log probability Whisper gave the free words, `clarity` is their own log
-    probability, and `likeness` runs from 0 to 1 with how alike the two are spelt.
-    """
+    start: int
+    stop: int
+    words: tuple[str, ...]
 
-    free: range
-    held: range
-    gap: float
-    clarity: float
-    likeness: float
-    unknown: bool
+    def overlaps(self, other: "Edit") -> bool:
+        return self.start == other.start or (self.start < other.stop and other.start < self.stop)
 
-    @property
-    def probability(self) -> float:
-        """That the speaker said the free words."""
-        return 1 / (1 + math.exp(-max(-30, 0.9 * self.gap - 2 - 4 * self.likeness)))
+    def applied_to(self, words: Sequence[str]) -> list[str]:
+        return [*words[: self.start], *self.words, *words[self.stop :]]
+
+    def likeness(self, words: Sequence[str]) -> float:
+        """From 0 to 1, how alike the new words and the old ones are spelt."""
+        return likeness("".join(self.words).lower(), "".join(words[self.start : self.stop]).lower())
 
 
-def find_disputes(free: Transcript, held: Transcript, grammar: Grammar) -> list[Dispute]:
-    ours, theirs = [word.key for word in free.words], [word.key for word in held.words]
-    places = [(a, b) for a, b in _differences(ours, theirs) if not _same(ours, a, theirs, b, grammar)]
-    # A wrong word makes the following ones less likely too, so each dispute runs on to the next.
-    cuts = [(0, 0), *((a.start, b.start) for a, b in places[1:]), (len(free.logs), len(held.logs))]
-    return [
-        Dispute(
-            a,
-            b,
-            gap=sum(free.logs[start[0] : end[0]]) - sum(held.logs[start[1] : end[1]]),
-            clarity=sum(free.logs[a.start : max(a.stop, a.start + 1)]),
-            likeness=likeness("".join(ours[a.start : a.stop]), "".join(theirs[b.start : b.stop])),
-            unknown=not all(grammar.knows_key(ours[index]) for index in a),
-        )
-        for (a, b), start, end in zip(places, cuts, cuts[1:], strict=False)
-    ]
+def find_edits(free: Sequence[Written], held: Sequence[Written], rewrites: Rewrites) -> Iterator[Edit]:
+    ours, theirs = [word.key for word in free], [word.key for word in held]
+    for change, *ends in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        if change == "equal" or _same(ours, range(*ends[:2]), theirs, range(*ends[2:]), rewrites):
+            continue
+        for a, b in _split(ours, range(*ends[:2]), theirs, range(*ends[2:]), rewrites):
+            if not _same(ours, a, theirs, b, rewrites):
+                yield Edit(b.start, b.stop, tuple(free[index].text for index in a))
+
+
+def as_sentence(words: Sequence[str]) -> str:
+    text = join_words(words)
+    return text[:1].upper() + text[1:]
 
 
 def likeness(first: str, second: str) -> float:
     return SequenceMatcher(None, first, second, autojunk=False).ratio()
 
 
-def _differences(ours: list[str], theirs: list[str]) -> Iterator[tuple[range, range]]:
-    for change, *ends in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
-        if change != "equal":
-            yield from _split(ours, range(*ends[:2]), theirs, range(*ends[2:]))
+def _split(
+    ours: list[str], a: range, theirs: list[str], b: range, rewrites: Rewrites
+) -> Iterator[tuple[range, range]]:
+    """Part near misses and other written forms from the rest, unless all of it is one near miss."""
 
+    def alike(i: int, j: int) -> float:
+        same = _same(ours, range(i, i + 1), theirs, range(j, j + 1), rewrites)
+        return 1 if same else likeness(ours[i], theirs[j])
 
-def _split(ours: list[str], a: range, theirs: list[str], b: range) -> Iterator[tuple[range, range]]:
-    """Part a near miss from the rest, unless all of it is one."""
     whole = likeness("".join(ours[a.start : a.stop]), "".join(theirs[b.start : b.stop]))
-    alike, i, j = max(((likeness(ours[i], theirs[j]), i, j) for i in a for j in b), default=(0, 0, 0))
-    if alike < NEAR or whole >= NEAR:
+    most, i, j = max(((alike(i, j), i, j) for i in a for j in b), default=(0, 0, 0))
+    if most < NEAR or whole >= most:
         yield from [(a, b)] if a or b else []
         return
-    yield from _split(ours, range(a.start, i), theirs, range(b.start, j))
+    yield from _split(ours, range(a.start, i), theirs, range(b.start, j), rewrites)
     yield range(i, i + 1), range(j, j + 1)
-    yield from _split(ours, range(i + 1, a.stop), theirs, range(j + 1, b.stop))
+    yield from _split(ours, range(i + 1, a.stop), theirs, range(j + 1, b.stop), rewrites)
 
 
-def _same(ours: list[str], a: range, theirs: list[str], b: range, grammar: Grammar) -> bool:
+def _same(ours: list[str], a: range, theirs: list[str], b: range, rewrites: Rewrites) -> bool:
     """Whether only the writing differs, or the free transcript has a false start: "li- li- lights"."""
     first, second = ours[a.start : a.stop], theirs[b.start : b.stop]
-    if not second:
-        following, before = "".join(ours[a.stop :]), "".join(ours[: a.start])
-        if all(following.startswith(word) for word in first) or following.startswith("".join(first)):
+    if first and not second:
+        before, after = "".join(ours[: a.start]), "".join(ours[a.stop :])
+        if all(after.startswith(word) for word in first) or after.startswith("".join(first)):
             return True
-        if re.fullmatch(f"(?:{re.escape(first[0])})+", "".join(first)) and before.endswith(first[0]):
+        if len(set(first)) == 1 and before.endswith(first[0]):
             return True
-    return not _forms(first, grammar).isdisjoint(_forms(second, grammar))
+    return not _forms(first, rewrites).isdisjoint(_forms(second, rewrites))
 
 
-def _forms(words: list[str], grammar: Grammar) -> set[str]:
+def _forms(words: list[str], rewrites: Rewrites) -> set[str]:
     """The words run together, as they are and with their phrases rewritten."""
     endings: dict[int, set[str]] = {len(words): {""}}
     for start in reversed(range(len(words))):
-        options = [(start + 1, (words[start],)), *grammar.rewrites.at(words, start)]
+        options = [(start + 1, (words[start],)), *rewrites.at(words, start)]
         forms = {"".join(meaning) + ending for end, meaning in options for ending in endings[end]}
-        endings[start] = set(sorted(forms)[:32])
+        endings[start] = set(sorted(forms)[:FORMS])
     return endings[0]

@@ -68,7 +68,7 @@ class Rules:
     width: int
     margin: float
     start: Cursor | None = None
-    accepts: Callable[[str], bool] | None = None
+    accepts: Callable[[str], object] | None = None
     bonus: Callable[[str, bool], float] | None = None
 
 
@@ -155,16 +155,17 @@ class Beam:
         return Hypothesis(node, cursor, parent, text, letters, unfinished, score, bonus, ended)
 
 
-def search(tree: Tree, free: Beam, held: Sequence[Beam], most_tokens: int) -> None:
-    """Run the beams until they end. Whatever is still live after `most_tokens` is left so."""
-    beams = [free, *held]
+def search(tree: Tree, free: Sequence[Beam], held: Sequence[Beam], most_tokens: int) -> None:
+    """Run the beams until they end. The first free beam has the same root as the held ones."""
+    beams = [*free, *held]
     for _ in range(most_tokens):
         if not any(beam.live for beam in beams):
             return
         tree.run([hypothesis.node for beam in beams for hypothesis in beam.live])
-        free.advance(-np.inf)
+        for beam in free:
+            beam.advance(-np.inf)
         for beam in held:
-            beam.advance(free.best - HOPELESS)
+            beam.advance(free[0].best - HOPELESS)
         for beam in beams:
             beam.live = [hypothesis for hypothesis in beam.live if not _loops(hypothesis.letters)]
 

@@ -30,6 +30,8 @@ class Speller:
     def __init__(self, whisper: Whisper) -> None:
         self.tokens = Tokens(whisper.folder)
         self.decoder = Decoder(whisper, self.tokens.alignment_heads)
+        self.endings = [self.tokens.end, *(self.tokens.encode(mark)[0] for mark in ".?!。")]
+        """The tokens that end a sentence."""
         self._groups: dict[str, int] = {}
         groups = [self._group(spelling) for spelling in self.tokens.spellings]
         self._group_of = np.array([*groups, _NO_LETTER], np.intp)  # the last is the end of the text

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -81,7 +82,7 @@ def split_words(text: str) -> list[str]:
     return [word.text.lower() for word in find_words(compose(text))]
 
 
-def join_words(words: list[str] | tuple[str, ...]) -> str:
+def join_words(words: Iterable[str]) -> str:
     """Put spaces between words, except where the script has none."""
     text = ""
     for word in filter(None, words):

@@ -9,38 +9,27 @@ from numpy.typing import NDArray
 from ownwords.frames import Seconds
 from ownwords.grammar.search import Hypothesis
 from ownwords.grammar.spelling import Written, compose, find_words
+from ownwords.whisper import Speech
 
 STEP_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
 class Transcript:
-    """`logs` has each word's log probability, then that of ending there. `bonus` is the trigram's opinion."""
+    """`logs` has each word's log probability, then that of ending there. `times` are each word's."""
 
     text: str
     words: tuple[Written, ...]
     logs: tuple[float, ...]
-    bonus: float = 0.0
     times: tuple[tuple[Seconds, Seconds], ...] = ()
-    tokens: tuple[int, ...] = ()
 
     @property
     def score(self) -> float:
         return sum(self.logs)
 
 
-@dataclass(frozen=True)
-class Decoding:
-    """Transcripts, best first: `held` are commands and `free` are anything. `speech` is the probability
-    that anyone spoke at all."""
-
-    held: tuple[Transcript, ...] = ()
-    free: tuple[Transcript, ...] = ()
-    speech: float = 0.0
-
-
-def transcript_of(hypothesis: Hypothesis, times: NDArray[np.float32] | None = None) -> Transcript:
-    """Given the `times` (steps,) of the steps that the decoder saw, also find when each word was said."""
+def transcript_of(hypothesis: Hypothesis, speech: Speech | None = None) -> Transcript:
+    """Given the `speech`, also find when each word was said."""
     path = hypothesis.path()
     text = compose(hypothesis.text).strip()
     words = find_words(text)
@@ -49,15 +38,15 @@ def transcript_of(hypothesis: Hypothesis, times: NDArray[np.float32] | None = No
     scores = [0.0, *(path[last].score for last in lasts), hypothesis.score]
     logs = tuple(after - before for before, after in pairwise(scores))
     spans: tuple[tuple[Seconds, Seconds], ...] = ()
-    if times is not None and words:
-        starts = token_starts(np.array([step.node.attention for step in path[:-1]])[:, : len(times)])
+    if speech is not None and words:
+        times = speech.times
+        sound = np.concatenate([np.arange(len(window.weights)) < window.steps for window in speech.windows])
+        starts = token_starts(np.array([step.node.attention for step in path[:-1]])[:, sound])
         edges = np.r_[starts, len(times)]
         firsts = [int(np.searchsorted(lengths, word.start, "right")) for word in words]
         steps = [(edges[a - 1], max(edges[a - 1], edges[b] - 1)) for a, b in zip(firsts, lasts, strict=True)]
         spans = tuple((round(float(times[a]), 2), round(float(times[b]) + STEP_SECONDS, 2)) for a, b in steps)
-    return Transcript(
-        text, tuple(words), logs, hypothesis.bonus, spans, tuple(s.node.token for s in path[1:])
-    )
+    return Transcript(text, tuple(words), logs, spans)
 
 
 def token_starts(attention: NDArray[np.float32]) -> NDArray[np.intp]:
