@@ -29,7 +29,7 @@ from ownwords.personal.nmf.patterns import Activations, Patterns, Problem, label
 from ownwords.personal.nmf.rules import parse_rules, rules_for
 from ownwords.whisper import Speech
 
-VERSION = 1
+VERSION = 2
 """Raise this when features or models change, so that cached ones are remade."""
 MAX_RESTARTS = 100
 FOLDS = 4
@@ -65,9 +65,11 @@ class NmfLearner:
         return f"nmf.{VERSION}.{self._restarts}.{hashlib.sha256(repr(self._rules).encode()).hexdigest()[:12]}"
 
     def features(self, speech: Speech) -> Features:
-        values = mfcc.mfcc(speech.trimmed.samples[: 0 if speech.silent else None])
+        """Cepstra are normalised over the whole clip, so it must always bring the same margin of silence."""
+        kept = trim.widen(speech.trimmed.sounding, trim.MARGIN_STEPS)
+        values = mfcc.mfcc(speech.trimmed.samples.reshape(-1, trim.STEP)[kept].ravel())
         within = np.arange(trim.STEP // mfcc.HOP, dtype=np.float32) * mfcc.STEP
-        return Features(values, (speech.times[:, None] + within).ravel()[: len(values)])
+        return Features(values, (speech.times[kept, None] + within).ravel()[: len(values)])
 
     def fit(self, schema: Schema, examples: Sequence[Example], previous: Model | None = None) -> NmfModel:
         """Always learns afresh, as the paper does."""
