@@ -97,6 +97,9 @@ def test_every_view_passes_axe_at_seven_to_one_with_large_targets_down_to_320_px
         page.keyboard.press("Escape")
     assert {place: found for place, found in faults.items() if found} == {}
 
+    page.locator(".heading p").evaluate("(it) => { it.style.color = '#606060'; }")  # enough for 4.5:1 only
+    assert [fault[:23] for fault in page.evaluate(VIOLATIONS)] == ["color-contrast-enhanced"]
+
 
 def test_the_keyboard_plays_and_results_are_announced(server, window):
     page, move = window.page, server.view("patience")["moves"][0]

@@ -8,7 +8,7 @@ from support.web import served
 
 # Headless Chromium has no voices, so these stand in: one on the device, and one that is an online service.
 VOICES = """() => {
-  const voice = (name, localService) => ({ name, voiceURI: name, lang: "en", default: !localService, localService });
+  const voice = (name, local) => ({ name, voiceURI: name, lang: "en", default: !local, localService: local });
   window.spoken = [];
   window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
   speechSynthesis.getVoices = () => [voice("online", false), voice("offline", true)];

@@ -5,7 +5,7 @@ import io
 import signal
 import threading
 import webbrowser
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import Annotated
 
 import segno
@@ -52,18 +52,22 @@ def serve(
         with Session(assistant, devices) as session:
             if caution is not None:
                 session.configure(caution=caution)
-            asyncio.run(_run(session, port, tablet_address, wyoming_address, open_page))
+            page = web.serving(session, port, tablet_address, keep_house=house is not None)
+            asyncio.run(_run(session, page, wyoming_address, open_page))
 
 
 async def _run(
-    session: Session, port: int, tablet_address: str | None, wyoming_address: str | None, open_page: bool
+    session: Session,
+    page: AbstractAsyncContextManager[web.Addresses],
+    wyoming_address: str | None,
+    open_page: bool,
 ) -> None:
     async with AsyncExitStack() as stack:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             before = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
             stack.callback(signal.signal, number, before)
-        addresses = await stack.enter_async_context(web.serving(session, port, tablet_address))
+        addresses = await stack.enter_async_context(page)
         if wyoming_address is not None:
             service = await stack.enter_async_context(wyoming.serving(session, wyoming_address))
             out.print(f"Wyoming is at {service.uri}")

@@ -28,7 +28,7 @@ for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".svg": "im
     mimetypes.add_type(_type, _suffix)
 
 
-def create_app(session: Session, pages: Pages, pairing: Pairing | None = None) -> ASGIApp:
+def create_app(session: Session, pages: Pages, pairing: Pairing | None, keep_house: bool) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     assistant = session.assistant
 
@@ -71,7 +71,7 @@ def create_app(session: Session, pages: Pages, pairing: Pairing | None = None) -
 
     async def carry_out(page: Page, command: messages.Command) -> None:
         if command.type != "unpair":
-            await asyncio.to_thread(commands.carry_out, session, command)
+            await asyncio.to_thread(commands.carry_out, session, command, keep_house)
         elif pairing is None or page.remote:
             raise OwnwordsError("Tablets are unpaired on the computer that serves them.")
         else:

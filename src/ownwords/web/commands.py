@@ -7,12 +7,14 @@ from typing import cast
 from ownwords.assistant.live import Session
 from ownwords.devices import homeassistant
 from ownwords.devices.buttons import Buttons
+from ownwords.devices.house import House
 from ownwords.web import messages as m
 
-BUTTONS = "my-buttons"
+BUTTONS, HOUSE = "my-buttons", "house"
 
 
-def carry_out(session: Session, command: m.Command) -> None:
+def carry_out(session: Session, command: m.Command, keep_house: bool) -> None:
+    """A real home takes the place of the pretend house, which has the same sentences, unless `keep_house`."""
     match command:
         case m.Simple(type="undo"):
             session.undo()
@@ -25,8 +27,10 @@ def carry_out(session: Session, command: m.Command) -> None:
         case m.Simple(type="stop_guide"):
             session.stop_guide()
         case m.Simple(type="forget_home"):
-            _drop_home(session)
+            _drop(session, homeassistant.NAME)
             homeassistant.forget(session.assistant.profile)
+            if HOUSE not in session.devices:
+                session.add_device(House(session.assistant.profile))
         case m.Typed(type="type"):
             session.type(command.text)
         case m.Typed(type="unlearn_word"):
@@ -52,6 +56,8 @@ def carry_out(session: Session, command: m.Command) -> None:
                 buttons.remove(command.id)
         case m.ConnectHome():
             _connect_home(session, command)
+            if not keep_house:
+                _drop(session, HOUSE)
 
 
 @contextmanager
@@ -71,10 +77,10 @@ def _save_button(session: Session, form: m.SaveButton) -> None:
 def _connect_home(session: Session, form: m.ConnectHome) -> None:
     profile, token = session.assistant.profile, form.token.get_secret_value()
     device = homeassistant.set_up(profile, form.address, token, area=form.area or None)
-    _drop_home(session)
+    _drop(session, homeassistant.NAME)
     session.add_device(device)
 
 
-def _drop_home(session: Session) -> None:
-    if homeassistant.NAME in session.devices:
-        session.remove_device(homeassistant.NAME)
+def _drop(session: Session, device: str) -> None:
+    if device in session.devices:
+        session.remove_device(device)

@@ -32,8 +32,13 @@ class Addresses:
 
 
 @asynccontextmanager
-async def serving(session: Session, port: int, tablet_address: str | None = None) -> AsyncIterator[Addresses]:
-    """Serve the page until the block ends. Port 0 takes any free one."""
+async def serving(
+    session: Session, port: int, tablet_address: str | None = None, *, keep_house: bool = False
+) -> AsyncIterator[Addresses]:
+    """Serve the page until the block ends. Port 0 takes any free one.
+
+    With `keep_house`, the house stays when Home Assistant is connected in the page.
+    """
     async with AsyncExitStack() as stack:
         local = stack.enter_context(_bind(LOOPBACK, port))
         doors: dict[socket.socket, Path | None] = {local: None}
@@ -48,7 +53,7 @@ async def serving(session: Session, port: int, tablet_address: str | None = None
             doors[remote] = tablet.certificate(Path(f"{profile.path}.tablet.pem"), address)
             pairing = Pairing(address, remote.getsockname()[1], tablet.pairing_key(profile))
         pages = Pages(session)
-        app = create_app(session, pages, pairing)
+        app = create_app(session, pages, pairing, keep_house)
         stack.callback(asyncio.create_task(load_model(session, pages.announce)).cancel)
         for door, certificate in doors.items():
             await stack.enter_async_context(_running(app, door, certificate))

@@ -16,6 +16,10 @@ import { switchPressed, welcome } from "./views/welcome.js";
 
 const app = document.getElementById("app");
 const drawn = { view: null, question: null };
+/** On a phone the voice panel covers the foot of the page, and what has the focus must stay clear of it. */
+const panelWatcher = new ResizeObserver(([{ target }]) =>
+  document.documentElement.style.setProperty("--panel-height", `${target.offsetHeight}px`),
+);
 let scheduled = false;
 let beforeQuestion = document.body;
 
@@ -71,6 +75,8 @@ function draw() {
   document.documentElement.dataset.theme = preferences.theme;
   document.documentElement.style.fontSize = `${preferences.textSize}%`;
   render(app, view ? page(view) : welcome());
+  const panel = app.querySelector(".voice");
+  if (panel) panelWatcher.observe(panel);
   const { dialog } = state;
   drawDialog("dialog", dialog && [h("h2", { id: "dialog-title" }, dialog.title), dialog.body()]);
   drawDialog("keyboard", state.typingIn && keyboard());

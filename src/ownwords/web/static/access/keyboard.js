@@ -5,9 +5,9 @@ import { h } from "../dom.js";
 import { state, update } from "../state.js";
 
 const LAYOUTS = {
-  abc: ["abcdef", "ghijkl", "mnopqr", "stuvwx", "yz'.,?"],
-  ABC: ["ABCDEF", "GHIJKL", "MNOPQR", "STUVWX", "YZ'.,!"],
-  123: ["123456", "7890.:", "/-_%&=", "?#@+~!"],
+  abc: ["abcdefgh", "ijklmnop", "qrstuvwx", "yz'-.,?!"],
+  ABC: ["ABCDEFGH", "IJKLMNOP", "QRSTUVWX", "YZ'-.,?!"],
+  123: ["12345678", "90.:/-_%", "&=?#@+~*"],
 };
 
 let layout = "abc";

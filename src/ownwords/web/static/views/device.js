@@ -6,38 +6,44 @@ import { h } from "../dom.js";
 
 const PAGE_SIZE = 24;
 
+const places = new Map();
+
 const plain = (name) => capital(name.replaceAll("_", " "));
 
-/** Ask for each slot's value in turn, then do the action. */
-function fillIn(command, slots = {}) {
-  const slot = command.slots.find(({ name }) => !Object.hasOwn(slots, name));
-  if (!slot) return act({ frame: command.frame, slots });
-  const place = {};
-  const option = ({ value, label }) =>
-    button(label, () => fillIn(command, { ...slots, [slot.name]: value }), { key: `${slot.name}=${value}` });
-  openDialog(`${plain(command.frame)}: ${plain(slot.name).toLowerCase()}`, () => [
-    dismiss(),
-    paged(slot.values, PAGE_SIZE, place, (values) => h("div.row", {}, values.map(option))),
-  ]);
+/** The values of the next slot to fill. Choosing the last slot's value does the action. */
+function values(command, slots, place) {
+  const [slot, ...rest] = command.slots.filter(({ name }) => !Object.hasOwn(slots, name));
+  const choose = (value) => {
+    const filled = { ...slots, [slot.name]: value };
+    if (!rest.length) return act({ frame: command.frame, slots: filled });
+    const next = {};
+    openDialog(`${plain(command.frame)}: ${rest[0].name}`, () => [dismiss(), values(command, filled, next)]);
+  };
+  const option = ({ value, label }) => button(label, () => choose(value), { key: `${slot.name}=${value}` });
+  return paged(slot.values, PAGE_SIZE, place, (shown) => h("div.row", {}, shown.map(option)));
+}
+
+function withSlots(command) {
+  if (!places.has(command.frame)) places.set(command.frame, {});
+  return section(
+    `${plain(command.frame)}: ${command.slots[0].name}`,
+    values(command, {}, places.get(command.frame)),
+  );
 }
 
 export function otherDevice(name, title, view) {
   const commands = report(`/api/devices/${encodeURIComponent(name)}`)?.commands ?? [];
+  const simple = commands.filter(({ slots }) => !slots.length);
   const facts = Object.entries(view).filter(([key]) => key !== "examples");
   const fact = ([key, value]) => [
     h("dt", {}, plain(key)),
     h("dd", {}, typeof value === "string" ? value : JSON.stringify(value)),
   ];
+  const press = ({ frame }) => button(plain(frame), () => act({ frame, slots: {} }));
   return [
     heading(title, "Say a command your own way, then press it here, and it will be learnt."),
     facts.length > 0 && section("Now", h("dl", {}, facts.map(fact))),
-    section(
-      "Commands",
-      h(
-        "div.row",
-        {},
-        commands.map((command) => button(plain(command.frame), () => fillIn(command))),
-      ),
-    ),
+    simple.length > 0 && section("Commands", h("div.row", {}, simple.map(press))),
+    commands.filter(({ slots }) => slots.length).map(withSlots),
   ];
 }

@@ -34,7 +34,9 @@ function deviceViews() {
     const draw = (view) => otherDevice(device, title, view);
     return { id: `device-${encodeURIComponent(device)}`, title, icon: "plug", device, draw };
   };
-  return [...DEVICE_VIEWS, ...others.map(otherView)];
+  const [pretendHouse, game, own, realHome] = DEVICE_VIEWS;
+  const replaced = realHome.device in state.devices && !(pretendHouse.device in state.devices);
+  return [...(replaced ? [realHome, game, own] : DEVICE_VIEWS), ...others.map(otherView)];
 }
 
 export function allViews() {

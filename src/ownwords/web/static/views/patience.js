@@ -103,6 +103,11 @@ function victory(game) {
   );
 }
 
+function advice(game) {
+  if (game.won) return "Well played.";
+  return selectedIn(game) ? "Now choose its place." : "Choose a pile to move.";
+}
+
 export function patience(game) {
   const top = (name, cards, empty) => pile(game, name, cards, { shown: cards.slice(-1), empty });
   const column = ({ hidden, cards }, index) =>
@@ -110,7 +115,7 @@ export function patience(game) {
   return [
     heading(
       "Patience",
-      `${counted(game.move_count, "move")}. ${selectedIn(game) ? "Now choose where it goes." : "Choose a pile, then where it goes."}`,
+      `${counted(game.move_count, "move")}. ${advice(game)}`,
       game.finish &&
         button("Finish", () => act(game.finish), { icon: "check", class: "primary", key: "finish" }),
       button("Hint", () => act(game.hint), { icon: "light", disabled: !game.hint }),
