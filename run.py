@@ -22,7 +22,8 @@ def install(extras: str) -> None:
     """Install, unless that was done for this very list of dependencies."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = ROOT / ".venv" / f"installed{extras}"
-    if stamp.exists() and stamp.read_text() == wanted:
+    done = [stamp] if extras else stamp.parent.glob("installed*")
+    if any(path.exists() and path.read_text() == wanted for path in done):
         return
     print("Installing ownwords into .venv; this takes a minute or two, once.", file=sys.stderr)
     venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name != "nt")

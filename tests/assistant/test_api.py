@@ -70,6 +70,13 @@ def test_with_nothing_taught_everything_is_refused(whisper):
     assert Assistant(whisper=whisper).recognize(spoken(ON)).status is Status.REJECTED
 
 
+@pytest.mark.parametrize("learner", ["hmm", "nmf"])
+def test_warming_up_teaches_nothing(whisper, learner):
+    assistant = Assistant(whisper=whisper, learner=learner)
+    assistant.warm()
+    assert assistant.lexicon().words == () and assistant.demonstrations() == []
+
+
 def test_a_second_start_computes_nothing_again(path, whisper):
     with Assistant(path, whisper=whisper, progress=(watch := Watch())) as assistant:
         assert assistant.recognize(spoken(CALL)).frame == CALL

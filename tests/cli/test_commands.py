@@ -79,6 +79,12 @@ def test_one_bad_clip_does_not_lose_the_others(learnt, cli, tmp_path):
     assert ran.code == 1 and "m.jsonl, line 2: empty.wav: the file is empty" in ran.err
 
 
+def test_a_candidate_that_the_device_lacks_is_named(learnt, cli, tmp_path):
+    write_lines(tmp_path / "m.jsonl", [{"audio": "on.wav", "candidates": [{"frame": "fly"}]}])
+    ran = cli("recognize", "m.jsonl", "--profile", "p")
+    assert ran.code == 1 and "m.jsonl, line 1: candidate fly: the device has no frame" in ran.err
+
+
 def test_learning_the_same_file_twice_adds_nothing(learnt, cli):
     assert "Added 0 demonstrations; 9 already stored" in cli("learn", "p", "demos.jsonl").out
 
@@ -186,7 +192,9 @@ def test_words_are_added_used_listed_and_removed(lines, cli):
         command = ("recognize", "--text", "turn the glim off", "--profile", "p", "--grammar", "grammar.yaml")
         return objects(cli(*command, "--json"))[0]
 
-    assert cli("words", "add", "p", "glim", "--means", "lamp").code == 0
+    add = ("words", "add", "p", "glim", "--grammar", "grammar.yaml", "--means")
+    assert "has no word 'lump'" in cli(*add, "lump").err
+    assert cli(*add, "lamp").code == 0
     assert (typed()["status"], typed()["slots"]) == ("accepted", {"state": "off"})
     assert "glim" in cli("words", "list", "p").out
     assert cli("words", "remove", "p", "glim").code == 0

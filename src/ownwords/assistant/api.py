@@ -62,6 +62,7 @@ class Assistant:
         self._progress = progress or quietly
         self._subscribers: list[Callable[[], None]] = []
         self._workers: tuple[Worker, ...] = ()
+        self._to_rehearse = False
         try:
             self.choices = Choices.of(self.profile).but(model, learner)
             self.whisper = whisper or Whisper(self.choices.model)
@@ -99,12 +100,15 @@ class Assistant:
             self.profile.close()
 
     def warm(self) -> None:
-        """Download, load and learn everything now, so that the first command is as quick as any."""
+        """Download, load and learn everything now, so that the first command or lesson is as quick as any."""
         self.whisper.warm()
         self.learn()
         self._written.warm()
-        tone = np.sin(np.arange(8000, dtype=np.float32) / 10) * np.hanning(8000).astype(np.float32)
-        self.recognize(np.pad(tone, 8000), use_grammar=False)  # loads the learner's compiled code
+        self._to_rehearse = True
+        if self._workers:
+            self._workers[1].nudge()  # the very first rehearsal compiles code, and the grammar need not wait
+        else:
+            self._rehearse()
 
     @property
     def caution(self) -> float:
@@ -307,8 +311,14 @@ class Assistant:
             else:
                 self._learning.cache()
 
+    def _rehearse(self) -> None:
+        if self._to_rehearse:
+            self._to_rehearse = False
+            self._learning.rehearse()
+
     def _settle(self) -> None:
         self._learning.cache()
+        self._rehearse()
         if self._learning.settle():
             self._announce()
             self._learning.cache()

@@ -4,9 +4,11 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ownwords.assistant.progress import Progress
 from ownwords.audio import read_audio
-from ownwords.frames import OwnwordsError, Schema
+from ownwords.frames import SAMPLE_RATE, Frame, OwnwordsError, Schema
 from ownwords.personal.interface import Example, Features, Learner, Model
 from ownwords.profile import Demonstration, NoSuchDemonstration, Profile
 from ownwords.profile.cache import CachedModel
@@ -99,6 +101,18 @@ class Learning:
                 return False
             self.learnt = self._extend(fresh, self.learnt)
             return True
+
+    def rehearse(self) -> None:
+        """Load what learning and recognition will need: the features, and the learner's compiled code."""
+        glide = np.sin(np.linspace(0, 30, SAMPLE_RATE // 2) ** 2) * np.hanning(SAMPLE_RATE // 2)
+        sounds = {"up": glide, "down": glide[::-1]}
+        schema = Schema("rehearsal", {"way": tuple(sounds)}, {"go": {"way": "way"}})
+        examples = []
+        for key, (way, sound) in enumerate(2 * list(sounds.items())):
+            speech = self._whisper.hear(np.pad(sound, 4000 + 100 * key).astype(np.float32))
+            examples.append(Example(key, self.learner.features(speech), Frame("go", {"way": way})))
+        self.learner.fit(schema, examples).recognize(examples[0].features)
+        self._gather(self.learnt.members)
 
     def cache(self) -> None:
         """Store the model, so that the next start need not learn it."""

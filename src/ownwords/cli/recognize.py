@@ -78,8 +78,12 @@ def recognize(
             _show(None, assistant.recognize_text(typed, caution=caution), as_json, tags)
         if clips:
             assistant.learn()
+        schema = None if grammar else assistant.schema  # a grammar may have frames that no device has
         for clip in track(clips, "Recognising"):
             try:
+                for candidate in clip.candidates or ():
+                    if schema and (fault := schema.fault(candidate)):
+                        raise OwnwordsError(f"candidate {candidate}: {fault}")
                 samples = read_audio(clip.path)
             except OwnwordsError as error:
                 complain(f"{clip.listed_at}{error}")

@@ -11,7 +11,7 @@ from ownwords.cli.options import GrammarOption, JsonOption, ProfileArgument
 from ownwords.frames import Frame, OwnwordsError
 from ownwords.frames.documents import frame_from_data
 from ownwords.frames.text import read_text
-from ownwords.grammar import Addition
+from ownwords.grammar import Addition, split_words
 from ownwords.profile import Profile
 
 MAX_SUPPLIED_BYTES = 5_000_000
@@ -64,6 +64,9 @@ def add(
     else:
         additions = (Addition(phrase, frame=(meant := _frame(frame, slot or []))),)
     with Assistant(profile, grammar=grammar) as assistant:
+        for word in split_words(means or ""):
+            if assistant.grammar is not None and not assistant.grammar.knows(word):
+                raise OwnwordsError(f"{grammar}: has no word {word!r}")
         if frame is not None and assistant.grammar is not None:
             if frame not in assistant.grammar.frames:
                 raise OwnwordsError(f"{grammar}: has no intent {frame!r}")
