@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ HANDICAP = 0.1
 BROADENING = 0.1
 FAMILIAR = 0.85
 """A filler that matches this share of the level is no new word."""
+STRANGE = 0.6
 NOVELTY = 0.3
 """A value with n takes is next said in a new way with probability NOVELTY / (n + NOVELTY)."""
 
@@ -124,6 +125,13 @@ class Parser:
         gaps = np.maximum(fillers - HANDICAP * loudness, np.maximum(known - MARGIN * self.level, FLOOR * self.level))
         new = gaps + np.clip(FAMILIAR * self.level - fillers, -0.1, 0.02)
         return Lattice(np.column_stack([scores, *[new] * NEW_STATES]), gaps, fillers, known, loudness)
+
+    def expecting_new_words(self, lattice: Lattice) -> Lattice:
+        """For a value known to have no word yet: unfamiliar sound fits it better than a poor match does."""
+        scores = lattice.scores.copy()
+        strange = (lattice.fillers < FAMILIAR * self.level) * lattice.loudness
+        scores[:, -NEW_STATES:] = np.maximum(scores[:, -1], STRANGE * self.level * strange)[:, None]
+        return replace(lattice, scores=scores)
 
     def chances(self, meaning: Meaning) -> dict[int, float]:
         """The probability of each word when the user says this value.

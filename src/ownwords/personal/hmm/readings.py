@@ -49,10 +49,11 @@ def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> 
         return free
     actions = [a for a in dict.fromkeys(candidates.actions) if a.name not in candidates.open]
     each = -log(max(1, len(actions)))
+    hopeful = parser.expecting_new_words(lattice)
     found = [
         Option(action, parse, each)
         for action in actions
-        for parse in _action_parses(parser, lattice, action)
+        for parse in _action_parses(parser, hopeful, action)
     ]
     for option in free:
         if option.frame is None or option.frame.name in candidates.open:
@@ -68,7 +69,8 @@ def _action_parses(parser: Parser, lattice: Lattice, action: Frame) -> Iterator[
         networks.append(parser.action(WHOLE, [whole_label(action)]))
     if action.slots and any(network.pattern == action.name for network in parser.free):
         labels = labels_of(action, parser.schema)
-        networks.append(parser.action(action.name, labels, new=labels))
+        unheard = [label for label in labels if label.meaning not in parser.words_for]
+        networks.append(parser.action(action.name, labels, new=unheard))
     return (parse for network in networks if (parse := network.parse(lattice)).hits)
 
 

@@ -28,7 +28,8 @@ class Placed(NamedTuple):
 class Record:
     """A demonstration's takes, and how it was heard when it was left out.
 
-    `share` is the probability of what was `heard` among the readings. `rival` is the best wrong reading.
+    `share` is the probability of what was `heard` among the readings. `rival` is the best wrong reading;
+    if that is one word, `rival_match` shows how this demonstration would have fared as an untaught one.
     """
 
     key: int
@@ -68,7 +69,7 @@ class Record:
             sum(reading.share for reading in same),
             measure(parser, lattice, best.parse),
             rival.frame if rival else None,
-            measure(parser, lattice, rival.parse) if rival else None,
+            measure(parser, lattice, rival.parse) if rival and rival.parse.pattern == WHOLE else None,
         )
 
     @staticmethod
