@@ -24,6 +24,10 @@ BAND_EDGES = np.array([90, 400, 900, 1800, 3500, 7600]) * TICK // SAMPLE_RATE
 FLOOR_TICKS = 94
 """The floor is the quietest moment of the last 3 s: speech dips more often than that, and a fan does not."""
 SMOOTHING_TICKS = 5
+DROPOUT_TICKS = 4
+"""Exact zeros for no longer than this are a gap left by a busy browser, and not how quiet the room is."""
+SETTLING_TICKS = 16
+"""A stream may begin with speech, before the floor is known. For half a second, voice alone is sound."""
 ABOVE_IN_ALL_DB = 6.0
 ABOVE_IN_ONE_DB = 11.0
 """Steady noise stays below both: over its own minimum, it averages 2 dB and peaks at about 9 in a band."""
@@ -60,23 +64,32 @@ class ActivityDetector:
     def __init__(self) -> None:
         self._recent: deque[NDArray[np.float64]] = deque(maxlen=SMOOTHING_TICKS)
         self._history = np.full((FLOOR_TICKS, len(_QUIETEST)), np.inf)
-        self._count = 0
+        self._count = self._blank_for = 0
         self._peak_db = -np.inf
         self._voice = _VoiceDetector()
 
     def judge(self, tick: Samples) -> Activity:
         """The next TICK samples."""
         power = _band_power(tick)
-        self._recent.append(power)
-        self._history[self._count % FLOOR_TICKS] = sum(self._recent) / len(self._recent)
         self._count += 1
-        above = np.maximum(10 * np.log10(power / self._history.min(axis=0)), 0)
+        above = 10 * np.log10(np.maximum(power / self._floor(tick, power), 1))
         total_db = 10 * np.log10(power.sum())
         self._peak_db = max(total_db, self._peak_db - PEAK_FALL_DB)
         stands_out = above.mean() > ABOVE_IN_ALL_DB or above.max() > ABOVE_IN_ONE_DB
         sound = bool(stands_out and total_db > self._peak_db - DEEPEST_DB)
         level = float(np.clip((above.max() - ABOVE_IN_ALL_DB) / DEEPEST_DB, 0, 1))
-        return Activity(sound, self._voice.judge(tick, sound) and sound, level)
+        heeded = sound or self._count <= SETTLING_TICKS
+        voice = self._voice.judge(tick, heeded) and heeded
+        return Activity(sound or voice, voice, level)
+
+    def _floor(self, tick: Samples, power: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each band's level in the room: infinite until it is known."""
+        self._blank_for = self._blank_for + 1 if np.count_nonzero(tick) < TICK * 7 // 8 else 0
+        if not 0 < self._blank_for <= DROPOUT_TICKS:
+            self._recent.append(power)
+        known = len(self._recent) == SMOOTHING_TICKS
+        self._history[self._count % FLOOR_TICKS] = sum(self._recent) / SMOOTHING_TICKS if known else np.inf
+        return np.asarray(self._history.min(axis=0))
 
 
 class _VoiceDetector:
@@ -110,7 +123,7 @@ def survey(samples: Samples) -> list[Activity]:
     clip = np.pad(samples, (0, TICK)) if len(samples) < TICK else samples
     whole = clip[: len(clip) // TICK * TICK].reshape(-1, TICK)
     detector = ActivityDetector()
-    for tick in whole[np.argsort(whole.std(axis=1))[:SMOOTHING_TICKS]]:
+    for tick in whole[np.resize(np.argsort(whole.std(axis=1))[:SMOOTHING_TICKS], SETTLING_TICKS)]:
         detector.judge(tick)
     return [detector.judge(tick) for tick in whole]
 

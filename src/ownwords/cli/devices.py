@@ -9,6 +9,7 @@ import typer
 from ownwords.devices import homeassistant
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.device import Device
+from ownwords.devices.homeassistant.settings import read_settings
 from ownwords.devices.house import House
 from ownwords.devices.loading import load_device
 from ownwords.devices.patience import Patience
@@ -24,7 +25,9 @@ DeviceOption = Annotated[
 
 
 def built_in_devices(profile: Profile, house: Path | None) -> list[Device]:
-    return [Patience(profile), House(profile, house), Buttons(profile)]
+    """A real home takes the place of the pretend house, which has the same sentences."""
+    pretend = [House(profile, house)] if house or read_settings(profile) is None else []
+    return [Patience(profile), *pretend, Buttons(profile)]
 
 
 def own_devices(profile: Profile, names: Sequence[str] | None) -> list[Device]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from io import FileIO
+from itertools import chain
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Annotated, NamedTuple
@@ -98,7 +99,8 @@ def _open(stack: ExitStack, audio: Path | None, microphone: str | None, raw: Aud
     if raw is not None:
         return _Source(name, raw, iter(partial(file.read, RAW_BLOCK_BYTES), b""), can_wait=True)
     blocks = (samples.tobytes() for samples in stream_audio(file, name))
-    return _Source(name, AudioFormat(encoding="f32"), blocks, can_wait=True)
+    first = next(blocks)  # what is not audio is refused before the models are loaded
+    return _Source(name, AudioFormat(encoding="f32"), chain([first], blocks), can_wait=True)
 
 
 def _devices(assistant: Assistant, house: Path | None, names: list[str] | None) -> list[Device]:
@@ -110,7 +112,7 @@ def _devices(assistant: Assistant, house: Path | None, names: list[str] | None) 
     used = all(device.schema.name in stored for device in built_in)
     if used or house or not (stored or devices or assistant.grammar):
         devices = built_in + devices
-    running = {device.schema.name for device in devices}
+    running = {device.schema.name for device in devices} | ({"house"} if used else set())
     devices += [_Reported(schema) for name, schema in stored.items() if name not in running]
     known = {frame for device in devices for frame in device.schema.frames}
     if assistant.grammar and (written := [name for name in assistant.grammar.frames if name not in known]):

@@ -170,6 +170,11 @@ class Endpointer:
 
     def _probe(self, track: _Track, bursts: list[Burst]) -> _Attempt | None:
         """Try all of the sound, unless it is too much to be one command."""
+        if track.hopeless and not self._voice.bursts:
+            # Clatter may not pause for long after a command that is no word, and it is cheap to try.
+            last = self._try(bursts[-1], cut=len(bursts) > 1)
+            if last.heard.clear:
+                return self._search(bursts)
         most = LONG_TALK if track.hopeless else self._judge.habits.most_sound
         if _seconds(bursts) > most and not self.pressed:
             return None

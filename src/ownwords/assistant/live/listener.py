@@ -27,6 +27,9 @@ SECOND_PRESS = ticks(1)
 STALE: Seconds = 30.0
 """Audio that has waited this long is dropped: nobody wants a command carried out so late."""
 
+LOUDEST = 16.0
+"""Floats may overshoot full scale. Damaged ones go far beyond, and would drown what follows."""
+
 _FORMATS = {"u8": ("u8", 1), "s16": ("s16", 2), "s32": ("s32", 4), "f32": ("flt", 4)}
 
 
@@ -180,7 +183,7 @@ class Listener:
             self._take_in(samples, arrived)
 
     def _take_in(self, samples: Samples, arrived: float) -> None:
-        samples = np.concatenate([self._rest, np.clip(samples, -(2.0**32), 2.0**32)])
+        samples = np.concatenate([self._rest, np.clip(samples, -LOUDEST, LOUDEST)])
         whole = len(samples) // TICK * TICK
         self._rest = samples[whole:].copy()
         for tick in samples[:whole].reshape(-1, TICK):

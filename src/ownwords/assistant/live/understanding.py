@@ -175,9 +175,11 @@ class Interpreter:
         return sorted(options.values(), key=lambda option: -option.confidence)
 
     def _meanings(self, said: Frame, done: Sequence[Frame]) -> dict[Hashable, Frame]:
+        """Risky actions come last, because a spoken yes takes the first."""
         meanings: dict[Hashable, Frame] = {}
         with self._board.asked_about(said) as device:
-            for action in device.resolve(said) or [action for action in done if said.fits(action)]:
+            actions = device.resolve(said) or [action for action in done if said.fits(action)]
+            for action in sorted(actions, key=device.is_risky):
                 meanings.setdefault((device.schema.name, device.effect(action)), action)
         return meanings
 
