@@ -14,7 +14,7 @@ from ownwords.assistant.live import Session
 from ownwords.cli.devices import built_in_devices
 from ownwords.devices.patience import Patience
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 120
 """How long to wait for what must happen. Only a failing test waits this long, however busy the machine."""
 
 
@@ -60,6 +60,10 @@ class Client:
             self.events.append(event := json.loads(self.socket.recv(PATIENCE_SECONDS)))
             if event["type"] == kind and fields.items() <= event.items():
                 return event
+
+    def ready(self):
+        if {"type": "model", "state": "ready"} not in self.events:
+            self.until("model", state="ready")
 
     def ask(self, kind, **fields):
         """Send a message and wait until it is done. Gives its error, or None."""

@@ -97,3 +97,8 @@ def test_an_unknown_word_is_named_and_learnt(server, window, hands, events):
 
     command(window, hands, events, "turn on the garden candle", "Turn on the garden light")
     expect(window.device("garden/light")).to_have_attribute("data-state", "on")
+    hands.press(window.link("My words"))
+    hands.press(window.button("Forget candle"))
+    hands.press(window.button("Forget it"))
+    window.says("Forgot")
+    assert server.session.assistant.words() == []

@@ -36,7 +36,7 @@ def stream(page, words):
 def test_only_one_page_listens_and_the_next_takes_over(server):
     with client(server.origin) as second:
         with client(server.origin) as first:
-            server.session.warm()
+            first.ready()
             first.ask("microphone", rate=16_000)
             second.ask("microphone", rate=16_000)
             assert [page.of("microphone")[-1]["where"] for page in (first, second)] == ["here", "elsewhere"]
@@ -150,6 +150,7 @@ def odd_messages(rng):
 
 def test_odd_messages_get_plain_errors_and_the_page_goes_on_working(server, caplog):
     with client(server.origin) as page:
+        page.ready()
         for message in odd_messages(random.Random(0)):
             page.socket.send(message)
             assert page.ask("focus") is None

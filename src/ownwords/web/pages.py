@@ -85,7 +85,9 @@ class Pages:
         self._say_who_listens()
 
     def feed(self, page: Page, audio: bytes) -> None:
-        if self._listener and page is self._line[0]:
+        """Speech is dropped until the model is ready: after a download, it would be acted on minutes late."""
+        ready = self._announced.get("model", {}).get("state") == "ready"
+        if ready and self._listener and page is self._line[0]:
             self._listener.feed(audio)
 
     def press(self) -> None:

@@ -112,9 +112,9 @@ export function confirmFirst(title, consequence, verb, proceed) {
 
 /** Carry out a device's action by hand, or teach it if the user is picking one to teach. */
 export function act({ frame, slots }) {
-  const type = state.picking ? "teach" : "act";
-  update({ picking: false, dialog: null });
-  command(type, { frame, slots });
+  if (state.picking) return teach({ frame, slots });
+  closeDialog();
+  command("act", { frame, slots });
 }
 
 export function teach({ frame, slots }) {

@@ -71,8 +71,15 @@ const HANDLERS = {
     reply(event.reply, "done");
   },
   unknown_words: ({ text }) => reply(text),
-  word_learnt: ({ text, word }) => showLesson(text, { type: "unlearn_word", text: word }),
-  taught: ({ text, id }) => showLesson(text, { type: "unlearn", id }),
+  word_learnt({ text, word, action }) {
+    // If the word came with a recording, forgetting the recording forgets both.
+    const recording = state.lesson?.label === action.label && state.lesson.forget;
+    showLesson({ text, forget: recording || { type: "unlearn_word", text: word } });
+  },
+  taught({ text, id, action }) {
+    update({ heard: null }); // an English spelling of the user's own word would only puzzle them
+    showLesson({ text, forget: { type: "unlearn", id }, label: action.label });
+  },
   untaught({ id }) {
     if (state.lesson?.forget.id === id) update({ lesson: null });
     refreshReports();
@@ -94,8 +101,8 @@ export function handle(event) {
   HANDLERS[event.type]?.(event);
 }
 
-function showLesson(text, forget) {
-  update({ lesson: { text, forget }, missed: null });
-  announce(text);
+function showLesson(lesson) {
+  update({ lesson, missed: null });
+  announce(lesson.text);
   refreshReports();
 }

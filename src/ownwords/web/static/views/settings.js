@@ -7,6 +7,12 @@ import { startMicrophone, stopMicrophone } from "../microphone.js";
 import { chosenVoice, localVoices, NO_VOICE, speak } from "../sound.js";
 import { prefer, preferences, state } from "../state.js";
 
+const SWITCHES = [
+  [0, "Off"],
+  [1, "One switch"],
+  [2, "Two switches"],
+];
+
 const seconds = (...values) => values.map((value) => [value, value ? `${value} s` : "Off"]);
 
 /** A value that was set some other way, such as on the command line, is shown among the usual ones. */
@@ -87,19 +93,28 @@ function speaking() {
   );
 }
 
+/** One stray press here could leave a switch user unable to press anything again. */
+function useSwitches(switches) {
+  const change = () => prefer({ switches });
+  if (preferences.switches === 0 || switches === preferences.switches) return change();
+  confirmFirst(
+    "Change switch scanning?",
+    "If you rely on your switch, you may need help to change it back.",
+    "Change it",
+    change,
+  );
+}
+
 function pressing() {
   const { switches } = preferences;
   return section(
     "Pressing",
-    own(
-      "switches",
+    choice(
       "Switch scanning",
       "A switch should send Space or Enter. With one, the highlight moves by itself.",
-      [
-        [0, "Off"],
-        [1, "One switch"],
-        [2, "Two switches"],
-      ],
+      SWITCHES,
+      switches,
+      useSwitches,
     ),
     switches === 1 && own("scanSeconds", "Time on each step", null, seconds(0.6, 1, 1.5, 2.5, 4, 8)),
     switches === 2 &&

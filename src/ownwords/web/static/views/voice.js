@@ -173,7 +173,7 @@ export function voicePanel(view) {
       asking,
       state.lesson && lesson(state.lesson),
       missed && h("p.missed", { key: "missed" }, MISSED[missed]),
-      !asking && !state.picking && !state.lesson && examples(view),
+      !asking && !state.picking && examples(view),
     ),
   );
 }
