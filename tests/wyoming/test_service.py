@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, suppress
 import numpy as np
 import pytest
 from support.fuzz import mutations
+from support.home_assistant import THINGS, furnish
 from support.speech import noise, say, silence
 from support.wyoming import Line, pcm, running, transcribe, understand
 from wyoming.asr import Transcribe, Transcript
@@ -74,6 +75,17 @@ def test_a_lock_is_never_a_sentence_and_takes_the_users_own_yes(service):
     )
     done = understand(service, transcribe(service, say("yabba dee")), device_id="hall")
     assert {"name": "name", "value": "lock.front"} in done.data["entities"]
+
+
+def test_the_word_for_a_removed_entity_says_so_and_works_again_when_it_returns(service, session):
+    home = session.devices["homeassistant"]
+    furnish(home, [each for each in THINGS if each[0] != "switch.kettle"])
+    session.wait()
+    reply = understand(service, transcribe(service, say("crash ticky")), device_id="hall")
+    furnish(home, THINGS)
+    session.wait()
+    assert reply.data["text"].startswith("Kettle is no longer in Home Assistant")
+    assert transcribe(service, say("crash ticky")) == "turn on Kettle"
 
 
 def test_a_spoken_unknown_word_is_named_in_the_reply(service):

@@ -129,8 +129,16 @@ class Presses:
                 press.changes.setdefault(data["entity_id"], deed)
 
     def judge(self, context: str) -> None:
-        """Report the press with this context, if it was one action that a frame can stand for."""
-        with self._acting, self._lock:
+        """Report the press with this context, after any older ones whose timers are running late."""
+        with self._acting:
+            with self._lock:
+                waiting = list(self._open)
+            for each in waiting[: waiting.index(context) + 1] if context in waiting else ():
+                self._judge(each)
+
+    def _judge(self, context: str) -> None:
+        """Report a press if it was one action that a frame can stand for."""
+        with self._lock:
             if (press := self._open.pop(context, None)) is None:
                 return
             if press.called or press.changes:

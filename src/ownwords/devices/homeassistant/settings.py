@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 
 from ownwords.frames import OwnwordsError
+from ownwords.frames.text import read_text
 from ownwords.profile import Profile
 
 DEFAULT_PORT = 8123
@@ -64,9 +65,7 @@ def read_settings(profile: Profile) -> Settings | None:
     if (path := settings_path(profile)) is None or not path.exists():
         return None
     try:
-        return Settings.model_validate_json(path.read_bytes())
-    except OSError as error:
-        raise OwnwordsError(f"cannot read {path}: {error.strerror}") from None
+        return Settings.model_validate_json(read_text(path))
     except ValidationError:
         raise OwnwordsError(f"{path} is damaged; run `ownwords homeassistant connect` again") from None
 
