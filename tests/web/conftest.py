@@ -9,8 +9,9 @@ def server(tmp_path, whisper):
         yield running
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def chromium(tmp_path_factory):
+    """Not kept for longer, because Playwright holds this thread's event loop and other tests need it."""
     if not browser.find_chromium():
         pytest.skip("there is no Chromium on PATH, and OWNWORDS_CHROMIUM names none")
     with browser.chromium(tmp_path_factory.mktemp("chromium")) as launched:

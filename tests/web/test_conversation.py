@@ -4,6 +4,7 @@ import io
 import json
 import random
 import socket
+import threading
 import zipfile
 from urllib.request import ProxyHandler, build_opener
 
@@ -11,9 +12,10 @@ import numpy as np
 import pytest
 from support.fuzz import mutations
 from support.speech import noise, say, takes
-from support.web import client
+from support.web import PATIENCE_SECONDS, client, served
 from websockets.exceptions import ConnectionClosed
 
+from ownwords.assistant.live import Session
 from ownwords.audio import read_audio
 from ownwords.frames import Frame
 from ownwords.web.messages import MAX_MESSAGE_BYTES
@@ -43,10 +45,23 @@ def test_only_one_page_listens_and_the_next_takes_over(server):
             stream(second, "turn on the hall light")
             second.ask("ping")
             stream(first, "turn on the kitchen light")
-            assert second.until("acted")["action"]["slots"]["room"] == "kitchen"
+            assert second.until("heard")["readings"][0]["slots"]["room"] == "kitchen"
         second.until("microphone", where="here")
         stream(second, "turn on the garden light")
-        assert second.until("acted")["action"]["slots"]["room"] == "garden"
+        assert second.until("heard")["readings"][0]["slots"]["room"] == "garden"
+
+
+def test_what_is_said_while_the_model_downloads_is_not_acted_on_later(tmp_path, whisper, monkeypatch):
+    downloaded = threading.Event()
+    monkeypatch.setattr(Session, "warm", lambda _: downloaded.wait(PATIENCE_SECONDS))
+    with served(tmp_path / "user.profile", whisper) as server, client(server.origin) as page:
+        page.ask("microphone", rate=16_000)
+        stream(page, "turn on the kitchen light")
+        page.ask("ping")
+        downloaded.set()
+        page.ready()
+        stream(page, "turn on the garden light")
+        assert page.until("heard")["readings"][0]["slots"]["room"] == "garden"
 
 
 def test_a_phrase_is_spoken_by_one_page_only(server):

@@ -1,10 +1,14 @@
 """Trouble gets a plain message, and the page recovers by itself. Also what the page says aloud."""
 
+import threading
 from contextlib import ExitStack
 
 from playwright.sync_api import expect
 from support.browser import Window
-from support.web import served
+from support.web import PATIENCE_SECONDS, served
+
+from ownwords.assistant.live import Session
+from ownwords.whisper import store
 
 # Headless Chromium has no voices, so these stand in: one on the device, and one that is an online service.
 VOICES = """() => {
@@ -23,6 +27,19 @@ def test_a_blocked_microphone_is_explained_and_starts_once_allowed(chromium, ser
         expect(window.page.locator(".status")).to_contain_text("blocked")
         window.context.grant_permissions(["microphone"])
         window.shows("Listening")
+
+
+def test_the_models_download_is_shown(chromium, tmp_path, whisper, monkeypatch):
+    downloaded = threading.Event()
+    monkeypatch.setattr(Session, "warm", lambda _: downloaded.wait(PATIENCE_SECONDS))
+    monkeypatch.setattr(store, "models_folder", lambda: tmp_path)
+    (folder := tmp_path / store.model_key("base")).mkdir()
+    (folder / "weights.incomplete").write_bytes(bytes(3_000_000))
+    with served(tmp_path / "user.profile", whisper) as server, chromium.window(server.url) as window:
+        window.button("Look around first").click()
+        expect(window.page.get_by_role("progressbar", name="Download")).to_have_attribute("value", "3")
+        downloaded.set()
+        window.shows("Microphone off")
 
 
 def test_a_second_tab_says_so_and_takes_over(chromium, server, window):

@@ -73,8 +73,9 @@ const HANDLERS = {
   unknown_words: ({ text }) => reply(text),
   word_learnt({ text, word, action }) {
     // If the word came with a recording, forgetting the recording forgets both.
-    const recording = state.lesson?.label === action.label && state.lesson.forget;
-    showLesson({ text, forget: recording || { type: "unlearn_word", text: word } });
+    const recording = state.lesson?.label === action.label && state.lesson;
+    if (recording) showLesson({ ...recording, text: `${recording.text}. ${text}`, label: null });
+    else showLesson({ text, forget: { type: "unlearn_word", text: word } });
   },
   taught({ text, id, action }) {
     update({ heard: null }); // an English spelling of the user's own word would only puzzle them
