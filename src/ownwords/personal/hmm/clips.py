@@ -84,6 +84,9 @@ class Clip:
         """Whose word order this clip follows: its frame's, or that of all whole commands."""
         return WHOLE if self.labels[0].kind == WHOLE else self.frame.name
 
+    def add(self, span: Span) -> None:
+        self.spans = sorted([*self.spans, span], key=lambda span: span.start)
+
     def unclaimed(self) -> NDArray[np.bool_]:
         free = np.ones(len(self.steps), bool)
         for span in self.spans:

@@ -81,7 +81,7 @@ class Calibration:
         if not match.cosines:
             return 0.0
         slope = (self.usual - self.stranger) / self.spread**2
-        odds = [slope * (match.mean - self.threshold), (MOST_STRAY - match.stray) / STRAY_SPREAD]
+        odds = [slope * (match.mean - self.threshold) + IN_CONTEXT * min(2, len(match.cosines) - 1), (MOST_STRAY - match.stray) / STRAY_SPREAD]
         if len(match.cosines) > 1:
             odds += [
                 IN_CONTEXT + slope * (cosine - self.threshold) * min(1, length / FULL_WORD) / 2

@@ -26,7 +26,7 @@ CONVINCING = 0.8
 
 
 class HmmLearner:
-    cache_key = "hmm-3"
+    cache_key = "hmm-4"
 
     def features(self, speech: Speech) -> Features:
         return extract(speech)

@@ -107,6 +107,7 @@ class Parser:
                 borrowed[kind] += count * (values[value] > 1)
             for kind in (kind for kind, count in kinds.items() if count > 1):
                 self._broad[kind].append(word)
+        self._takes = takes
         self._borrowing = {kind: (borrowed[kind] + 0.5) / (count + 1) for kind, count in takes.items()}
 
     def settled(self) -> "Parser":
@@ -142,9 +143,11 @@ class Parser:
         if meaning not in self._chances:
             kind, value = meaning
             chances: dict[int, float] = defaultdict(float, self.words_for.get(meaning, {}))
-            others = [m for m in self._namesakes.get(value, ()) if m[0] not in (kind, FRAME, WHOLE)]
+            others = [m for m in self._namesakes.get(value, ()) if m[0] not in (FRAME, WHOLE) and self._takes[m[0]] > self._takes[kind]]
             namesakes = sum((self.words_for[other] for other in others), Counter())
-            borrowing = self._borrowing.get(kind, 0.5) if namesakes and kind not in (FRAME, WHOLE) else 0.0
+            for word in [word for word in namesakes if any(word in broad for broad in self._broad.values())]:
+                del namesakes[word]
+            borrowing = self._borrowing.get(kind, 0.5 if self._doubt else 0.0) if namesakes and len(self.schema.types.get(kind, ())) > 1 else 0.0
             for word, count in namesakes.items() if borrowing else ():
                 chances[word] += NOVELTY * borrowing * count / namesakes.total()
             for word in (broad := self._broad.get(kind, []) if kind not in (FRAME, WHOLE) else []):

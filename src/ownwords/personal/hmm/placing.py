@@ -36,7 +36,8 @@ def place_words(parser: Parser, clips: Sequence[Clip], numbers: Iterator[int], n
         hits = parse.hits if parse.score > 0 or (new_words and clip.pattern != WHOLE) else ()
         clip.spans = []
         for hit in hits:
-            if hit.word != NEW and parser.vocabulary.takes(hit.word, clip.key):
+            audible = lattice.loudness[hit.start : hit.end].sum() >= 1
+            if hit.word != NEW and audible and parser.vocabulary.takes(hit.word, clip.key):
                 states, scores = parser.pass_through(lattice, hit)
                 progress = (states.astype(np.float32) + 0.5) / len(parser.vocabulary.words[hit.word].sums)
                 clip.spans.append(Span(labels[hit.slot], hit.word, hit.start, progress))
@@ -50,6 +51,7 @@ def place_words(parser: Parser, clips: Sequence[Clip], numbers: Iterator[int], n
     return matches
 
 
+SHORTEST = 0.35
 EAGER = 0.6
 POOR = 0.5
 
@@ -70,6 +72,9 @@ def _is_new(parser: Parser, lattice: Lattice, clip: Clip, label: Label, hit: Hit
     """Whether leftover sound is a new word for a label, and no filler, false start or slip."""
     vocabulary, where = parser.vocabulary, slice(hit.start, hit.end)
     named = any(vocabulary.takes(word, clip.key) for word in parser.words_for.get(label.meaning, ()))
+    sizes = [len(entry.sums) for entry in vocabulary.words.values() if any(k == label.kind for k, _ in entry.meanings)]
+    if lattice.loudness[where].sum() < max(1, SHORTEST * np.median(sizes or [0])):
+        return False
     if not named and parser.phrasings.rate(label.slot) > 0.5:
         return True
     strange = lattice.loudness[where] * (np.maximum(lattice.fillers, lattice.known)[where] < KNOWN * parser.level)
@@ -95,7 +100,7 @@ def name_words(
             word = next(numbers)
             for clip, span in members if len(members) >= fewest else ():
                 span.word = word
-                clip.spans = sorted([*clip.spans, span], key=lambda span: span.start)
+                clip.add(span)
 
 
 def _groups(takes: Sequence[Take], alike: float) -> Iterator[list[Take]]:

@@ -55,10 +55,13 @@ def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> 
         for action in actions
         for parse in _action_parses(parser, hopeful, action)
     ]
+    covered = {id(o.parse) for o in free if o.frame and any(o.frame.fits(action) for action in actions)}
     for option in free:
-        if option.frame is None or option.frame.name in candidates.open:
+        if option.frame and option.frame.name in candidates.open:
             found.append(option)
-        elif not any(option.frame.fits(action) for action in actions):
+        elif option.frame is None and id(option.parse) not in covered:
+            found.append(option)
+        elif id(option.parse) not in covered:
             found.append(Option(None, option.parse, option.prior + log(IMPOSSIBLE)))
     return found
 

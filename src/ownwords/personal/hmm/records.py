@@ -69,7 +69,7 @@ class Record:
             sum(reading.share for reading in same),
             measure(parser, lattice, best.parse),
             rival.frame if rival else None,
-            measure(parser, lattice, rival.parse) if rival and rival.parse.pattern == WHOLE else None,
+            measure(parser, lattice, rival.parse) if rival and rival.parse.pattern == WHOLE and _apart(rival.frame, action) and len(spans) == 1 else None,
         )
 
     @staticmethod
@@ -78,6 +78,11 @@ class Record:
         matches = {name: fields[name] and Match(*fields[name]) for name in ("match", "rival_match")}
         takes = tuple(Placed(word, Label(*label), start, end) for word, label, start, end in fields["takes"])
         return Record(**fields | frames | matches | {"takes": takes})
+
+
+def _apart(one: Frame, other: Frame) -> bool:
+    """Whether two actions have nothing in common that could be said alike."""
+    return not (one.slots and one.name == other.name) and not set(one.slots.values()) & set(other.slots.values())
 
 
 def spoken_word(slot: str, value: str | None, start: float, end: float) -> Word:

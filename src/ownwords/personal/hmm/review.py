@@ -1,13 +1,13 @@
 """Judge words by demonstrations that they were not trained on: join, reinterpret or drop them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Span
+from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Meaning, Span
 from ownwords.personal.hmm.parser import NEW, Hit, Parser
 from ownwords.personal.hmm.search import NEVER, best_path
 from ownwords.personal.hmm.space import Floats
@@ -22,7 +22,6 @@ SAME = 0.9
 """Words for different values are one if each fits the other's takes this well, relative to its own."""
 REDUNDANT = 0.7
 """A value's second word adds nothing if the first fits its takes by this share of the level."""
-DEBUG = False
 
 
 class Heard(NamedTuple):
@@ -44,9 +43,12 @@ def review(parser: Parser, clips: Sequence[Clip]) -> None:
         for span in clip.spans:
             span.word = joined.get(span.word, span.word)
     moved = _reinterpret(parser, clips)
-    idle = _idle(clips, heard)
+    tally = _Tally(clips, heard)
+    idle = {sense for sense in _idle(clips, tally) if sense[0] not in moved}
     for clip in clips:
-        clip.spans = [s for s in clip.spans if s.word in moved or (s.word, s.label.kind) not in idle]
+        clip.spans = [span for span in clip.spans if (span.word, span.label.kind) not in idle]
+    for sense in list(tally.hits):
+        _broaden(sense, tally, sense not in idle)
 
 
 def _hear(parser: Parser, clip: Clip) -> list[Heard]:
@@ -152,51 +154,76 @@ def _reinterpret(parser: Parser, clips: Sequence[Clip]) -> set[int]:
     return moved
 
 
-def _idle(clips: Sequence[Clip], heard: dict[Clip, list[Heard]]) -> set[Sense]:
+class _Tally:
+    """Where each word was heard, and how well that agrees with the actions.
+
+    Chance knows which other slots were said. So "on" is no word for "any column" if the card to lie on is
+    named as well, while "up" is a word for "any foundation".
+    """
+
+    def __init__(self, clips: Sequence[Clip], heard: dict[Clip, list[Heard]]) -> None:
+        self._demonstrated = Counter(label.meaning for clip in clips for label in clip.labels)
+        self._said = {clip: frozenset(span.label.slot for span in clip.spans) for clip in clips}
+        self._sizes = Counter(self._said.values())
+        self._outcomes: dict[frozenset[str], Counter[tuple[str, str]]] = defaultdict(Counter)
+        self.hits: dict[Sense, list[tuple[Clip, Hit, Label | None]]] = defaultdict(list)
+        """Each hit, with the action's label for the slot in which it was heard."""
+        for clip in clips:
+            self._outcomes[self._said[clip]].update((label.slot, label.value) for label in clip.labels)
+            labels = {label.slot: label for label in clip.labels}
+            for kind, hit in heard[clip]:
+                self.hits[hit.word, kind].append((clip, hit, labels.get(hit.slot)))
+
+    def odds(self, sense: Sense, values: Collection[str]) -> float:
+        """Log odds that a word means `values`, rather than agreeing with the actions by chance."""
+        total = 0.0
+        for clip, hit, label in self.hits[sense]:
+            others = self._said[clip] - {hit.slot}
+            alike = [shape for shape in self._sizes if others <= shape]
+            agreeing = sum(self._outcomes[shape][hit.slot, value] for shape in alike for value in values)
+            chance = min(0.95, max(0.03, agreeing / sum(self._sizes[shape] for shape in alike)))
+            if label and label.value in values:
+                total += log(RELIABLE / chance)
+            elif not label or self._demonstrated[label.meaning] > 1:  # or else no word could have been right
+                total += min(0, log((1 - RELIABLE) / (1 - chance)))
+        return total
+
+
+def _idle(clips: Sequence[Clip], tally: _Tally) -> set[Sense]:
     """The words that do not predict their meaning better than chance does."""
     values: dict[Sense, Counter[str]] = defaultdict(Counter)
     for span in (span for clip in clips for span in clip.spans):
         values[span.word, span.label.kind][span.label.value] += 1
-    odds = _odds(clips, heard, values)
+    odds = {sense: tally.odds(sense, covered) for sense, covered in values.items()}
     by_kind: dict[str, float] = defaultdict(float)
-    most: Counter[tuple[str, str]] = Counter()
+    most: Counter[Meaning] = Counter()
     for (word, kind), covered in values.items():
         by_kind[kind] += max(odds[word, kind], 2 * DISPROOF)
-        most |= Counter({(kind, value): takes for value, takes in covered.items()})
+        for value, takes in covered.items():
+            most[kind, value] = max(most[kind, value], takes)
     idle = set()
     for (word, kind), covered in values.items():
         main = len(covered) == 1 and all(takes == most[kind, value] for value, takes in covered.items())
         if odds[word, kind] < (DISPROOF if main and by_kind[kind] > PROOF else PROOF):
             idle.add((word, kind))
-    if DEBUG:
-        print([(k[1][:3], "".join(sorted(values[k])), round(odds[k], 1)) for k in values if k[1] in DEBUG])
     return idle
 
 
-def _odds(
-    clips: Sequence[Clip], heard: dict[Clip, list[Heard]], values: dict[Sense, Counter[str]]
-) -> dict[Sense, float]:
-    """Log odds that each word means its values, rather than agreeing with the actions by chance.
+def _broaden(sense: Sense, tally: _Tally, kept: bool) -> None:
+    """Give a word the further values that it predicts, as "red" does diamonds as well as hearts.
 
-    Chance knows which other slots were said. So "on" is no word for "any column" if the card to lie on is
-    named as well, while "up" is a word for "any foundation".
+    That may also bring back a word that was dropped because it predicted too little of one value alone.
     """
-    demonstrated = Counter(label.meaning for clip in clips for label in clip.labels)
-    said = {clip: frozenset(span.label.slot for span in clip.spans) for clip in clips}
-    sizes = Counter(said.values())
-    outcomes: dict[frozenset[str], Counter[tuple[str, str]]] = defaultdict(Counter)
-    for clip in clips:
-        outcomes[said[clip]].update((label.slot, label.value) for label in clip.labels)
-    odds: dict[Sense, float] = defaultdict(float)
-    for clip in clips:
-        action = {label.slot: label.value for label in clip.labels}
-        for kind, hit in heard[clip]:
-            covered = values.get((hit.word, kind), ())
-            agrees = action.get(hit.slot) in covered
-            if not covered or (not agrees and demonstrated[kind, action.get(hit.slot, "")] == 1):
-                continue  # no evidence if the right word could not have been known
-            alike = [shape for shape in sizes if said[clip] - {hit.slot} <= shape]
-            agreeing = sum(outcomes[shape][hit.slot, value] for shape in alike for value in covered)
-            chance = min(0.95, max(0.03, agreeing / sum(sizes[shape] for shape in alike)))
-            odds[hit.word, kind] += log(RELIABLE / chance) if agrees else min(0, log((1 - RELIABLE) / (1 - chance)))
-    return odds
+    hits = [(clip, hit, label) for clip, hit, label in tally.hits[sense] if label]
+    common = [value for value, count in Counter(label.value for *_, label in hits).most_common() if count > 1]
+    sets = [common[:size] for size in range(1, len(common) + 1)]
+    if kept and len(sets) < 2:
+        return
+    # Having picked the values to suit the hits, we ask for more proof than usual.
+    proven = [values for values in sets if tally.odds(sense, values) >= PROOF * (1 + min(len(values), 2))]
+    values = max(proven, key=lambda values: tally.odds(sense, values), default=[])
+    for clip, hit, label in hits:
+        if label.value in values and label in clip.unsaid() and clip.unclaimed()[hit.start : hit.end].mean() > 0.7:
+            free = hit.start + np.flatnonzero(clip.unclaimed()[hit.start : hit.end])
+            if free[-1] - free[0] < len(free):
+                clip.add(Span.even(label, hit.word, int(free[0]), int(free[-1]) + 1))

@@ -9,6 +9,7 @@ import numpy as np
 from ownwords.frames import Schema
 from ownwords.personal.hmm import review, seeds
 from ownwords.personal.hmm.clips import WHOLE, Clip, Label, Span
+from ownwords.personal.hmm.growth import grow
 from ownwords.personal.hmm.parser import NEW, Hit, Lattice, Parser
 from ownwords.personal.hmm.phrasing import Phrasings
 from ownwords.personal.hmm.placing import name_wholes, name_words, place_words
@@ -17,6 +18,7 @@ from ownwords.personal.hmm.vocabulary import Vocabulary
 from ownwords.personal.hmm.wholes import drop_false_parts, whole_copies
 
 USUAL_LEVEL = 0.6
+EARLY = 1
 LOG = None
 
 
@@ -38,7 +40,11 @@ class Training:
         for stage in range(3 if evidence else 1):
             self.sow(evidence, any_value=stage > 0)
             self.log("sown")
+            if stage and EARLY:
+                self.review()
+                self.log("vetted")
             self.realign(doubt=0.5)
+            grow(Vocabulary.of(self.clips), self.parts)
             if stage < 2:
                 self.steady()
             self.realign(doubt=0.1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ownwords.personal.hmm.clips import Clip, Meaning, Span
 from ownwords.personal.hmm.space import Floats, thinned, unit
@@ -109,6 +110,9 @@ class Vocabulary:
                 means = _means(self.words[word].sums - sum(own), others or 1, self.words[word].lent)
                 scores[:, self.columns(word)] = steps @ means.T if others else -1
         return scores
+
+    def nearest_fillers(self, steps: Floats) -> NDArray[np.intp]:
+        return np.asarray((steps @ self._means[: len(self.fillers)].T).argmax(axis=1))
 
     def residuals(self, clips: Sequence[Clip]) -> Floats:
         """How each step of a word with several takes differs from what the other takes lead one to expect."""

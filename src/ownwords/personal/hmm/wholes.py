@@ -31,8 +31,9 @@ def whole_copies(schema: Schema, clips: Sequence[Clip], demonstrated: Counter[st
             loud = clip.decibels > QUIET_DB
             covered = (loud & ~clip.unclaimed()).sum() >= COVERED * loud.sum()
             same = actions[_words(clip)]
-            habit = len(set(same)) == 1 and (len(same) >= HABIT or demonstrated[clip.frame.name] < SETTLED)
-            if habit or not covered:
+            settled = demonstrated[clip.frame.name] >= SETTLED
+            habit = len(set(same)) == 1 and (len(same) >= HABIT or not settled)
+            if habit or not (covered or (settled and len(clip.spans) > 1)):
                 copies.append(replace(clip, labels=(whole_label(clip.frame),), spans=[]))
     return copies
 
