@@ -208,13 +208,16 @@ def test_made_up_words_and_written_sentences_work_side_by_side(taught):
     assert (acted_on(written), written.source) == (RADIO, "grammar")
 
 
-def test_a_confirmed_sentence_does_not_block_a_similar_one_in_the_grammar(whisper):
-    assistant = Assistant(whisper=whisper, grammar=GRAMMAR)
-    assistant.add_device(LAMP)
-    for take in takes("turn the light on", 3):
-        assistant.demonstrate(take, ON)
-    assert acted_on(assistant.recognize(say("turn the light off"))) == OFF
-    assert acted_on(assistant.recognize(say("turn the light on"))) == ON
+@pytest.mark.parametrize("background", [False, True])
+def test_a_confirmed_sentence_does_not_block_a_similar_one_in_the_grammar(whisper, background):
+    with Assistant(whisper=whisper, grammar=GRAMMAR, background=background) as assistant:
+        assistant.add_device(LAMP)
+        for take in takes("turn the light on", 3):
+            assistant.demonstrate(take, ON)
+        assert assistant.wait()
+        assert acted_on(assistant.recognize(say("turn the light off"))) == OFF
+        assert acted_on(assistant.recognize(say("turn the light on"))) == ON
+        assert assistant.learning_error is None
 
 
 def test_a_confirmed_sentence_does_not_swallow_an_unknown_word(whisper):

@@ -322,6 +322,11 @@ class Assistant:
         if self._learning.settle():
             self._announce()
             self._learning.cache()
+        learning = self._learning
+        while not learning.abandoned and self._recognition.look_ahead(
+            learning.learnt, self._written.recognizer
+        ):
+            pass
 
     def _announce(self) -> None:
         for callback in tuple(self._subscribers):

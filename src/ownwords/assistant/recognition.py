@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 WITNESSES = 3
 """How many demonstrations are played to the grammar, to see whether it understands this user."""
+LOOK_AHEAD = 40
+"""How many of the latest demonstrations are played in spare time. Others are when they are first needed."""
 NEGLIGIBLE = 0.05
 """A personal reading below this confidence hardly moves the grammar's, so it is not looked into."""
 
@@ -93,6 +95,16 @@ class Recognition:
             # Unclear speech yields unknown words too, so this takes a user who is usually understood.
             return 2 * sum(votes := list(understood)) > len(votes)
         return any(understood)
+
+    def look_ahead(self, learnt: Learnt, grammar: GrammarRecognizer | None) -> bool:
+        """Play a recent demonstration to the grammar, so that no command waits for it. False when done."""
+        if grammar is None:
+            return False
+        read = self._read.setdefault(grammar.grammar, {})
+        unread = [member for member in learnt.members[-LOOK_AHEAD:] if member.id not in read]
+        if unread:
+            self._reading_of(unread[-1], grammar)
+        return bool(unread) and unread[-1].id in read
 
     def _reading_of(self, demonstration: Demonstration, grammar: GrammarRecognizer) -> Frame | None:
         """What the grammar makes of a demonstration, which is worked out once."""

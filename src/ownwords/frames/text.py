@@ -85,7 +85,7 @@ def read_json_lines(path: Path | str) -> Iterator[tuple[Place, dict[str, Any]]]:
 class _WordLoader(yaml.CSafeLoader):
     """Resolves only empty values and merge keys, and refuses a key that is given twice."""
 
-    yaml_implicit_resolvers: ClassVar[dict[str | None, Any]] = {
+    yaml_implicit_resolvers: ClassVar[dict[str | None, Any]] = {  # type: ignore[misc]
         "": [("tag:yaml.org,2002:null", re.compile("^$"))],
         "<": [("tag:yaml.org,2002:merge", re.compile("^<<$"))],
     }
