@@ -113,7 +113,7 @@ def test_an_ambiguous_sentence_is_asked_about():
 
 
 def test_finished_means_that_no_command_goes_on():
-    grammar = grammar_of({"stop": "stop", "play": "play [music]"})
+    grammar = grammar_of({"stop": "stop[s]", "play": "play [music]"})
     assert [grammar.read(text).finished for text in ("stop", "play", "play music")] == [True, False, True]
 
 

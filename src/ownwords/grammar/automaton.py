@@ -178,11 +178,6 @@ class Cursor:
         return any(isinstance(item, int) for item in self.term.first)
 
     @property
-    def goes_on(self) -> bool:
-        """Whether some command has more to say than this."""
-        return any(isinstance(item, str) for item in self.term.first)
-
-    @property
     def next_letters(self) -> set[str]:
         """Every letter that might come next, and ANY in a wildcard."""
         begun = {letter for phrase, _ in self.pending for letter in self.automaton.next_in_phrase[phrase]}

@@ -2,22 +2,26 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ownwords.frames import Candidates, Frame, Hearing, Word
 from ownwords.grammar import calibration
 from ownwords.grammar.decoding import Decoding
-from ownwords.grammar.disputes import Edit, as_sentence
+from ownwords.grammar.disputes import Edit, as_sentence, rival_matches
 from ownwords.grammar.evidence import Evidence, HeardWord
 from ownwords.grammar.grammar import MAX_TEXT_CHARACTERS, Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.readings import to_readings
 from ownwords.grammar.rescoring import Dispute
-from ownwords.grammar.spelling import Written, find_words, keys
+from ownwords.grammar.rewrites import in_words
+from ownwords.grammar.spelling import Written, find_words
 from ownwords.grammar.transcripts import Transcript
 
-WORTH_NAMING = 0.2
+WORTH_NAMING = 0.1
 """An edit this probable goes into the back-off's transcript, for the word threshold to judge."""
+
+_Rivals: TypeAlias = dict[Dispute, tuple[Match, ...]]
+"""The disputes whose edits lead to another command."""
 
 
 class _Heard(NamedTuple):
@@ -34,32 +38,41 @@ class _Doubt(NamedTuple):
 
 
 def weigh(decoding: Decoding, grammar: Grammar, candidates: Candidates | None) -> Evidence:
-    spoken = calibration.spoken(decoding)
+    opening = max(decoding.support.opening, sum(decoding.plain.logs[:2]) if decoding.plain else -math.inf)
+    spoken = calibration.spoken(decoding.voice, opening)
     if not decoding.commands:
         return _back_off(Hearing(), {}, _free_words(decoding, grammar), spoken, spoken, grammar, candidates)
     best = decoding.commands[0][0]
     words = [word.text for word in best.words]
-    meanings = {d: grammar.parse(as_sentence(d.edit.applied_to(words))) for d in decoding.disputes}
-    own = grammar.parse(best.text)
-    inside = {
-        d: found
-        for d, found in meanings.items()
-        if found and len(found[0].wildcards) <= len(own[0].wildcards)
-    }
-    doubts = _doubts([dispute for dispute in decoding.disputes if dispute not in inside], words, grammar)
+    rivals = {d: found for d in decoding.disputes if (found := rival_matches(d.edit, words, grammar))}
+    doubts = _doubts([dispute for dispute in decoding.disputes if dispute not in rivals], words, grammar)
     in_grammar = math.prod(1 - doubt.probability for doubt in doubts)
-    frames = {frame: spoken * in_grammar * p for frame, p in _posterior(decoding, inside, grammar).items()}
-    primary = Hearing(
-        to_readings(frames, candidates),
-        _slot_words(best, own[0]),
-        best.text,
-        (),
-        grammar.is_finished(best.text),
-    )
+    frames = {frame: spoken * in_grammar * p for frame, p in _posterior(decoding, rivals, grammar).items()}
+    primary = _primary(frames, decoding, rivals, grammar, candidates)
     lost = sum(edit.stop - edit.start for edit, probability, _ in doubts if probability > 0.5)
     unlike = len(doubts) > 1 and 2 * lost > len(words)  # so the command is no skeleton to hang edits on
     heard = _free_words(decoding, grammar) if unlike else _edited_words(best, doubts)
     return _back_off(primary, frames, heard, spoken, spoken * (1 - in_grammar), grammar, candidates)
+
+
+def _primary(
+    frames: dict[Frame, float],
+    decoding: Decoding,
+    rivals: _Rivals,
+    grammar: Grammar,
+    candidates: Candidates | None,
+) -> Hearing:
+    """The grammar recogniser's result, with the words of the transcript that won."""
+    readings = to_readings(frames, candidates)
+    ranked = sorted(frames, key=lambda frame: -frames[frame])
+    winner = next((frame for frame in ranked if readings and frame.fits(readings[0].frame)), ranked[0])
+    for transcript, _ in decoding.commands:
+        for match in grammar.parse(transcript.text):
+            if match.frame == winner:
+                finished = grammar.is_finished(transcript.text)
+                return Hearing(readings, _slot_words(transcript, match), transcript.text, (), finished)
+    text = next(m.line.text for matches in rivals.values() for m in matches if m.frame == winner)
+    return Hearing(readings, (), text, (), grammar.is_finished(text))
 
 
 def _edited_words(command: Transcript, doubts: Sequence[_Doubt]) -> list[_Heard]:
@@ -85,6 +98,7 @@ def _back_off(
     candidates: Candidates | None,
 ) -> Evidence:
     """Add what the transcript means, which counts as far as the speaker was `outside` the grammar."""
+    heard = [_Heard(part, p) for word, p in heard for part in _as_said(word, grammar)]
     text = as_sentence([word for word, _ in heard])[:MAX_TEXT_CHARACTERS]
     found = grammar.understand(text)
     backoff = primary
@@ -97,9 +111,12 @@ def _back_off(
     return Evidence(primary, backoff, _transcript(text, heard, spoken, found.unknown), confidence)
 
 
-def _posterior(
-    decoding: Decoding, inside: dict[Dispute, tuple[Match, ...]], grammar: Grammar
-) -> dict[Frame, float]:
+def _as_said(word: str, grammar: Grammar) -> tuple[str, ...]:
+    """Whisper writes "20", but the unknown word that the user said is "twenty"."""
+    return (not grammar.knows(word) and in_words(word, grammar.languages[0])) or (word,)
+
+
+def _posterior(decoding: Decoding, disputed: _Rivals, grammar: Grammar) -> dict[Frame, float]:
     """The frames' shares. A command that only a free search found joins those of the held one."""
     top = decoding.commands[0][1]
     rivals = [(grammar.parse(transcript.text), score - top) for transcript, score in decoding.commands]
@@ -108,9 +125,9 @@ def _posterior(
         for match in matches:
             weights[match.frame] = weights.get(match.frame, 0) + calibration.weight(gap) / len(matches)
     own = {match.frame for match in rivals[0][0]}
-    for dispute, matches in inside.items():
+    for dispute, matches in sorted(disputed.items(), key=lambda item: bool(item[0].again)):
         for frame in {match.frame for match in matches} - own:
-            weights[frame] = max(weights.get(frame, 0), calibration.disputed_weight(dispute) / len(matches))
+            weights[frame] = calibration.disputed_weight(dispute) / len(matches)
     return {frame: weight / sum(weights.values()) for frame, weight in weights.items()}
 
 
@@ -123,13 +140,17 @@ def _doubts(disputes: Sequence[Dispute], words: Sequence[str], grammar: Grammar)
         shares = {d.edit: math.exp(odds[d] - odds[left[0]]) for d in rivals}
         spellings = tuple(
             calibration.spelt(left[0].clarity / len(left[0].edit.words))
-            * sum(share for edit, share in shares.items() if keys(word) in map(keys, edit.words))
+            * sum(share for edit, share in shares.items() if _has(edit, word, grammar))
             / sum(shares.values())
             for word in left[0].edit.words
         )
         doubts.append(_Doubt(left[0].edit, calibration.probability(odds[left[0]]), spellings))
         left = [dispute for dispute in left if dispute not in rivals]
     return doubts
+
+
+def _has(edit: Edit, word: str, grammar: Grammar) -> bool:
+    return _as_said(word.lower(), grammar) in (_as_said(other.lower(), grammar) for other in edit.words)
 
 
 def _free_words(decoding: Decoding, grammar: Grammar) -> list[_Heard]:

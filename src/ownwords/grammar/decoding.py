@@ -1,20 +1,22 @@
 """Decode a clip held to the grammar and freely, and have Whisper judge where the two differ."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 
 from ownwords.frames import OwnwordsError
-from ownwords.grammar.disputes import find_edits
+from ownwords.grammar import calibration
+from ownwords.grammar.disputes import Edit, as_sentence, find_edits, rival_matches, whole_edit
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match
-from ownwords.grammar.prompt import write_prompt
-from ownwords.grammar.rescoring import Dispute, Rescorer
+from ownwords.grammar.prompt import prompt_of, write_prompt
+from ownwords.grammar.rescoring import Dispute, Rescorer, Support
 from ownwords.grammar.rewrites import language_family
 from ownwords.grammar.search import Beam, Rules, search
 from ownwords.grammar.speller import Speller
+from ownwords.grammar.spelling import keys
 from ownwords.grammar.transcripts import STEP_SECONDS, Transcript, transcript_of
 from ownwords.grammar.trigram import Trigram
 from ownwords.whisper import Speech
@@ -28,7 +30,11 @@ TOKENS_A_SECOND = 30
 """Scripts that Whisper spells byte by byte need this many; English needs five."""
 WILDCARD_COST = 3.0
 """A wildcard matches any words, so it says less for a command than the grammar's own words do."""
-MOST_EDITS = 8
+MOST_EDITS = 10
+SHORTEST_SEARCH = 8
+
+_Commands: TypeAlias = tuple[tuple[Transcript, float], ...]
+_Parse: TypeAlias = Callable[[str], tuple[Match, ...]]
 
 
 @dataclass(frozen=True)
@@ -37,16 +43,15 @@ class Decoding:
 
     `commands` are the grammar's transcripts, best first, with their log probabilities. `prompted` and
     `plain` are the best free transcripts with the prompt and without, and `disputes` are where any free
-    one departs from the best command. `voice` is Whisper's probability that anyone spoke, and `opening`
-    its log probability, unprompted, of the best command's first words.
+    one departs from the best command. `voice` is Whisper's probability that anyone spoke.
     """
 
-    commands: tuple[tuple[Transcript, float], ...] = ()
+    commands: _Commands = ()
     prompted: Transcript | None = None
     plain: Transcript | None = None
     disputes: tuple[Dispute, ...] = ()
     voice: float = 0.0
-    opening: float = -np.inf
+    support: Support = field(default_factory=Support)
 
 
 class Transcriber:
@@ -54,7 +59,7 @@ class Transcriber:
         self._speller, self._grammar, self._weight = speller, grammar, trigram_weight
         self._codes = list(dict.fromkeys(map(self._code, grammar.languages)))
         self._trigram = Trigram(grammar, texts)
-        self._prompt = write_prompt(grammar, speller.tokens)
+        self._prompts = [write_prompt(grammar, speller.tokens, seed) for seed in range(2)]
         # Wildcards get a beam of their own, because they would crowd out the commands that have none.
         self._automata = list(dict.fromkeys((grammar.closed_automaton, grammar.automaton)))
 
@@ -69,47 +74,95 @@ class Transcriber:
     def decode(self, speech: Speech) -> Decoding:
         if speech.silent or not self._grammar.templates:
             return Decoding()
-        tree, parse = self._speller.decoder.tree(speech), cache(self._grammar.parse)
-        voice, prompted, plain = self._begin(tree)
+        tree, parse = self._speller.decoder.tree(speech), self._grammar.parse
+        voice, code = self._begin(tree)
+        prompted, plain = (self._root(tree, prompt, code) for prompt in (self._prompts[0], []))
         rules = Rules(FREE_WIDTH, FREE_MARGIN, bonus=self._bonus)
         free = [Beam(self._speller, root, rules) for root in (prompted, plain)]
         held = [
             Beam(self._speller, prompted, Rules(HELD_WIDTH, HELD_MARGIN, automaton.start, parse))
             for automaton in self._automata
         ]
-        room = self._speller.decoder.positions - prompted.depth - 1
-        search(tree, free, held, min(room, 8 + int(TOKENS_A_SECOND * STEP_SECONDS * len(speech.times))))
+        enough = SHORTEST_SEARCH + int(TOKENS_A_SECOND * STEP_SECONDS * len(speech.times))
+        search(tree, free, held, min(enough, self._speller.longest_transcript))
 
         commands = _commands(held, parse, speech)
-        rivals = [[transcript_of(hypothesis) for hypothesis in beam.ended] for beam in free]
-        firsts = [transcripts[0] if transcripts else None for transcripts in rivals]
+        rivals = [[transcript_of(hypothesis) for hypothesis in beam.ended[:FREE_WIDTH]] for beam in free]
+        first, second = (transcripts[0] if transcripts else None for transcripts in rivals)
         if not commands:
-            return Decoding((), *firsts, voice=voice)
-        best = commands[0][0].words
-        others = (rival.words for transcripts in rivals for rival in transcripts[:FREE_WIDTH])
-        edits = dict.fromkeys(e for words in others for e in find_edits(words, best, self._grammar.rewrites))
-        rescorer = Rescorer(self._speller, tree, prompted, plain)
-        disputes, opening = rescorer.rescore([word.text for word in best], list(edits)[:MOST_EDITS])
-        return Decoding(commands, firsts[0], firsts[1], tuple(disputes), voice, opening)
+            return Decoding((), first, second, voice=voice)
+        others = [*rivals[0], *rivals[1]]
+        disputes, support = self._judge(tree, code, commands, others)
+        if (reordered := self._with_winner_first(commands, disputes)) is not None:
+            commands = reordered
+            disputes, support = self._judge(tree, code, commands, others)
+        return Decoding(commands, first, second, tuple(disputes), voice, support)
 
-    def _begin(self, tree: Tree) -> tuple[float, Node, Node]:
-        """Whether anyone spoke, and where transcripts in the likeliest language start: prompted and plain."""
-        tokens = self._speller.tokens
-        plain, prompted = tree.root.child(tokens.start), tree.root.child(*self._prompt, tokens.start)
-        roots = {code: [node.child(*tokens.task(code)) for node in (prompted, plain)] for code in self._codes}
-        tree.run([plain, *(root for pair in roots.values() for root in pair)])
-        first = plain.following
+    def _judge(
+        self, tree: Tree, code: str, commands: _Commands, free: Sequence[Transcript]
+    ) -> tuple[list[Dispute], Support]:
+        """Score every departure from the first command, and look again at those that are close."""
+        words = [word.text for word in commands[0][0].words]
+        rescorer = Rescorer(self._speller, tree, words)
+        prompted, plain = (self._root(tree, prompt, code) for prompt in (self._prompts[0], []))
+        disputes, support = rescorer.rescore(self._edits(commands, free), prompted, plain)
+        if close := calibration.close_disputes(disputes, words, self._grammar):
+            roots = [self._root(tree, prompt, code) for prompt in self._further_prompts(words, close)]
+            disputes = [d for d in disputes if d not in close] + rescorer.look_again(close, roots)
+        return disputes, support
+
+    def _with_winner_first(self, commands: _Commands, disputes: Sequence[Dispute]) -> _Commands | None:
+        """The commands in a new order, if rescoring preferred another meaning to the search's best."""
+        (best, top), grammar = commands[0], self._grammar
+        words, own = [word.text for word in best.words], grammar.parse(best.text)[0].frame
+        rivals = [(d, found[0]) for d in disputes if (found := rival_matches(d.edit, words, grammar))]
+        weights = [(calibration.disputed_weight(d), match) for d, match in rivals if match.frame != own]
+        weight, match = max(weights, key=lambda pair: pair[0], default=(0, None))
+        if match is None or weight <= 1:
+            return None
+        found = (t for t, _ in commands if grammar.parse(t.text)[0].frame == match.frame)
+        winner = next(found, None) or Transcript.of_text(match.line.text)
+        return (winner, top), *(command for command in commands if command[0] is not winner)
+
+    def _begin(self, tree: Tree) -> tuple[float, str]:
+        """Whether anyone spoke, and in which of the grammar's languages."""
+        tokens, start = self._speller.tokens, tree.root.child(self._speller.tokens.start)
+        tree.run(
+            [start, *(self._root(tree, p, code) for p in (self._prompts[0], []) for code in self._codes)]
+        )
+        first = start.following
         assert first is not None
-        chosen = roots[max(roots, key=lambda code: first[tokens.languages.get(code, 0)])]
-        return 1 - float(np.exp(first[tokens.no_speech])), chosen[0], chosen[1]
+        code = max(self._codes, key=lambda code: first[tokens.languages.get(code, 0)])
+        return 1 - float(np.exp(first[tokens.no_speech])), code
+
+    def _root(self, tree: Tree, prompt: Sequence[int], code: str) -> Node:
+        return tree.root.child(*prompt, self._speller.tokens.start, *self._speller.tokens.task(code))
+
+    def _edits(self, commands: _Commands, free: Sequence[Transcript]) -> list[Edit]:
+        """Edits of the best command towards close rivals that mean something else, and free transcripts."""
+        (best, top), parse, edits = commands[0], self._grammar.parse, []
+        meant = {parse(best.text)[0].frame}
+        for other, score in commands[1:]:
+            if score > top - calibration.CLOSE_GAP and (frame := parse(other.text)[0].frame) not in meant:
+                meant.add(frame)
+                edits.append(whole_edit(other.words, best.words))
+        edits += [
+            edit for rival in free for edit in find_edits(rival.words, best.words, self._grammar.rewrites)
+        ]
+        distinct = {(e.start, e.stop, keys(" ".join(e.words))): e for e in reversed(edits)}
+        return [edit for edit in dict.fromkeys(edits) if edit in distinct.values()][:MOST_EDITS]
+
+    def _further_prompts(self, words: Sequence[str], close: Sequence[Dispute]) -> list[list[int]]:
+        """Other example commands; then the contenders themselves, in both orders to favour none."""
+        contenders = [as_sentence(words), *(as_sentence(dispute.edit.applied_to(words)) for dispute in close)]
+        tokens = self._speller.tokens
+        return [self._prompts[1], prompt_of(contenders, tokens), prompt_of(reversed(contenders), tokens)]
 
     def _bonus(self, text: str, whole: bool) -> float:
         return self._weight * self._trigram.score(text, whole=whole)
 
 
-def _commands(
-    beams: Sequence[Beam], parse: Callable[[str], tuple[Match, ...]], speech: Speech
-) -> tuple[tuple[Transcript, float], ...]:
+def _commands(beams: Sequence[Beam], parse: _Parse, speech: Speech) -> _Commands:
     found = sorted((hypothesis for beam in beams for hypothesis in beam.ended), key=lambda h: h.score)
     commands = [
         (transcript_of(hypothesis, speech), hypothesis.score - WILDCARD_COST * len(match.wildcards))

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from ownwords.grammar.grammar import Grammar
+from ownwords.grammar.parser import Match
 from ownwords.grammar.rewrites import Rewrites
 from ownwords.grammar.spelling import Written, join_words
 
-NEAR = 0.7
+NEAR = 0.6
 """Two words this alike are one edit, whatever their neighbours do."""
 FORMS = 32
 """Written forms that are compared for one stretch of words."""
@@ -25,7 +27,10 @@ class Edit:
         return self.start == other.start or (self.start < other.stop and other.start < self.stop)
 
     def applied_to(self, words: Sequence[str]) -> list[str]:
-        return [*words[: self.start], *self.words, *words[self.stop :]]
+        rest = list(words[self.stop :])
+        if self.stop == 0 and rest and rest[0][1:2].islower():  # no longer the first word, and not "I"
+            rest[0] = rest[0].lower()
+        return [*words[: self.start], *self.words, *rest]
 
     def likeness(self, words: Sequence[str]) -> float:
         """From 0 to 1, how alike the new words and the old ones are spelt."""
@@ -40,6 +45,26 @@ def find_edits(free: Sequence[Written], held: Sequence[Written], rewrites: Rewri
         for a, b in _split(ours, range(*ends[:2]), theirs, range(*ends[2:]), rewrites):
             if not _same(ours, a, theirs, b, rewrites):
                 yield Edit(b.start, b.stop, tuple(free[index].text for index in a))
+
+
+def rival_matches(edit: Edit, words: Sequence[str], grammar: Grammar) -> tuple[Match, ...]:
+    """What the edited command means, if it is still one. Being caught by a new wildcard does not count."""
+    own, found = grammar.parse(as_sentence(words)), grammar.parse(as_sentence(edit.applied_to(words)))
+    return found if found and (not own or len(found[0].wildcards) <= len(own[0].wildcards)) else ()
+
+
+def whole_edit(other: Sequence[Written], held: Sequence[Written]) -> Edit:
+    """The one edit that turns `held` into `other`."""
+    ours, theirs = [word.key for word in other], [word.key for word in held]
+    start = shared_length(ours, theirs)
+    end = shared_length(ours[start:][::-1], theirs[start:][::-1])
+    return Edit(start, len(held) - end, tuple(word.text for word in other[start : len(other) - end]))
+
+
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """How many items two sequences have in common at the start."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def as_sentence(words: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """All that was found in a clip, before any threshold is applied."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, field
 
 from ownwords.frames import Hearing, OwnwordsError, Reading, UnknownWord
 
@@ -15,9 +15,9 @@ class Thresholds:
     word: float = 0.5
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if not 0 <= (value := getattr(self, field.name)) <= 1:
-                raise OwnwordsError(f"the {field.name} threshold must be between 0 and 1, not {value}")
+        for name, value in asdict(self).items():
+            if not 0 <= value <= 1:
+                raise OwnwordsError(f"the {name} threshold must be between 0 and 1, not {value}")
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class HeardWord:
 class Evidence:
     """`primary` is the grammar recogniser's result; `backoff` adds what the transcript probably meant."""
 
-    primary: Hearing = Hearing()
-    backoff: Hearing = Hearing()
+    primary: Hearing = field(default_factory=Hearing)
+    backoff: Hearing = field(default_factory=Hearing)
     transcript: tuple[HeardWord, ...] = ()
     transcript_confidence: float = 0.0
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, UnknownWord
 from ownwords.grammar.additions import Addition
-from ownwords.grammar.automaton import Automaton
+from ownwords.grammar.automaton import Automaton, Term
 from ownwords.grammar.compiler import compile_templates
 from ownwords.grammar.document import Document, check_document
 from ownwords.grammar.lessons import compatible, phrase_template, word_lessons
@@ -25,6 +25,8 @@ from ownwords.grammar.spelling import Written, compose, find_words, keys, kind, 
 from ownwords.grammar.vocabulary import vocabulary
 
 MAX_TEXT_CHARACTERS = 2000
+REMEMBERED_TEXTS = 200
+"""The search, the rescoring and the back-off all parse the same few texts."""
 MAX_REPAIRED_WORDS = 40
 """A longer text that matches nothing is talk, not a command with a word astray."""
 REPAIR_MARGIN = 1.5
@@ -68,6 +70,7 @@ class Grammar:
         self._ranges = tuple(dict.fromkeys(source for source in sources if isinstance(source, Range)))
         self.words = vocabulary(patterns)
         self.rewrites = Rewrites(self._rewrites())
+        self._parsed: dict[str, tuple[Match, ...]] = {}
 
     def with_additions(self, additions: Iterable[Addition]) -> Grammar:
         """The same documents with these additions in place of the present ones."""
@@ -111,7 +114,11 @@ class Grammar:
 
     def parse(self, text: str) -> tuple[Match, ...]:
         """The best exact matches: more than one if the text is ambiguous."""
-        return best_matches(self.matches(text))
+        if (matches := self._parsed.get(text)) is None:
+            if len(self._parsed) >= REMEMBERED_TEXTS:
+                self._parsed.clear()
+            matches = self._parsed[text] = best_matches(self.matches(text))
+        return matches
 
     def matches(self, text: str) -> Iterator[Match]:
         """Every exact match."""
@@ -119,9 +126,22 @@ class Grammar:
             yield from Parser(line).matches(self._templates_for(line))
 
     def is_finished(self, text: str) -> bool:
-        """Whether no command goes on from this text."""
-        cursor = self.automaton.start.read(" ".join(map(letters, keys(text))))
-        return cursor is not None and not cursor.goes_on
+        """Whether no command goes on from this text with another word. A suffix needs no waiting for."""
+        words = keys(text)
+        cursor = self.automaton.start.read(" ".join(map(letters, words)))
+        if cursor is None or not words:
+            return False
+        longer = [word for word in self.words if word.startswith(words[-1])]
+
+        def only_a_suffix(term: Term, word: str) -> bool:
+            return all(
+                any(other.startswith(word + letter) for other in longer)
+                and only_a_suffix(term.step(letter), word + letter)
+                for letter in term.first
+                if isinstance(letter, str)
+            )
+
+        return only_a_suffix(cursor.term, words[-1])
 
     def understand(self, text: str) -> Understanding:
         """Match exactly if possible, and otherwise with the unknown words left open."""

@@ -92,7 +92,7 @@ def lines(
     rewrites: Rewrites,
     knows: Callable[[str], bool] | None = None,
 ) -> Iterator[Line]:
-    """The cheapest ways to take a text that could match. Given `knows`, words may also be left out or open."""
+    """The cheapest ways to take a text that could match. Given `knows`, words may be left out or open."""
     keys, order, found = [word.key for word in words], count(), 0
     heap: list[tuple[float, int, int, int, Term | None, Choices]] = [(0, 0, 0, 0, start, Choices())]
     for _ in range(MAX_STEPS):
@@ -119,7 +119,7 @@ def lines(
 def _options(
     keys: Sequence[str], index: int, rewrites: Rewrites, knows: Callable[[str], bool] | None
 ) -> Iterator[tuple[int, tuple[str, ...], float, bool]]:
-    """For the words from `index`: where they end, what they become, the cost, and whether they are unknown."""
+    """For the words from `index`: their end, what they become, the cost, and whether they are unknown."""
     strange = knows is not None and not knows(keys[index])
     yield index + 1, (keys[index],), KEPT_COST * strange, False
     for end, meaning in rewrites.at(keys, index):

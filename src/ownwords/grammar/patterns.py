@@ -13,7 +13,7 @@ from ownwords.grammar.spelling import compose, find_words, kind
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """Literal words, as keys. `before` and `after` say whether a word ends there: `fan[s]` has no such gap."""
+    """Literal words, as keys. `before` and `after` say whether a word ends there, unlike in `fan[s]`."""
 
     words: tuple[str, ...]
     written: str

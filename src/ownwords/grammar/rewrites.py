@@ -92,6 +92,12 @@ def written_forms(
             yield ("a", "hundred"), ("100",)
 
 
+def in_words(key: str, language: str) -> Keys:
+    """A small number as it is said, and any other word as nothing."""
+    small = key.isdecimal() and len(key) < 4 and int(key) <= ALWAYS_SPELT
+    return next(iter(_spellings(Decimal(key), language)), ()) if small else ()
+
+
 def is_number(key: str) -> bool:
     return kind(key[-1]) == "d" and key.count(".") < 2 and len(key) < 24
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -18,8 +19,13 @@ MERGE_MARGIN = 4.0
 """A spelling this far below a hypothesis adds under 2% to it."""
 HOPELESS = 30.0
 """A grammar path this far below the free one is no reading of the clip."""
+RETREATS = 3
+RETREAT_GAIN = 3.0
+"""A held search goes back this often, to a token that was this much likelier than where it has got to."""
 MOST_REPEATS = 4
 """Whisper loops on noise. No command repeats itself this often."""
+
+_Key = TypeVar("_Key")
 
 
 @dataclass(eq=False, slots=True)
@@ -57,6 +63,10 @@ class Hypothesis:
         return path[::-1]
 
 
+_Proposal: TypeAlias = tuple[float, Hypothesis, int]
+"""What a hypothesis would score with one more token, the hypothesis, and the token."""
+
+
 @dataclass(frozen=True)
 class Rules:
     """How one beam searches. It keeps `width` hypotheses, within `margin` of its best.
@@ -78,6 +88,8 @@ class Beam:
         self.live = [Hypothesis(root, rules.start)]
         self._ended: dict[str, Hypothesis] = {}
         self._earlier: dict[object, Hypothesis] = {}
+        self._passed_over: list[_Proposal] = []
+        self._retreats = RETREATS if rules.start else 0
 
     @property
     def ended(self) -> list[Hypothesis]:
@@ -89,13 +101,29 @@ class Beam:
 
     def advance(self, floor: float) -> None:
         """Extend the live hypotheses by a token, dropping any that fall below `floor`."""
+        if not self.live:
+            return
+        self._choose(list(self._proposals(floor)))
+        # A likely token can lead nowhere: "m" begins "medium" when "mocha" was said. Then go back.
+        needed = max(self.best + RETREAT_GAIN, floor)
+        if self._retreats and (better := [p for p in self._passed_over if p[0] > needed]):
+            live, self._passed_over = self.live, [p for p in self._passed_over if p[0] <= needed]
+            self._choose(better)
+            self._retreats -= bool(self.live)
+            self.live = (self.live + live)[: self._rules.width]
+
+    def _choose(self, proposals: list[_Proposal]) -> None:
         best = max((hypothesis.total for hypothesis in self._ended.values()), default=-np.inf)
         fresh: dict[object, Hypothesis] = {}
         late: list[Hypothesis] = []
-        for total, parent, token in sorted(self._proposals(floor), key=lambda proposal: -proposal[0]):
+        proposals.sort(key=lambda proposal: proposal[0])
+        while proposals:
             full = len(fresh) >= 2 * self._rules.width
-            if total < best - (MERGE_MARGIN if full else self._rules.margin + 1):
+            if proposals[-1][0] < best - (
+                min(MERGE_MARGIN, self._rules.margin) if full else self._rules.margin
+            ):
                 break
+            _, parent, token = proposals.pop()
             if (new := self._extend(parent, token)) is None:
                 continue
             best = max(best, new.total)
@@ -110,6 +138,7 @@ class Beam:
         ranked = sorted(fresh.values(), key=lambda hypothesis: -hypothesis.total)[: self._rules.width]
         self.live = [hypothesis for hypothesis in ranked if hypothesis.total > best - self._rules.margin]
         self._earlier |= {hypothesis.key: hypothesis for hypothesis in self.live}
+        self._passed_over += proposals if self._retreats else []
 
     def _credit(self, late: Hypothesis, current: list[Hypothesis]) -> None:
         """A longer spelling caught up with one that has already gone on: its descendants gain the mass."""
@@ -119,7 +148,7 @@ class Beam:
             if hypothesis.letters.startswith(earlier.letters) and earlier in hypothesis.path():
                 hypothesis.score += gain
 
-    def _proposals(self, floor: float) -> Iterator[tuple[float, Hypothesis, int]]:
+    def _proposals(self, floor: float) -> Iterator[_Proposal]:
         for parent in self.live:
             following = parent.node.following
             assert following is not None
@@ -170,7 +199,7 @@ def search(tree: Tree, free: Sequence[Beam], held: Sequence[Beam], most_tokens: 
             beam.live = [hypothesis for hypothesis in beam.live if not _loops(hypothesis.letters)]
 
 
-def _add(pool: dict, key: object, new: Hypothesis) -> None:  # type: ignore[type-arg]
+def _add(pool: dict[_Key, Hypothesis], key: _Key, new: Hypothesis) -> None:
     if (old := pool.get(key)) is not None:
         both = float(np.logaddexp(old.score, new.score))
         new = max(old, new, key=lambda hypothesis: hypothesis.score)

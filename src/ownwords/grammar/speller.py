@@ -11,11 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ownwords.grammar.automaton import ANY
+from ownwords.grammar.prompt import PROMPT_TOKENS
 from ownwords.grammar.spelling import fold, kind
 from ownwords.whisper import Whisper
 from ownwords.whisper.decoder import Decoder
 from ownwords.whisper.decoder_tokens import Tokens
 
+START_TOKENS = 6
+"""Room for the special tokens around a prompt."""
 NOT_SPEECH = frozenset('()[]{}<>*♪♫#_\\|~^=@"\n「」『』（）【】')
 """Whisper puts remarks such as (wind blowing) in these. None of them is ever said."""
 SPLIT_PUNCTUATION = "，。、？！"
@@ -30,6 +33,7 @@ class Speller:
     def __init__(self, whisper: Whisper) -> None:
         self.tokens = Tokens(whisper.folder)
         self.decoder = Decoder(whisper, self.tokens.alignment_heads)
+        self.longest_transcript = self.decoder.positions - PROMPT_TOKENS - START_TOKENS
         self.endings = [self.tokens.end, *(self.tokens.encode(mark)[0] for mark in ".?!。")]
         """The tokens that end a sentence."""
         self._groups: dict[str, int] = {}
@@ -65,7 +69,9 @@ class Speller:
         allowed[: _PART + 1] = True, False, True
         tokens = np.flatnonzero(following[: len(self._group_of)] > floor)
         tokens = tokens[allowed[self._group_of[tokens]]]
-        return tokens if len(tokens) <= count else tokens[np.argpartition(-following[tokens], count)[:count]]
+        if len(tokens) > count:
+            tokens = tokens[np.argpartition(-following[tokens], count)[:count]]
+        return tokens
 
     def spell(self, unfinished: bytes, token: int) -> tuple[str, bytes] | None:
         """The characters that a token completes, and the bytes left over. None if they are not UTF-8."""

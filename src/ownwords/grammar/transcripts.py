@@ -6,12 +6,15 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ownwords.frames import Seconds
+from ownwords.audio.trim import STEP
+from ownwords.frames import SAMPLE_RATE, Seconds
 from ownwords.grammar.search import Hypothesis
 from ownwords.grammar.spelling import Written, compose, find_words
 from ownwords.whisper import Speech
 
-STEP_SECONDS = 0.02
+STEP_SECONDS = STEP / SAMPLE_RATE
+PAUSE_SECONDS = 0.3
+"""No word has a silence this long in it."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,12 @@ class Transcript:
     words: tuple[Written, ...]
     logs: tuple[float, ...]
     times: tuple[tuple[Seconds, Seconds], ...] = ()
+
+    @staticmethod
+    def of_text(text: str) -> "Transcript":
+        """A transcript that no search spelt whole."""
+        words = tuple(find_words(text))
+        return Transcript(text, words, (0.0,) * (len(words) + 1))
 
     @property
     def score(self) -> float:
@@ -39,14 +48,22 @@ def transcript_of(hypothesis: Hypothesis, speech: Speech | None = None) -> Trans
     logs = tuple(after - before for before, after in pairwise(scores))
     spans: tuple[tuple[Seconds, Seconds], ...] = ()
     if speech is not None and words:
-        times = speech.times
         sound = np.concatenate([np.arange(len(window.weights)) < window.steps for window in speech.windows])
         starts = token_starts(np.array([step.node.attention for step in path[:-1]])[:, sound])
-        edges = np.r_[starts, len(times)]
+        edges = np.r_[starts, len(speech.times)]
         firsts = [int(np.searchsorted(lengths, word.start, "right")) for word in words]
-        steps = [(edges[a - 1], max(edges[a - 1], edges[b] - 1)) for a, b in zip(firsts, lasts, strict=True)]
-        spans = tuple((round(float(times[a]), 2), round(float(times[b]) + STEP_SECONDS, 2)) for a, b in steps)
+        bounds = zip(edges[np.array(firsts) - 1].tolist(), edges[lasts].tolist(), strict=True)
+        spans = tuple(_when(start, end, speech) for start, end in bounds)
     return Transcript(text, tuple(words), logs, spans)
+
+
+def _when(start: int, end: int, speech: Speech) -> tuple[Seconds, Seconds]:
+    """A word's times in the original clip: the longest stretch of sound among its steps."""
+    steps = np.arange(start, max(end, start + 1))
+    sounding = steps[speech.trimmed.sounding[steps]]
+    times = speech.times[sounding if len(sounding) else steps]
+    stretch = max(np.split(times, np.flatnonzero(np.diff(times) > PAUSE_SECONDS) + 1), key=len)
+    return round(float(stretch[0]), 2), round(float(stretch[-1]) + STEP_SECONDS, 2)
 
 
 def token_starts(attention: NDArray[np.float32]) -> NDArray[np.intp]:
