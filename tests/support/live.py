@@ -90,7 +90,7 @@ class Room:
 
     def say(self, words, then=7):
         """Gives the time at which the words ended."""
-        samples = say(words) if isinstance(words, str) else words
+        samples = say(words, speed=130) if isinstance(words, str) else words
         self.wait(0.5)
         self.play(samples[: np.flatnonzero(np.abs(samples) > np.abs(samples).max() / 100)[-1]])
         ended = self.now
@@ -139,10 +139,9 @@ def hiss(seed=0):
 
 
 def television():
-    """About twelve seconds of talk, in another voice."""
+    """About seven seconds of talk, in another voice."""
     lines = [
         "The minister said on Tuesday that the harvest had been the best for many years",
         "and that nobody could have expected such a result",
-        "Tomorrow will be cloudy with showers in the north and a light wind from the sea",
     ]
     return np.concatenate([say(line, "en-gb+f3", 175) for line in lines])

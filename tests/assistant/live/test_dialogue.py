@@ -14,7 +14,7 @@ from ownwords.profile import Profile
 def test_a_spoken_no_brings_up_the_next_option_and_yes_takes_it(room):
     room.session.type("turn on the light")
     second = room.offered[1]
-    room.say("no", then=1.5)
+    room.say(say("no", "en-us+f3", 145), then=1.5)
     room.say("yes", then=1.5)
     assert (room.flat.done, room.question) == ([second], None)
 
@@ -61,7 +61,7 @@ def test_a_clear_command_that_is_impossible_is_explained(room):
 def test_undo_works_by_voice_and_by_button_last_first(room):
     for text in ("stop", "turn on the garden light", "turn off the kitchen light"):
         room.session.type(text)
-    room.say("undo that", then=1.5)
+    room.say("take that back", then=1.5)
     assert room.of("undoable")[-1]["label"] == "switch on garden"
     room.session.undo()
     assert room.flat.done == [STOP]

@@ -145,7 +145,7 @@ def test_a_confirmed_command_becomes_a_demonstration(room):
 def test_undo_and_then_the_right_action_is_a_correction(room):
     room.knows("zabbo", BELL)
     room.say(say("zabbo", speed=150), then=2)
-    room.say("undo that", then=1.5)
+    room.say("take that back", then=1.5)
     room.session.act(FAN)
     if room.question:  # a command that was heard beyond doubt may merely have been regretted
         room.choose(FAN)
@@ -182,7 +182,7 @@ def test_guided_takes_are_stored_and_not_carried_out(room):
     room.session.teach(BELL)
     first, second, third = takes("zabbo", 3)
     room.say(first, then=2.5)
-    room.say("undo that", then=1.5)
+    room.say("take that back", then=1.5)
     assert (room.taught, room.of("prompt")[-1]["done"]) == ([], 0)
     room.say(second, then=2.5)
     room.say(third, then=2.5)

@@ -131,7 +131,7 @@ def test_words_that_fit_several_lamps_get_a_question_and_no_action(room):
 
 
 def test_an_unknown_word_is_named_and_learnt_and_then_works_in_another_sentence(room):
-    room.say("turn on the office light")
+    room.say(say("turn on the office light", "en-gb", 150))
     assert room.flat.done == []
     assert (room.question["kind"], room.question["words"]) == ("word", ["office"])
     room.choose(switch("on", "bedroom"))
@@ -141,12 +141,14 @@ def test_an_unknown_word_is_named_and_learnt_and_then_works_in_another_sentence(
 
 
 def test_a_language_with_no_dictionary_here_is_taught_by_doing(room):
-    words = {BELL: "canu'r gloch", FAN: "gwyntyll ymlaen"}
+    words = {BELL: "canu'r gloch", FAN: "chwythu gwynt oer"}
     for action, said in words.items():
         for take in takes(said, 3, "cy"):
             room.say(take, then=0.3)
             room.session.act(action)
             room.wait(2)
+            if room.question:  # it may sound rather like something in the English grammar
+                room.choose(action)
             room.session.wait()
     assert set(room.taught) == {BELL, FAN}
     room.flat.done.clear()

@@ -15,7 +15,7 @@ from ownwords.assistant.live.pairing import Deed, Match, Pairing
 from ownwords.assistant.live.questions import SHOWN, Choice, OnNo, Questions
 from ownwords.assistant.live.switchboard import Switchboard
 from ownwords.assistant.live.teaching import How, Teacher
-from ownwords.assistant.live.understanding import LIKELY, Heard, Interpreter
+from ownwords.assistant.live.understanding import Heard, Interpreter
 from ownwords.assistant.live.utterance import Habits, Utterance
 from ownwords.assistant.live.wording import NOT_UNDERSTOOD, unknown
 from ownwords.devices.device import Observed
@@ -160,9 +160,8 @@ class Dialogue:
             self._events.emit("unknown_words", words=list(words), text=told)
             if not options and heard.addressed:
                 self._events.say(told)
-        if overtaken or (
-            heard.amid_talk and (heard.confidence < LIKELY or heard.result.hearing.unknown_words)
-        ):
+        # Amid talk, only what a quiet room would have had carried out is worth a question.
+        if overtaken or (heard.amid_talk and heard.result.status is not Status.ACCEPTED):
             return
         if heard.plausible and heard.best in (YES, NO, WAKE):
             if asked is not None and heard.best != WAKE:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ownwords.assistant import Assistant
+from ownwords.assistant.live.controls import NO, YES
 from ownwords.assistant.live.understanding import LIKELY, Heard
 from ownwords.assistant.live.utterance import Habits, Shape
 from ownwords.audio.activity import survey
@@ -43,7 +44,7 @@ class Pacing:
             return QUICK
         if heard.whole and heard.clear:
             return self.usual
-        if heard.plausible and finished:
+        if heard.plausible and (finished or heard.best in (YES, NO)):
             return self.usual
         if heard.plausible and (heard.unknown_words or (heard.whole and heard.confidence >= LIKELY)):
             return self.unhurried

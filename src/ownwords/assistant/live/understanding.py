@@ -4,9 +4,9 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from ownwords.assistant import Assistant, Result
-from ownwords.assistant.live.controls import CONTROLS
+from ownwords.assistant.live.controls import CONTROLS, SLEEP
 from ownwords.assistant.live.switchboard import Switchboard
-from ownwords.assistant.live.utterance import Utterance
+from ownwords.assistant.live.utterance import TALK, Utterance
 from ownwords.frames import Candidates, Frame, Hearing, Reading, Status
 
 LIKELY = 0.5
@@ -18,9 +18,9 @@ MOST_UNKNOWN_WORDS = 3
 """With more, it was not a command with a new word in it but talk about something else."""
 DOUBT_OF_A_CUT = 2.0
 """Several starts are tried in a run of sound, and each is another chance to match by accident."""
-TALK_PER_DOUBT = 3.0
-MOST_DOUBT_OF_TALK = 4.0
-"""Each 3 s of recent talk makes it once more as likely that the next words are more of the same."""
+MOST_DOUBT_OF_TALK = 10.0
+"""The recognisers take a clip to be as likely a command as not. In a room full of talk, one utterance in ten
+at most is. Each second of recent talk, beyond what a cough leaves, moves the odds one step towards that."""
 
 
 @dataclass(frozen=True)
@@ -121,8 +121,9 @@ class Interpreter:
         if result.grammar and result.grammar.readings and result.grammar.readings[0].frame in pointless:
             # Short English words are what the grammar makes of many a user's own.
             own = result.personal or Hearing()
-            result = replace(result, hearing=own, source="personal" if own.readings else None)
-        doubt = min(1 + utterance.talk / TALK_PER_DOUBT, MOST_DOUBT_OF_TALK)
+            status = own.status(self._assistant.caution)
+            result = replace(result, hearing=own, status=status, source="personal" if own.readings else None)
+        doubt = min(1 + max(0.0, utterance.talk - TALK), MOST_DOUBT_OF_TALK)
         heard = self._weigh(utterance, result, done, doubt * (DOUBT_OF_A_CUT if utterance.cut else 1))
         return heard.without(pointless, self._assistant.caution)
 
@@ -160,6 +161,8 @@ class Interpreter:
             o for o in options[:MOST_OPTIONS] if o.confidence >= WORTH_OFFERING * options[0].confidence
         )
         whole = bool(options) and self._is_whole(options[0], hearing, done)
+        if options and options[0].action == SLEEP:
+            caution = 1.0  # falling asleep by mistake leaves whoever cannot wake us with no voice at all
         return Heard(utterance, result, merged.status(caution), offered, whole)
 
     def _options(self, readings: Sequence[Reading], done: Sequence[Frame]) -> list[Option]:
