@@ -141,7 +141,7 @@ def test_an_unknown_word_is_named_and_learnt_and_then_works_in_another_sentence(
 
 
 def test_a_language_with_no_dictionary_here_is_taught_by_doing(room):
-    words = {BELL: "canu'r gloch", FAN: "chwythu gwynt oer"}
+    words = {BELL: "canu'r gloch", FAN: "ffan ymlaen rwan"}
     for action, said in words.items():
         for take in takes(said, 3, "cy"):
             room.say(take, then=0.3)

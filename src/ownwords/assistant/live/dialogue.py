@@ -150,7 +150,7 @@ class Dialogue:
         self._pairing.clear()
 
     def _wonder(self, heard: Heard) -> None:
-        """Ask about an unclear command, unless that would be nagging or would unseat a better question."""
+        """Ask about an unclear command, unless a question has been put since it began."""
         words, asked = heard.unknown_words, self.questions.asked
         options = [o for o in heard.options if o.action not in (YES, NO, WAKE)] if heard.plausible else []
         overtaken = asked is not None and heard.utterance is not None and heard.utterance.start < asked
@@ -160,8 +160,7 @@ class Dialogue:
             self._events.emit("unknown_words", words=list(words), text=told)
             if not options and heard.addressed:
                 self._events.say(told)
-        # Amid talk, only what a quiet room would have had carried out is worth a question.
-        if overtaken or (heard.amid_talk and heard.result.status is not Status.ACCEPTED):
+        if overtaken:
             return
         if heard.plausible and heard.best in (YES, NO, WAKE):
             if asked is not None and heard.best != WAKE:

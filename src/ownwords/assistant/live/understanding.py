@@ -7,7 +7,7 @@ from ownwords.assistant import Assistant, Result
 from ownwords.assistant.live.controls import CONTROLS, SLEEP
 from ownwords.assistant.live.switchboard import Switchboard
 from ownwords.assistant.live.utterance import TALK, Utterance
-from ownwords.frames import Candidates, Frame, Hearing, Reading, Status
+from ownwords.frames import Candidates, Frame, Hearing, Reading, Seconds, Status
 
 LIKELY = 0.5
 """More probable than everything else together."""
@@ -21,6 +21,11 @@ DOUBT_OF_A_CUT = 2.0
 MOST_DOUBT_OF_TALK = 10.0
 """The recognisers take a clip to be as likely a command as not. In a room full of talk, one utterance in ten
 at most is. Each second of recent talk, beyond what a cough leaves, moves the odds one step towards that."""
+SLOWEST_WORD: Seconds = 0.7
+SLOWEST_LETTER: Seconds = 0.15
+DOUBT_OF_A_SKIP = 100.0
+"""Whisper can pass over most of a sentence, and find a short command in the rest. The voice then lasts far
+longer than those letters could at under half the usual pace. Counting bytes allows for denser scripts."""
 
 
 @dataclass(frozen=True)
@@ -123,8 +128,10 @@ class Interpreter:
             own = result.personal or Hearing()
             status = own.status(self._assistant.caution)
             result = replace(result, hearing=own, status=status, source="personal" if own.readings else None)
-        doubt = min(1 + max(0.0, utterance.talk - TALK), MOST_DOUBT_OF_TALK)
-        heard = self._weigh(utterance, result, done, doubt * (DOUBT_OF_A_CUT if utterance.cut else 1))
+        heard = self._weigh(utterance, result, done, _doubt(utterance, result))
+        if utterance.amid_talk and result.status is not Status.ACCEPTED and not heard.clear:
+            # Only what would have been carried out in a quiet room is worth a question here.
+            return replace(heard, status=Status.REJECTED)
         return heard.without(pointless, self._assistant.caution)
 
     def typed(self, text: str) -> Heard:
@@ -141,16 +148,14 @@ class Interpreter:
     def _weigh(
         self, utterance: Utterance | None, result: Result, done: Sequence[Frame], doubt: float
     ) -> Heard:
-        """`doubt` multiplies the odds that this is no command, and leaves those between readings alone."""
+        """`doubt` multiplies the odds against the best reading, and the others shrink in proportion."""
         hearing, caution = result.hearing, self._assistant.caution
-        total = min(1.0, sum(reading.confidence for reading in hearing.readings))
-        scale = 1 / (total + doubt * (1 - total))
-        readings = tuple(
-            Reading(reading.frame, reading.confidence * scale)
-            for reading in hearing.readings
-            if self._board.owner(reading.frame) is not None
-        )
+        readings = tuple(r for r in hearing.readings if self._board.owner(r.frame) is not None)
         options = self._options(readings, done)
+        best = min(1.0, max([0.0, *(r.confidence for r in readings), *(o.confidence for o in options)]))
+        scale = 1 / (best + doubt * (1 - best))
+        readings = tuple(replace(r, confidence=r.confidence * scale) for r in readings)
+        options = [replace(o, confidence=o.confidence * scale) for o in options]
         if readings and Hearing(readings).status(caution) is Status.ACCEPTED:
             said = readings[0].frame
             if not hearing.unknown_words and not self._meanings(said, done):
@@ -192,3 +197,14 @@ class Interpreter:
             return False
         lacks_slots = len(option.action.slots) < self._board.slot_count(option.action)
         return hearing.finished or not (lacks_slots and self._board.takes_anything(option.action))
+
+
+def _doubt(utterance: Utterance, result: Result) -> float:
+    """How many times likelier than the recognisers suppose it is that this was no command."""
+    if utterance.pressed:
+        return 1.0
+    doubt = min(1 + max(0.0, utterance.talk - TALK), MOST_DOUBT_OF_TALK)
+    if result.source == "grammar" and result.hearing.text:
+        drawn_out = SLOWEST_WORD + SLOWEST_LETTER * len(result.hearing.text.encode())
+        doubt *= DOUBT_OF_A_SKIP if utterance.shape.voice > drawn_out else 1
+    return doubt * (DOUBT_OF_A_CUT if utterance.cut else 1)
