@@ -27,6 +27,7 @@ from support.web import served
 
 ROOMS = ("kitchen", "bedroom", "bathroom", "hall", "office", "garden", "garage", "living room")
 GAP_SECONDS = 2.5
+RESTING_SHARE = 0.1
 
 WATCH = """() => {
   window.changes = [];
@@ -55,6 +56,15 @@ def waits(window: Window, clips: Sequence[Samples]) -> list[tuple[float, float]]
         if before := [pair for pair in ends if pair[0] < change]:
             found.append((change - before[-1][0], change - before[-1][1]))
     return found
+
+
+def await_rest() -> None:
+    """Until the background work that follows a batch of lessons is over."""
+    for _ in range(60):
+        used = time.process_time()
+        time.sleep(1)
+        if time.process_time() - used < RESTING_SHARE:
+            return
 
 
 def rows(what: str, found: list[tuple[float, float]], said: int, target: float) -> Iterator[Row]:
@@ -86,6 +96,7 @@ def run(bench: Bench) -> Iterator[Row]:
         server.session.assistant.relearn()
         window.type("turn on all the lights")
         server.session.wait()
+        await_rest()
         own = [read_audio(next(entry.audio for entry in tested if entry.frame == word)) for word in meanings]
         window.page.evaluate("changes.length = 0")
         yield from rows("Own words", waits(window, own), len(own), 150)
