@@ -92,6 +92,7 @@ class Trial:
                     suppress(ConnectionClosed),
                     connect(f"ws://{host}/socket", origin=f"http://{host}") as socket,
                 ):
+                    _until(socket, type="model", state="ready")
                     socket.send(json.dumps({"type": "microphone", "rate": SAMPLE_RATE}))
                     self.taught.append(_teach(socket, perturbed(self.originals[0][0], rng)))
                     threading.Timer(kill_after, process.kill).start()
@@ -103,16 +104,18 @@ class Trial:
         return True
 
 
-def _teach(socket: ClientConnection, samples: Samples) -> int:
-    def until(wanted: Callable[[dict], bool]) -> dict:
-        return next(event for event in iter(lambda: json.loads(socket.recv(120)), None) if wanted(event))
+def _until(socket: ClientConnection, **wanted: str) -> dict:
+    events = iter(lambda: json.loads(socket.recv(120)), None)
+    return next(event for event in events if wanted.items() <= event.items())
 
+
+def _teach(socket: ClientConnection, samples: Samples) -> int:
     socket.send(json.dumps({"type": "teach", "frame": "dealcard", "ref": 1}))
-    until(lambda event: event["type"] == "done")
+    _until(socket, type="done")
     stream = np.pad(samples, (SAMPLE_RATE, 6 * SAMPLE_RATE))
     for start in range(0, len(stream), 8000):
         socket.send(stream[start : start + 8000].tobytes())
-    return until(lambda event: event["type"] == "taught")["id"]
+    return _until(socket, type="taught")["id"]
 
 
 def _kill(work: Callable[[int, float], bool], count: int, within: float, first_seed: int) -> int:

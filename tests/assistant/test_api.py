@@ -236,13 +236,15 @@ def test_a_confirmed_sentence_does_not_swallow_an_unknown_word(whisper):
     assert [word.text for word in result.hearing.unknown_words] == ["basement"]
 
 
-def test_words_taught_against_the_grammar_bring_a_question(taught):
+def test_words_taught_against_the_grammar_bring_a_question_until_it_is_answered(taught):
     taught.set_grammar("lamp", GRAMMAR)
     for take in takes("play some music", 3):
         taught.demonstrate(take, ON)
     result = taught.recognize(say("play some music", speed=153))
     assert result.status is Status.CONFIRM
     assert {reading.frame for reading in result.hearing.readings[:2]} == {ON, RADIO}
+    taught.demonstrate(result.speech, ON, source="confirmed")
+    assert acted_on(taught.recognize(say("play some music", speed=156))) == ON
 
 
 def test_a_learnt_word_works_in_other_sentences_is_stored_and_can_be_removed(tmp_path, whisper):

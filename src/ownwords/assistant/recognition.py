@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from ownwords.assistant.cascade import Resolve, Source, agree, combine
+from ownwords.assistant.cascade import Resolve, Source, agree, combine, is_sure
 from ownwords.assistant.learning import Learnt
 from ownwords.assistant.result import Result
 from ownwords.audio import read_audio
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 WITNESSES = 3
 """How many demonstrations are played to the grammar, to see whether it understands this user."""
+ANSWERS = ("confirmed", "corrected")
+"""The sources of demonstrations in which the user chose between readings."""
 LOOK_AHEAD = 40
 """How many of the latest demonstrations are played in spare time. Others are when they are first needed."""
 NEGLIGIBLE = 0.05
@@ -60,6 +62,8 @@ class Recognition:
         source: Source | None
         if personal is None or written is None or grammar is None:
             hearing, source = personal or written or Hearing(), "personal" if personal else "grammar"
+        elif self._was_answered(personal, written, learnt, grammar, request):
+            hearing, source = personal, "personal"
         else:
             trusted = personal
             if self._is_out_of_its_depth(personal, written, learnt, grammar, request.resolve):
@@ -67,6 +71,27 @@ class Recognition:
             hearing, source = combine(trusted, written, request.caution, request.resolve)
         source = source if hearing.readings else None
         return Result(hearing, hearing.status(request.caution), source, personal, written, speech)
+
+    def _was_answered(
+        self,
+        personal: Hearing,
+        written: Hearing,
+        learnt: Learnt,
+        grammar: GrammarRecognizer,
+        request: Request,
+    ) -> bool:
+        """Whether the grammar has taken these words for the same thing before, and the user said otherwise."""
+        if (
+            not is_sure(personal, request.caution)
+            or not _leans(written)
+            or agree(personal, written, request.resolve)
+        ):
+            return False
+        said, rival = written.readings[0].frame, personal.readings[0].frame
+        answers = [
+            member for member in learnt.members if member.source in ANSWERS and rival.fits(member.frame)
+        ]
+        return any(self._reading_of(answer, grammar) == said for answer in reversed(answers[-WITNESSES:]))
 
     def _is_out_of_its_depth(
         self,
