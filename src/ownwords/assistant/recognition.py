@@ -80,7 +80,7 @@ class Recognition:
         grammar: GrammarRecognizer,
         request: Request,
     ) -> bool:
-        """Whether the grammar has taken these words for the same thing before, and the user said otherwise."""
+        """Whether the grammar has taken these words for the same thing before, and been overruled."""
         if (
             not is_sure(personal, request.caution)
             or not _leans(written)
