@@ -33,6 +33,7 @@ DOUBLING = {f"r{n}": f"<r{n + 1}> <r{n + 1}>" for n in range(25)} | {"r25": "a"}
         ("go", {"lists": {"l": {"values": [{"out": "a"}]}}}, "lists.l.values.0.in: Field required"),
         ("go", {"lists": {"l": {"range": {"from": 9, "to": 1}}}}, "lists.l.range: `from` is greater"),
         ("go", {"lists": {"l": {"range": {"from": "x", "to": 1}}}}, "lists.l.range.from"),
+        ("go", {"language": "English"}, "language: 'English' is not a language code"),
         ("{9..1:n}", {}, "not a possible range"),
         ({"sentences": "go"}, {}, "intents.go.data.0.sentences: Input should be a valid list"),
     ],

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple, TypeAlias
 
 from ownwords.frames import Candidates, Frame, Hearing, Word
@@ -17,6 +18,7 @@ from ownwords.grammar.rewrites import in_words
 from ownwords.grammar.spelling import Written, find_words
 from ownwords.grammar.transcripts import Transcript
 
+NEAR_MISS, NEAR_MISS_ODDS = 0.85, 0.15
 WORTH_NAMING = 0.1
 """An edit this probable goes into the back-off's transcript, for the word threshold to judge."""
 
@@ -45,14 +47,26 @@ def weigh(decoding: Decoding, grammar: Grammar, candidates: Candidates | None) -
     best = decoding.commands[0][0]
     words = [word.text for word in best.words]
     rivals = {d: found for d in decoding.disputes if (found := rival_matches(d.edit, words, grammar))}
-    doubts = _doubts([dispute for dispute in decoding.disputes if dispute not in rivals], words, grammar)
-    in_grammar = math.prod(1 - doubt.probability for doubt in doubts)
+    doubts = _doubts(
+        [dispute for dispute in decoding.disputes if dispute not in rivals], words, grammar, decoding.plain
+    )
+    by_parts, unrelated = math.prod(1 - doubt.probability for doubt in doubts), _unrelated(decoding)
+    in_grammar = min(by_parts, 1 - unrelated)
     frames = {frame: spoken * in_grammar * p for frame, p in _posterior(decoding, rivals, grammar).items()}
     primary = _primary(frames, decoding, rivals, grammar, candidates)
     lost = sum(edit.stop - edit.start for edit, probability, _ in doubts if probability > 0.5)
-    unlike = len(doubts) > 1 and 2 * lost > len(words)  # so the command is no skeleton to hang edits on
+    # Then the command is no skeleton to hang edits on.
+    unlike = (len(doubts) > 1 and 2 * lost > len(words)) or min(unrelated, by_parts) > 0.5
     heard = _free_words(decoding, grammar) if unlike else _edited_words(best, doubts)
     return _back_off(primary, frames, heard, spoken, spoken * (1 - in_grammar), grammar, candidates)
+
+
+def _unrelated(decoding: Decoding) -> float:
+    """The probability that the best command, taken whole, is not what was said."""
+    (best, score), whole = decoding.commands[0], decoding.support.whole
+    prompted = decoding.prompted.score - score if decoding.prompted else 0.0
+    plain = decoding.plain.score - whole if decoding.plain and whole is not None else 0.0
+    return calibration.unrelated(best.score, prompted, plain, len(best.words))
 
 
 def _primary(
@@ -131,9 +145,11 @@ def _posterior(decoding: Decoding, disputed: _Rivals, grammar: Grammar) -> dict[
     return {frame: weight / sum(weights.values()) for frame, weight in weights.items()}
 
 
-def _doubts(disputes: Sequence[Dispute], words: Sequence[str], grammar: Grammar) -> list[_Doubt]:
+def _doubts(
+    disputes: Sequence[Dispute], words: Sequence[str], grammar: Grammar, plain: Transcript | None
+) -> list[_Doubt]:
     """One doubt for each place. Edits of the same place share its probability as rival spellings."""
-    odds = {dispute: calibration.log_odds(dispute, words, grammar) for dispute in disputes}
+    odds = {dispute: calibration.log_odds(dispute, words, grammar, plain) for dispute in disputes}
     left, doubts = sorted(disputes, key=lambda dispute: -odds[dispute]), []
     while left:
         rivals = [dispute for dispute in left if dispute.edit.overlaps(left[0].edit)]
@@ -160,7 +176,13 @@ def _free_words(decoding: Decoding, grammar: Grammar) -> list[_Heard]:
         known = sum(grammar.knows_key(word.key) for word in chosen.words)
         chosen = prompted if 2 * known > len(chosen.words) else chosen
     pairs = zip(chosen.words, chosen.logs, strict=False) if chosen else ()
-    return [_Heard(word.text, calibration.spelt(log)) for word, log in pairs]
+    return [_Heard(word.text, calibration.spelt(log) * _distinct(word.key, grammar)) for word, log in pairs]
+
+
+def _distinct(key: str, grammar: Grammar) -> float:
+    """Nothing has tested this word against the grammar's, so a near miss ("ice" for "iced") is suspect."""
+    near = not grammar.knows_key(key) and get_close_matches(key, grammar.words, 1, NEAR_MISS)
+    return NEAR_MISS_ODDS if near else 1.0
 
 
 def _transcript(

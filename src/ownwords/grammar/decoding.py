@@ -31,7 +31,10 @@ TOKENS_A_SECOND = 30
 WILDCARD_COST = 3.0
 """A wildcard matches any words, so it says less for a command than the grammar's own words do."""
 MOST_EDITS = 10
+SHORT_COMMAND = 4
+"""Words."""
 SHORTEST_SEARCH = 8
+"""Tokens."""
 
 _Commands: TypeAlias = tuple[tuple[Transcript, float], ...]
 _Parse: TypeAlias = Callable[[str], tuple[Match, ...]]
@@ -92,21 +95,26 @@ class Transcriber:
         if not commands:
             return Decoding((), first, second, voice=voice)
         others = [*rivals[0], *rivals[1]]
-        disputes, support = self._judge(tree, code, commands, others)
+        disputes, support = self._judge(tree, code, commands, others, second)
         if (reordered := self._with_winner_first(commands, disputes)) is not None:
             commands = reordered
-            disputes, support = self._judge(tree, code, commands, others)
+            disputes, support = self._judge(tree, code, commands, others, second)
         return Decoding(commands, first, second, tuple(disputes), voice, support)
 
     def _judge(
-        self, tree: Tree, code: str, commands: _Commands, free: Sequence[Transcript]
+        self,
+        tree: Tree,
+        code: str,
+        commands: _Commands,
+        free: Sequence[Transcript],
+        heard_plain: Transcript | None,
     ) -> tuple[list[Dispute], Support]:
         """Score every departure from the first command, and look again at those that are close."""
         words = [word.text for word in commands[0][0].words]
         rescorer = Rescorer(self._speller, tree, words)
         prompted, plain = (self._root(tree, prompt, code) for prompt in (self._prompts[0], []))
         disputes, support = rescorer.rescore(self._edits(commands, free), prompted, plain)
-        if close := calibration.close_disputes(disputes, words, self._grammar):
+        if close := calibration.close_disputes(disputes, words, self._grammar, heard_plain):
             roots = [self._root(tree, prompt, code) for prompt in self._further_prompts(words, close)]
             disputes = [d for d in disputes if d not in close] + rescorer.look_again(close, roots)
         return disputes, support
@@ -142,13 +150,16 @@ class Transcriber:
         """Edits of the best command towards close rivals that mean something else, and free transcripts."""
         (best, top), parse, edits = commands[0], self._grammar.parse, []
         meant = {parse(best.text)[0].frame}
-        for other, score in commands[1:]:
+        for other, score in commands[1 : 1 + HELD_WIDTH]:
             if score > top - calibration.CLOSE_GAP and (frame := parse(other.text)[0].frame) not in meant:
                 meant.add(frame)
                 edits.append(whole_edit(other.words, best.words))
         edits += [
             edit for rival in free for edit in find_edits(rival.words, best.words, self._grammar.rewrites)
         ]
+        if len(best.words) <= SHORT_COMMAND:  # which other talk can contain, with edits on every side
+            longer = (rival.words for rival in free if len(rival.words) > len(best.words) + 1)
+            edits[:0] = [Edit(0, len(best.words), tuple(word.text for word in rival)) for rival in longer][:2]
         distinct = {(e.start, e.stop, keys(" ".join(e.words))): e for e in reversed(edits)}
         return [edit for edit in dict.fromkeys(edits) if edit in distinct.values()][:MOST_EDITS]
 

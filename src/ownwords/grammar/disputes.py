@@ -11,6 +11,8 @@ from ownwords.grammar.spelling import Written, join_words
 
 NEAR = 0.6
 """Two words this alike are one edit, whatever their neighbours do."""
+STEM, ENDING = 4, 2
+"""The fewest letters in a word that can take an ending, and the most in the ending."""
 FORMS = 32
 """Written forms that are compared for one stretch of words."""
 
@@ -31,6 +33,11 @@ class Edit:
         if self.stop == 0 and rest and rest[0][1:2].islower():  # no longer the first word, and not "I"
             rest[0] = rest[0].lower()
         return [*words[: self.start], *self.words, *rest]
+
+    def inflects(self, words: Sequence[str]) -> bool:
+        """Whether it only adds an ending to one word."""
+        new, old = " ".join(self.words).lower(), " ".join(words[self.start : self.stop]).lower()
+        return len(old) >= STEM and new.startswith(old) and new.isalpha() and len(new) - len(old) <= ENDING
 
     def likeness(self, words: Sequence[str]) -> float:
         """From 0 to 1, how alike the new words and the old ones are spelt."""

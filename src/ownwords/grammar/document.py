@@ -1,10 +1,19 @@
 """The shape of a grammar in hassil's format, checked before anything is built from it."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from ownwords.frames import OwnwordsError
 from ownwords.grammar.patterns import number_text
@@ -26,6 +35,13 @@ def _joined(value: object) -> object:
     return ",".join(str(_word(item)) for item in value) if isinstance(value, list | tuple) else _word(value)
 
 
+def _language(code: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", code):
+        raise ValueError(f"{code!r} is not a language code, such as en or pt-BR")
+    return code
+
+
+Language = Annotated[str, AfterValidator(_language)]
 Word = Annotated[str, BeforeValidator(_word)]
 SlotValue = Annotated[str, BeforeValidator(_joined)]
 Bound = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
@@ -53,7 +69,7 @@ class RangeEntry(_Part):
     step: int = Field(1, gt=0)
     fractions: Literal["halves", "tenths"] | None = None
     multiplier: Decimal = Field(Decimal(1), ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)
-    words_language: str | None = None
+    words_language: Language | None = None
 
     @model_validator(mode="after")
     def _ascends(self) -> Self:
@@ -100,7 +116,7 @@ class Intent(_Part):
 
 
 class Document(Definitions):
-    language: str = Field(min_length=2)
+    language: Language
     intents: dict[Word, Intent] = {}
     skip_words: list[Word] = []
     context: Context = {}

@@ -12,7 +12,7 @@ class Thresholds:
 
     grammar: float = 0.9
     utterance: float = 0.3
-    word: float = 0.5
+    word: float = 0.2
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
@@ -22,6 +23,8 @@ HOPELESS = 30.0
 RETREATS = 3
 RETREAT_GAIN = 3.0
 """A held search goes back this often, to a token that was this much likelier than where it has got to."""
+RETREAT_TOKENS = 3
+"""From further back, or from the start, Whisper would recite its prompt instead of listening."""
 MOST_REPEATS = 4
 """Whisper loops on noise. No command repeats itself this often."""
 
@@ -88,7 +91,7 @@ class Beam:
         self.live = [Hypothesis(root, rules.start)]
         self._ended: dict[str, Hypothesis] = {}
         self._earlier: dict[object, Hypothesis] = {}
-        self._passed_over: list[_Proposal] = []
+        self._passed_over: deque[list[_Proposal]] = deque(maxlen=RETREAT_TOKENS)
         self._retreats = RETREATS if rules.start else 0
 
     @property
@@ -106,8 +109,9 @@ class Beam:
         self._choose(list(self._proposals(floor)))
         # A likely token can lead nowhere: "m" begins "medium" when "mocha" was said. Then go back.
         needed = max(self.best + RETREAT_GAIN, floor)
-        if self._retreats and (better := [p for p in self._passed_over if p[0] > needed]):
-            live, self._passed_over = self.live, [p for p in self._passed_over if p[0] <= needed]
+        if self._retreats and (better := [p for step in self._passed_over for p in step if p[0] > needed]):
+            live = self.live
+            self._passed_over.clear()
             self._choose(better)
             self._retreats -= bool(self.live)
             self.live = (self.live + live)[: self._rules.width]
@@ -138,7 +142,7 @@ class Beam:
         ranked = sorted(fresh.values(), key=lambda hypothesis: -hypothesis.total)[: self._rules.width]
         self.live = [hypothesis for hypothesis in ranked if hypothesis.total > best - self._rules.margin]
         self._earlier |= {hypothesis.key: hypothesis for hypothesis in self.live}
-        self._passed_over += proposals if self._retreats else []
+        self._passed_over.append([p for p in proposals if p[1].letters])
 
     def _credit(self, late: Hypothesis, current: list[Hypothesis]) -> None:
         """A longer spelling caught up with one that has already gone on: its descendants gain the mass."""
