@@ -1,6 +1,8 @@
 """Demonstrations as the learner works on them: their labels, and where each is believed to be said."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -96,3 +98,14 @@ class Clip:
     def unsaid(self) -> list[Label]:
         said = {span.label for span in self.spans}
         return [label for label in self.labels if label not in said]
+
+
+Take = tuple[Clip, Span]
+
+
+def takes_by_word(clips: Iterable[Clip]) -> dict[int, list[Take]]:
+    takes = defaultdict(list)
+    for clip in clips:
+        for span in clip.spans:
+            takes[span.word].append((clip, span))
+    return dict(takes)

@@ -43,7 +43,9 @@ class Compounds:
 
     @staticmethod
     def of(schema: Schema) -> "Compounds":
-        return Compounds(schema, {kind: found for kind, values in schema.types.items() if (found := _split(values))})
+        return Compounds(
+            schema, {kind: found for kind, values in schema.types.items() if (found := _split(values))}
+        )
 
     @cached_property
     def learnt(self) -> Schema:

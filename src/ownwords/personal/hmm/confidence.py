@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ownwords.personal.hmm.parser import NEW, Lattice, Parse, Parser
+from ownwords.personal.hmm.lattice import Lattice
+from ownwords.personal.hmm.parser import Parse, Parser
+from ownwords.personal.hmm.usage import NEW
 
 SHARPNESS = 6.0
 """Log odds between two readings, per unit of summed cosine. Steps overlap, so it is below NATS."""
@@ -81,7 +83,10 @@ class Calibration:
         if not match.cosines:
             return 0.0
         slope = (self.usual - self.stranger) / self.spread**2
-        odds = [slope * (match.mean - self.threshold) + IN_CONTEXT * min(2, len(match.cosines) - 1), (MOST_STRAY - match.stray) / STRAY_SPREAD]
+        odds = [
+            slope * (match.mean - self.threshold) + IN_CONTEXT * min(2, len(match.cosines) - 1),
+            (MOST_STRAY - match.stray) / STRAY_SPREAD,
+        ]
         if len(match.cosines) > 1:
             odds += [
                 IN_CONTEXT + slope * (cosine - self.threshold) * min(1, length / FULL_WORD) / 2

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ownwords.personal.hmm.clips import Clip, Span
-from ownwords.personal.hmm.vocabulary import QUIET_DB, Vocabulary
+from ownwords.personal.hmm.space import QUIET_DB
+from ownwords.personal.hmm.vocabulary import Vocabulary
 
 FAITHFUL = 0.7
 """A filler is part of a word if this share of it lies beside the word..."""

@@ -26,7 +26,7 @@ CONVINCING = 0.8
 
 
 class HmmLearner:
-    cache_key = "hmm-4"
+    cache_key = "hmm-5"
 
     def features(self, speech: Speech) -> Features:
         return extract(speech)
@@ -56,7 +56,7 @@ def _learn(space: Space, compounds: Compounds, examples: Sequence[Example]) -> H
     clips = _clips(space, compounds, examples)
     training = Training(compounds.learnt, clips)
     wholes = training.run()
-    parser = training.parser()
+    parser = training.result()
     records = _records(parser, compounds, clips, wholes)
     return HmmModel(Space(space.mean, space.axes @ training.steadied), compounds, parser.settled(), records)
 
@@ -72,7 +72,7 @@ def _extend(model: HmmModel, examples: Sequence[Example]) -> HmmModel:
         records += _records(parser, model.compounds, [clip], wholes)
         added = [clip, *wholes]
         phrasings = parser.phrasings + Phrasings.of(added)
-        parser = Parser(parser.schema, parser.vocabulary.extended(added).settled(), phrasings, parser.level)
+        parser = Parser(parser.schema, parser.vocabulary.extended(added), phrasings, parser.level)
     return replace(model, parser=parser, records=records)
 
 
@@ -81,10 +81,14 @@ def _clips(space: Space, compounds: Compounds, examples: Sequence[Example]) -> l
     for example in examples:
         frame, features = compounds.split(example.frame), example.features
         labels = labels_of(frame, compounds.learnt)
-        clips.append(Clip(example.key, frame, labels, space.place(features), decibels(features), features.times))
+        clips.append(
+            Clip(example.key, frame, labels, space.place(features), decibels(features), features.times)
+        )
     return clips
 
 
-def _records(parser: Parser, compounds: Compounds, clips: Sequence[Clip], wholes: Sequence[Clip]) -> tuple[Record, ...]:
+def _records(
+    parser: Parser, compounds: Compounds, clips: Sequence[Clip], wholes: Sequence[Clip]
+) -> tuple[Record, ...]:
     copies = {clip.key: clip for clip in wholes}
     return tuple(Record.of(parser, compounds, clip, copies.get(clip.key)) for clip in clips)

@@ -12,11 +12,13 @@ from ownwords.frames import Candidates, Frame, Hearing, Reading, Schema, Word
 from ownwords.personal.hmm import readings, records
 from ownwords.personal.hmm.compounds import LEAD, Compounds
 from ownwords.personal.hmm.confidence import SHARPNESS, Calibration, measure
-from ownwords.personal.hmm.parser import NEW, Hit, Lattice, Parse, Parser
+from ownwords.personal.hmm.lattice import Lattice
+from ownwords.personal.hmm.parser import Hit, Parse, Parser
 from ownwords.personal.hmm.phrasing import Phrasings
 from ownwords.personal.hmm.records import Record
 from ownwords.personal.hmm.search import align
 from ownwords.personal.hmm.space import Floats, Space, decibels, seconds
+from ownwords.personal.hmm.usage import NEW
 from ownwords.personal.hmm.vocabulary import Entry, Vocabulary
 from ownwords.personal.interface import Arrays, Features, Lexicon
 
@@ -48,7 +50,9 @@ class HmmModel:
             known = (action for action in candidates.actions if self.compounds.schema.fault(action) is None)
             candidates = Candidates(tuple(map(self.compounds.split, known)), candidates.open)
         lattice = self.parser.lattice(self.space.place(features), decibels(features))
-        ranked = readings.ranked(readings.options(self.parser, lattice, candidates), SHARPNESS, self.compounds)
+        ranked = readings.ranked(
+            readings.options(self.parser, lattice, candidates), SHARPNESS, self.compounds
+        )
         if not ranked:
             return Hearing()
         best = ranked[0]
@@ -71,7 +75,7 @@ class HmmModel:
         for word, entry in vocabulary.words.items():
             if len(entry.sums) >= len(own.sums) + LONGER and not entry.meanings.keys() & own.meanings.keys():
                 start = lattice.scores[hit.start : hit.end, vocabulary.columns(word)][:, : len(own.sums)]
-                if align(np.ascontiguousarray(start))[0] > PREFIX * self.parser.level * len(start):
+                if align(start)[0] > PREFIX * self.parser.level * len(start):
                     return True
         return False
 
@@ -86,7 +90,7 @@ class HmmModel:
             "parts": self.compounds.parts,
             "words": [(word, len(e.sums), list(e.meanings.items())) for word, e in vocabulary.words.items()],
             "orders": list(phrasings.counts.items()),
-            "missed": phrasings.missed,
+            "slots": [phrasings.filled, phrasings.said, phrasings.missed],
             "records": [vars(record) for record in self.records],
         }
         text = json.dumps(facts, default=lambda frame: [frame.name, dict(frame.slots)])
@@ -109,7 +113,7 @@ class HmmModel:
             first += size
         orders = Counter({(pattern, tuple(slots)): count for (pattern, slots), count in facts["orders"]})
         compounds = Compounds(schema, facts["parts"])
-        phrasings = Phrasings(orders, Counter(facts["missed"]))
+        phrasings = Phrasings(orders, *map(Counter[str], facts["slots"]))
         return HmmModel(
             Space(arrays["mean"], arrays["axes"]),
             compounds,

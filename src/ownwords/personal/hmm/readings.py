@@ -12,8 +12,10 @@ import numpy as np
 from ownwords.frames import Candidates, Frame
 from ownwords.personal.hmm.clips import FRAME, WHOLE, labels_of, whole_frame, whole_label
 from ownwords.personal.hmm.compounds import Compounds
-from ownwords.personal.hmm.parser import NATS, NEW, Hit, Lattice, Network, Parse, Parser
+from ownwords.personal.hmm.lattice import Lattice
+from ownwords.personal.hmm.parser import Network, Parse, Parser
 from ownwords.personal.hmm.search import NEVER
+from ownwords.personal.hmm.usage import NEW
 
 REACH = 3.0
 """A parse this far behind the best, in summed cosines, is too improbable to vary."""
@@ -49,17 +51,15 @@ def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> 
         return free
     actions = [a for a in dict.fromkeys(candidates.actions) if a.name not in candidates.open]
     each = -log(max(1, len(actions)))
-    hopeful = parser.expecting_new_words(lattice)
+    hopeful = lattice.expecting_new_words(parser.level)
     found = [
-        Option(action, parse, each)
-        for action in actions
-        for parse in _action_parses(parser, hopeful, action)
+        Option(action, parse, each) for action in actions for parse in _action_parses(parser, hopeful, action)
     ]
     covered = {id(o.parse) for o in free if o.frame and any(o.frame.fits(action) for action in actions)}
     for option in free:
-        if option.frame and option.frame.name in candidates.open:
-            found.append(option)
-        elif option.frame is None and id(option.parse) not in covered:
+        if (option.frame and option.frame.name in candidates.open) or (
+            option.frame is None and id(option.parse) not in covered
+        ):
             found.append(option)
         elif id(option.parse) not in covered:
             found.append(Option(None, option.parse, option.prior + log(IMPOSSIBLE)))
@@ -121,7 +121,11 @@ def _meanings(parser: Parser, parse: Parse) -> list[Option]:
         shares = parser.senses(parse.pattern, kinds[hit.slot], hit.word)
         ways = nlargest(
             MOST_MEANINGS,
-            ((share * part, slots | {hit.slot: value}) for share, slots in ways for value, part in shares.items()),
+            (
+                (share * part, slots | {hit.slot: value})
+                for share, slots in ways
+                for value, part in shares.items()
+            ),
             key=lambda way: way[0],
         )
     found = []
@@ -145,15 +149,21 @@ def ranked(found: list[Option], sharpness: float, compounds: Compounds) -> list[
     chances = np.exp(weights - weights.max())
     chances /= chances.sum()
     wholes = [
-        o.frame for o, p in zip(found, chances, strict=True) if o.frame and o.parse.pattern == WHOLE and p > 0.02
+        o.frame
+        for o, p in zip(found, chances, strict=True)
+        if o.frame and o.parse.pattern == WHOLE and p > 0.02
     ]
     shares: dict[Frame, float] = defaultdict(float)
     parses: dict[Frame, Parse] = {}
     for i in np.argsort(-weights, kind="stable"):
         if (frame := found[i].frame) is not None:
-            fuller = {whole for whole in wholes if frame.fits(whole)} if found[i].parse.pattern != WHOLE else set()
+            fuller = (
+                {whole for whole in wholes if frame.fits(whole)} if found[i].parse.pattern != WHOLE else set()
+            )
             frame = fuller.pop() if len(fuller) == 1 else frame
             if (joined := compounds.join(frame)) is not None:
                 shares[joined] += float(chances[i])
                 parses.setdefault(joined, found[i].parse)
-    return sorted((Ranked(frame, share, parses[frame]) for frame, share in shares.items()), key=lambda r: -r.share)
+    return sorted(
+        (Ranked(frame, share, parses[frame]) for frame, share in shares.items()), key=lambda r: -r.share
+    )

@@ -12,6 +12,7 @@ from ownwords.personal.hmm.compounds import LEAD, Compounds
 from ownwords.personal.hmm.confidence import SHARPNESS, Calibration, Match, measure
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.space import seconds
+from ownwords.personal.hmm.usage import NEW
 from ownwords.personal.interface import LearntWord, Lexicon, Phrasing, Take, Trial
 
 
@@ -45,14 +46,20 @@ class Record:
     @staticmethod
     def of(parser: Parser, compounds: Compounds, clip: Clip, whole: Clip | None) -> "Record":
         """`whole` is the clip's copy, if it is also learnt as one word."""
-        slots = {span.label.slot: span.label.value for span in clip.spans if span.label.slot in clip.frame.slots}
+        slots = {
+            span.label.slot: span.label.value for span in clip.spans if span.label.slot in clip.frame.slots
+        }
         action = compounds.join(clip.frame) or clip.frame
         said = action if whole else compounds.join(Frame(action.name, slots)) or Frame(action.name)
         spans = (whole.spans if whole else []) + clip.spans
         takes = tuple(Placed(s.word, s.label, *seconds(clip.times, s.start, s.end)) for s in spans)
         lattice = parser.lattice(clip.steps, clip.decibels, clip.key)
         options = readings.options(parser, lattice, None)
-        options = [o for o in options if all(parser.knows(hit.word, clip.key) for hit in o.parse.hits)]
+        options = [
+            o
+            for o in options
+            if all(h.word == NEW or parser.vocabulary.takes(h.word, clip.key) for h in o.parse.hits)
+        ]
         if not (ranked := readings.ranked(options, SHARPNESS, compounds)):
             return Record(clip.key, said, takes)
         best = ranked[0]
@@ -69,7 +76,9 @@ class Record:
             sum(reading.share for reading in same),
             measure(parser, lattice, best.parse),
             rival.frame if rival else None,
-            measure(parser, lattice, rival.parse) if rival and rival.parse.pattern == WHOLE and _apart(rival.frame, action) and len(spans) == 1 else None,
+            measure(parser, lattice, rival.parse)
+            if rival and rival.parse.pattern == WHOLE and _apart(rival.frame, action) and len(spans) == 1
+            else None,
         )
 
     @staticmethod
@@ -82,7 +91,9 @@ class Record:
 
 def _apart(one: Frame, other: Frame) -> bool:
     """Whether two actions have nothing in common that could be said alike."""
-    return not (one.slots and one.name == other.name) and not set(one.slots.values()) & set(other.slots.values())
+    return not (one.slots and one.name == other.name) and not set(one.slots.values()) & set(
+        other.slots.values()
+    )
 
 
 def spoken_word(slot: str, value: str | None, start: float, end: float) -> Word:
@@ -105,11 +116,21 @@ def lexicon(records: Sequence[Record], calibration: Calibration, compounds: Comp
             slots[spoken.slot] = True
         orders[record.said.name, tuple(slot for slot in slots if slot is not None)] += 1
     trials = (
-        Trial(r.key, r.said, r.heard, r.right, r.share * calibration.belief(r.match) if r.match else 0.0, r.rival)
+        Trial(
+            r.key,
+            r.said,
+            r.heard,
+            r.right,
+            r.share * calibration.belief(r.match) if r.match else 0.0,
+            r.rival,
+        )
         for r in records
     )
     return Lexicon(
-        tuple(_learnt(kind, values[word, kind], tuple(found), compounds) for (word, kind), found in takes.items()),
+        tuple(
+            _learnt(kind, values[word, kind], tuple(found), compounds)
+            for (word, kind), found in takes.items()
+        ),
         tuple(Phrasing(frame, slots, count) for (frame, slots), count in orders.most_common()),
         tuple(trials),
     )

@@ -2,18 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Meaning, Span
-from ownwords.personal.hmm.parser import NEW, Hit, Parser
+from ownwords.personal.hmm.chance import Chance
+from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Meaning, Span, takes_by_word
+from ownwords.personal.hmm.parser import Hit, Parser
 from ownwords.personal.hmm.search import NEVER, best_path
 from ownwords.personal.hmm.space import Floats
+from ownwords.personal.hmm.usage import NEW
 
-RELIABLE = 0.8
+RELIABLE = 0.9
 """How often a real word, when heard, is taken to agree with the action."""
+MOSTLY = 0.8
 PROOF = 3.0
 """Log odds, against chance, at which a word or a whole type is believed."""
 DISPROOF = -2.5
@@ -38,11 +42,13 @@ def review(parser: Parser, clips: Sequence[Clip]) -> None:
     heard = {clip: _hear(parser, clip) for clip in clips}
     joined, redundant = _duplicates(parser, clips, heard)
     for clip in clips:
-        heard[clip] = [Heard(kind, hit._replace(word=joined.get(hit.word, hit.word))) for kind, hit in heard[clip]]
+        heard[clip] = [
+            Heard(kind, hit._replace(word=joined.get(hit.word, hit.word))) for kind, hit in heard[clip]
+        ]
         clip.spans = [span for span in clip.spans if span.word not in redundant]
         for span in clip.spans:
             span.word = joined.get(span.word, span.word)
-    moved = _reinterpret(parser, clips)
+    moved = _fuse(parser, clips) | _reinterpret(parser, clips)
     tally = _Tally(clips, heard)
     idle = {sense for sense in _idle(clips, tally) if sense[0] not in moved}
     for clip in clips:
@@ -77,13 +83,20 @@ def _duplicates(
         back = fits[b, a]
         own, other = there.mean(axis=0) + back.mean(axis=0)
         told_apart = ((there[:, 0] > there[:, 1]).mean() + (back[:, 0] > back[:, 1]).mean()) / 2
-        synonyms = bool(words[a].meanings.keys() & words[b].meanings.keys())
+        synonyms = (_shares(words[a].meanings) & _shares(words[b].meanings)).total() >= 30
         if other >= REDUNDANT * own if synonyms else other >= SAME * own and told_apart < 0.8:
             if root(a) != root(b):
                 joined[root(a)] = root(b)
-        elif words[a].meanings.keys() <= words[b].meanings.keys() and there[:, 1].mean() >= REDUNDANT * parser.level:
+        elif (
+            words[a].meanings.keys() <= words[b].meanings.keys()
+            and there[:, 1].mean() >= REDUNDANT * parser.level
+        ):
             redundant.add(a)
     return {word: root(word) for word in joined}, redundant - joined.keys() - set(joined.values())
+
+
+def _shares(meanings: Counter[Meaning]) -> Counter[Meaning]:
+    return Counter({meaning: 100 * takes // meanings.total() for meaning, takes in meanings.items()})
 
 
 def _rivals(parser: Parser, clips: Sequence[Clip], heard: dict[Clip, list[Heard]]) -> dict[int, set[int]]:
@@ -102,7 +115,9 @@ def _rivals(parser: Parser, clips: Sequence[Clip], heard: dict[Clip, list[Heard]
     return rivals
 
 
-def _cross_fits(parser: Parser, clips: Sequence[Clip], rivals: dict[int, set[int]]) -> dict[tuple[int, int], Floats]:
+def _cross_fits(
+    parser: Parser, clips: Sequence[Clip], rivals: dict[int, set[int]]
+) -> dict[tuple[int, int], Floats]:
     """For each word and rival, how well the word and the rival fit each of the word's takes (takes, 2)."""
     vocabulary = parser.vocabulary
     fits: dict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
@@ -123,53 +138,64 @@ def _fit(scores: Floats, level: float) -> float:
     entries = np.array([[1, 0, scores.shape[1]]], np.int32)
     once = np.array([[NEVER / 2, 0], [0, 0]], np.float32)
     score, found = best_path(np.ascontiguousarray(scores), gaps, entries, np.zeros(1, np.float32), once)
-    return float(gaps[0] + (score - gaps.sum()) / (found[0, 2] - found[0, 1])) if len(found) else 0.0
+    return float(gaps[0] + score / (found[0, 2] - found[0, 1])) if len(found) else 0.0
+
+
+def _fuse(parser: Parser, clips: Sequence[Clip]) -> set[int]:
+    """Two words that are only ever said back to back are one, in the slot that is said more often."""
+    takes = Counter(span.word for clip in clips for span in clip.spans)
+    pairs: dict[tuple[int, int], list[tuple[Clip, Span, Span]]] = defaultdict(list)
+    for clip in clips:
+        for first, second in pairwise(clip.spans):
+            if second.start - first.end <= 1:
+                pairs[first.word, second.word].append((clip, first, second))
+    said, fused = parser.phrasings.said, set[int]()
+    for words, found in pairs.items():
+        if len(found) >= max(4, MOSTLY * max(takes[word] for word in words)) and not fused & set(words):
+            fused |= set(words)
+            for clip, first, second in found:
+                kept = max(first, second, key=lambda span: said[span.label.slot])
+                clip.spans = [span for span in clip.spans if span not in (first, second)]
+                clip.add(Span.even(kept.label, kept.word, first.start, second.end))
+    return fused
 
 
 def _reinterpret(parser: Parser, clips: Sequence[Clip]) -> set[int]:
-    """Give a word to a slot that is said more often, if that slot lacks a word just where this one is said.
+    """Give a word to a slot that other words show to be said, if that slot lacks a word just where this one is said.
 
     Labels can go together by accident: in a few games, hearts may always lie on the first foundation.
     """
-    takes: dict[int, list[tuple[Clip, Span]]] = defaultdict(list)
-    for clip in clips:
-        for span in clip.spans:
-            takes[span.word].append((clip, span))
-    said, moved = parser.phrasings.said, set()
+    takes = takes_by_word(clips)
+    alternatives: dict[int, Label] = {}
     for word, found in takes.items():
-        missing: Counter[Label] = Counter(
-            label
-            for clip, span in found
-            for label in clip.unsaid()
-            if label.slot != FRAME and said[label.slot] > said[span.label.slot]
-        )
-        for label, count in missing.most_common(1):
-            if count >= max(3, RELIABLE * len(found)):
-                moved.add(word)
-                for clip, span in found:
-                    if label in clip.unsaid():
-                        span.label = label
-                    else:
-                        clip.spans.remove(span)
+        missing = Counter(label for clip, _ in found for label in clip.unsaid() if label.slot != FRAME)
+        fitting = [label for label, count in missing.items() if count >= max(3, MOSTLY * len(found))]
+        if fitting:
+            alternatives[word] = max(fitting, key=lambda label: parser.phrasings.said[label.slot])
+    support = Counter(
+        span.label.slot for clip in clips for span in clip.spans if span.word not in alternatives
+    )
+    moved = {
+        w for w, label in alternatives.items() if support[label.slot] > support[takes[w][0][1].label.slot]
+    }
+    for word in moved:
+        for clip, span in takes[word]:
+            if alternatives[word] in clip.unsaid():
+                span.label = alternatives[word]
+            else:
+                clip.spans.remove(span)
     return moved
 
 
 class _Tally:
-    """Where each word was heard, and how well that agrees with the actions.
-
-    Chance knows which other slots were said. So "on" is no word for "any column" if the card to lie on is
-    named as well, while "up" is a word for "any foundation".
-    """
+    """Where each word was heard, and how well that agrees with the actions."""
 
     def __init__(self, clips: Sequence[Clip], heard: dict[Clip, list[Heard]]) -> None:
         self._demonstrated = Counter(label.meaning for clip in clips for label in clip.labels)
-        self._said = {clip: frozenset(span.label.slot for span in clip.spans) for clip in clips}
-        self._sizes = Counter(self._said.values())
-        self._outcomes: dict[frozenset[str], Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._chance = Chance(clips)
         self.hits: dict[Sense, list[tuple[Clip, Hit, Label | None]]] = defaultdict(list)
         """Each hit, with the action's label for the slot in which it was heard."""
         for clip in clips:
-            self._outcomes[self._said[clip]].update((label.slot, label.value) for label in clip.labels)
             labels = {label.slot: label for label in clip.labels}
             for kind, hit in heard[clip]:
                 self.hits[hit.word, kind].append((clip, hit, labels.get(hit.slot)))
@@ -178,10 +204,7 @@ class _Tally:
         """Log odds that a word means `values`, rather than agreeing with the actions by chance."""
         total = 0.0
         for clip, hit, label in self.hits[sense]:
-            others = self._said[clip] - {hit.slot}
-            alike = [shape for shape in self._sizes if others <= shape]
-            agreeing = sum(self._outcomes[shape][hit.slot, value] for shape in alike for value in values)
-            chance = min(0.95, max(0.03, agreeing / sum(self._sizes[shape] for shape in alike)))
+            chance = min(0.95, max(0.03, self._chance.of(clip, hit.slot, values)))
             if label and label.value in values:
                 total += log(RELIABLE / chance)
             elif not label or self._demonstrated[label.meaning] > 1:  # or else no word could have been right
@@ -215,15 +238,19 @@ def _broaden(sense: Sense, tally: _Tally, kept: bool) -> None:
     That may also bring back a word that was dropped because it predicted too little of one value alone.
     """
     hits = [(clip, hit, label) for clip, hit, label in tally.hits[sense] if label]
-    common = [value for value, count in Counter(label.value for *_, label in hits).most_common() if count > 1]
+    common = [value for value, count in Counter(label.value for *_, label in hits).most_common() if count > 2]
     sets = [common[:size] for size in range(1, len(common) + 1)]
     if kept and len(sets) < 2:
         return
     # Having picked the values to suit the hits, we ask for more proof than usual.
-    proven = [values for values in sets if tally.odds(sense, values) >= PROOF * (1 + min(len(values), 2))]
+    proven = [values for values in sets if tally.odds(sense, values) >= 2 * PROOF]
     values = max(proven, key=lambda values: tally.odds(sense, values), default=[])
     for clip, hit, label in hits:
-        if label.value in values and label in clip.unsaid() and clip.unclaimed()[hit.start : hit.end].mean() > 0.7:
+        if (
+            label.value in values
+            and label in clip.unsaid()
+            and clip.unclaimed()[hit.start : hit.end].mean() > 0.7
+        ):
             free = hit.start + np.flatnonzero(clip.unclaimed()[hit.start : hit.end])
             if free[-1] - free[0] < len(free):
                 clip.add(Span.even(label, hit.word, int(free[0]), int(free[-1]) + 1))

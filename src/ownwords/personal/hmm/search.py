@@ -21,7 +21,7 @@ def best_path(
     `scores` (steps, states) and `gaps` (steps,) say how well a state, or no word, explains a step.
     `entries` (n, 3) lists the words on offer as (slot from 1, first state, number of states), and each
     costs its `bonuses` (n,). `transitions` (slots + 1, slots + 1) scores one slot after another, with 0
-    for both ends. Returns the score, and (entry, first step, last step + 1) for each word.
+    for both ends. Returns the score above that of gaps alone, and (entry, first step, last step + 1) for each word.
 
     Each slot keeps only its best history at each step, so the work is linear in the entries and quadratic
     in the slots, never exponential.
@@ -77,12 +77,12 @@ def best_path(
         words[found, 2] = last // nodes + 1
         last = entered_from[ended[last, 1], last % nodes]
         found += 1
-    return float(totals.max()), words[:found][::-1].copy()
+    return float(totals.max() - gaps.sum()), words[:found][::-1].copy()
 
 
 @njit(cache=True, nogil=True)
-def align(scores: Floats) -> tuple[float, NDArray[np.int32]]:
-    """Pass through one word's states, `scores` (steps, states): the score, and the state at each step."""
+def align(scores: Floats) -> tuple[float, NDArray[np.int32], Floats]:
+    """Pass through one word's states, `scores` (steps, states): the total, and each step's state and score."""
     steps, count = scores.shape
     total = np.full((steps, count), NEVER, np.float32)
     moves = np.zeros((steps, count), np.int32)
@@ -96,11 +96,12 @@ def align(scores: Floats) -> tuple[float, NDArray[np.int32]]:
                 best, moves[t, s] = total[t - 1, s - 2] - SKIP, 2
             total[t, s] = best + scores[t, s]
     states = np.empty(steps, np.int32)
+    along = np.empty(steps, np.float32)
     state = count - 1
     for t in range(steps - 1, -1, -1):
-        states[t] = state
+        states[t], along[t] = state, scores[t, state]
         state -= moves[t, state]
-    return float(total[-1, -1]), states
+    return float(total[-1, -1]), states, along
 
 
 @njit(cache=True, nogil=True)

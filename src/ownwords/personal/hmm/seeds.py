@@ -1,12 +1,13 @@
 """First guesses at where words are said, from nothing but which demonstrations share which labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from ownwords.personal.hmm.clips import FRAME, Clip, Label, Span
-from ownwords.personal.hmm.search import block_maxima, likeness
+from ownwords.personal.hmm.clips import FRAME, Clip, Label
+from ownwords.personal.hmm.search import block_maxima
 from ownwords.personal.hmm.space import Floats, unit
 
 ANY = "\0any"
@@ -16,11 +17,17 @@ PER_LABEL = 12
 SKETCH = 128
 """Dimensions used for the comparison."""
 RIDGE = 1.0
+"""A label's coefficient is shrunk as if one more demonstration had shown no effect."""
 PLACE = 0.6
 """Cosine lost by a match at the other end of the command. Order is all that tells "red" from "black" when
 every move has one of each."""
+TOUCH = 3
+"""Words this many steps apart are said in one breath."""
 LEAST_EVIDENCE = 0.04
+"""Low on purpose: a false seed is dropped on review, and a missed one is lost."""
 
+Seed = tuple[Clip, Label, int, int]
+"""A label that may be said in a clip, from one step up to another."""
 Evidence = dict[Label, Floats]
 """For each label of a clip, how strongly each step (steps,) speaks for it."""
 
@@ -59,7 +66,9 @@ def gather_evidence(clips: Sequence[Clip]) -> dict[Clip, Evidence]:
     clips = _sample(clips)
     if len(clips) < 3:
         return {}
-    causes = [{cause for label in clip.labels for cause in (*_causes(label), _filled(label))} for clip in clips]
+    causes = [
+        {cause for label in clip.labels for cause in (*_causes(label), _filled(label))} for clip in clips
+    ]
     shared = [cause for cause, count in Counter(c for own in causes for c in own).items() if count > 1]
     column = {cause: i for i, cause in enumerate(sorted(shared, key=str))}
     design = np.zeros((len(clips), len(column) + 1))
@@ -95,10 +104,24 @@ def _sketch(clip: Clip) -> Floats:
     return np.column_stack([unit(clip.steps[:, -SKETCH:]), place])
 
 
-def propose(clip: Clip, evidence: Evidence, any_value: bool) -> Iterator[tuple[Label, int, int]]:
-    """For each label not yet placed, the run of unclaimed steps where it beats the others most clearly."""
+def by_evidence(
+    evidence: Mapping[Clip, Evidence], unforeseen: Mapping[Clip, Container[str]]
+) -> Iterator[Seed]:
+    for clip, curves in evidence.items():
+        yield from _peaks(clip, curves, unforeseen.get(clip, ()))
+
+
+def _peaks(clip: Clip, evidence: Evidence, unforeseen: Container[str]) -> Iterator[Seed]:
+    """For each label not yet placed, the run of unclaimed steps where it beats the others most clearly.
+
+    A word for any value is only sought for the `unforeseen` slots, which the other words do not imply.
+    """
     slots = {label.slot for label in clip.unsaid()}
-    labels = [label for label in evidence if label.slot in slots and (any_value or label.value != ANY)]
+    labels = [
+        label
+        for label in evidence
+        if label.slot in slots and (label.value != ANY or label.slot in unforeseen)
+    ]
     if not labels:
         return
     curves = np.array([evidence[label] for label in labels]) * clip.unclaimed()
@@ -113,4 +136,34 @@ def propose(clip: Clip, evidence: Evidence, any_value: bool) -> Iterator[tuple[L
         start = int(totals[: end + 1].argmin())
         if end - start >= 2:
             slots.remove(slot)
-            yield labels[i], start, end
+            yield clip, labels[i], start, end
+
+
+def by_analogy(clips: Sequence[Clip]) -> Iterator[Seed]:
+    """Seek an unsaid slot right beside the slot that it touches in other commands, at its usual length."""
+    orders: Counter[tuple[str, str]] = Counter()
+    touching: Counter[tuple[str, str]] = Counter()
+    lengths: dict[str, list[int]] = defaultdict(list)
+    for clip in clips:
+        for span in clip.spans:
+            lengths[span.label.kind].append(len(span.progress))
+        for first, second in pairwise(clip.spans):
+            orders[first.label.slot, second.label.slot] += 1
+            touching[first.label.slot, second.label.slot] += second.start - first.end <= TOUCH
+    habits = [pair for pair, count in touching.most_common() if count >= max(3, orders[pair] / 2)]
+    usual = {kind: int(np.median(found)) for kind, found in lengths.items()}
+    for clip in clips:
+        placed, free = {span.label.slot: span for span in clip.spans}, clip.unclaimed()
+        for label in clip.unsaid():
+            for before, after in habits:
+                if before == label.slot and after in placed:
+                    steps = np.arange(placed[after].start - 1, -1, -1)
+                elif after == label.slot and before in placed:
+                    steps = np.arange(placed[before].end, len(free))
+                else:
+                    continue
+                run = steps[np.logical_and.accumulate(free[steps])][: usual[label.kind]]
+                if len(run) >= max(2, usual[label.kind] / 2):
+                    free[run] = False
+                    yield clip, label, int(run.min()), int(run.max()) + 1
+                    break

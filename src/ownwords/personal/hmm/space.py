@@ -19,12 +19,15 @@ STEP_SECONDS = POOL * STEP / SAMPLE_RATE
 EDGE_STEPS = 3
 """Encoder steps kept beside each sound. The rest of a pause is dropped, so its length cannot matter."""
 DIMENSIONS = 256
+"""Directions kept. The weaker half of Whisper-base's is mostly noise."""
+QUIET_DB = -36.0
+"""Steps this far below the loudest are pauses; those above half of it are wholly speech."""
 MOST_STEPS = 12_000
 """Enough to estimate a covariance, however many demonstrations there are."""
-SOFT = 1.0
-WITHIN = 1.0
-PRIOR = 2.0
-TRUST = 4
+STEPS_PER_DIMENSION = 4
+"""With this many, how takes vary in each direction is half believed."""
+LEAST_VARIATION = 0.1
+"""No direction is taken to vary less than this share of the average."""
 
 
 def extract(speech: Speech) -> Features:
@@ -49,7 +52,8 @@ def seconds(times: Floats, start: int, end: int) -> tuple[Seconds, Seconds]:
 
 
 def unit(rows: Floats) -> Floats:
-    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-12)[:, None], np.float32)
+    """Rows of length 1, except that what rounding leaves of an emptied sum stays next to nothing."""
+    return np.asarray(rows / np.sqrt(np.vecdot(rows, rows) + 1e-6)[:, None], np.float32)
 
 
 def thinned(rows: Floats, most: int = MOST_STEPS) -> Floats:
@@ -73,10 +77,12 @@ class Space:
         mean, spread = steps.mean(axis=0), steps.std(axis=0) + 1e-3
         standard = (steps - mean) / spread
         # The identity stands for speech not yet heard, so that a few steps cannot flatten their own variety.
-        prior = PRIOR * len(mean) / 2
-        covariance = (standard.T @ standard + prior * np.eye(len(mean), dtype=np.float32)) / (len(steps) + prior)
+        prior = len(mean)
+        covariance = (standard.T @ standard + prior * np.eye(len(mean), dtype=np.float32)) / (
+            len(steps) + prior
+        )
         variances, directions = np.linalg.eigh(covariance)
-        axes = (directions / np.sqrt(variances + SOFT))[:, -DIMENSIONS:] / spread[:, None]
+        axes = (directions / np.sqrt(variances + 1))[:, -DIMENSIONS:] / spread[:, None]
         return Space(mean, np.ascontiguousarray(axes, np.float32))
 
     def place(self, features: Features) -> Floats:
@@ -92,6 +98,6 @@ def steadying(residuals: Floats) -> Floats:
     size = residuals.shape[1]
     scatter = residuals.T @ residuals
     typical = np.trace(scatter) / size
-    trust = len(residuals) / (len(residuals) + TRUST * size)
+    trust = len(residuals) / (len(residuals) + STEPS_PER_DIMENSION * size)
     variances, directions = np.linalg.eigh(scatter / max(typical, 1e-9))
-    return np.asarray(directions / np.sqrt(trust * variances + (1 - trust) + WITHIN * 0.1), np.float32)
+    return np.asarray(directions / np.sqrt(trust * variances + (1 - trust) + LEAST_VARIATION), np.float32)

@@ -1,98 +1,125 @@
 """Find a user's words and grammar together, from demonstrations alone."""
 
-from collections.abc import Hashable, Iterable, Sequence
 from collections import Counter
+from collections.abc import Iterable
 from itertools import count
 
 import numpy as np
 
 from ownwords.frames import Schema
-from ownwords.personal.hmm import review, seeds
-from ownwords.personal.hmm.clips import WHOLE, Clip, Label, Span
+from ownwords.personal.hmm import seeds
+from ownwords.personal.hmm.chance import Chance
+from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Span
+from ownwords.personal.hmm.grouping import name_wholes, name_words, separate
 from ownwords.personal.hmm.growth import grow
-from ownwords.personal.hmm.parser import NEW, Hit, Lattice, Parser
+from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.phrasing import Phrasings
-from ownwords.personal.hmm.placing import name_wholes, name_words, place_words
-from ownwords.personal.hmm.space import Floats, steadying, unit
+from ownwords.personal.hmm.placing import place_words
+from ownwords.personal.hmm.review import review
+from ownwords.personal.hmm.space import steadying, unit
+from ownwords.personal.hmm.usage import NEW
 from ownwords.personal.hmm.vocabulary import Vocabulary
 from ownwords.personal.hmm.wholes import drop_false_parts, whole_copies
 
-USUAL_LEVEL = 0.6
-EARLY = 1
+FIRST_LEVEL = 0.6
+"""The user's level until there are takes to measure it by. It counts as three of them."""
+GLEANINGS = 2
+"""Further searches of the sound that is left over. Each word found makes the next stand out."""
+FEW_LEFT = 0.02
+"""No further search is made when only this share of the labels lacks a word."""
+IMPLIED = 0.8
+"""A slot needs no word to say that it is filled if the other words make that this probable."""
 LOG = None
 
 
 class Training:
-    """Clips whose spans are improved in place."""
+    """Improves the spans of `clips` in place. `steadied` is the map that their steps have been through."""
 
     def __init__(self, schema: Schema, clips: list[Clip]) -> None:
-        self.schema, self.clips = schema, clips
-        self.parts = [clip for clip in clips if clip.pattern != WHOLE]
-        self.level = USUAL_LEVEL
         self.steadied = np.eye(clips[0].steps.shape[1], dtype=np.float32)
-        self._raw = [clip.steps for clip in clips]
+        self._schema, self._clips = schema, clips
+        self._parts = [clip for clip in clips if clip.pattern != WHOLE]
+        self._unsteadied = [clip.steps for clip in clips]
+        self._level = FIRST_LEVEL
         self._numbers = count()
-        self.lend = False
 
     def run(self) -> list[Clip]:
-        evidence = seeds.gather_evidence(self.parts)
-        name_wholes(self.clips, self.level, self._numbers)
-        for stage in range(3 if evidence else 1):
-            self.sow(evidence, any_value=stage > 0)
-            self.log("sown")
-            if stage and EARLY:
-                self.review()
-                self.log("vetted")
-            self.realign(doubt=0.5)
-            grow(Vocabulary.of(self.clips), self.parts)
-            if stage < 2:
-                self.steady()
-            self.realign(doubt=0.1)
-            self.log("aligned")
-            self.review()
-            self.log("reviewed")
-        self.realign(new_words=True)
-        self.lend = True
-        self.log("new")
-        self.review()
-        self.steady()
-        self.realign(new_words=True)
-        self.log("end")
-        drop_false_parts(self.schema, self.clips)
-        wholes = whole_copies(self.schema, self.clips, Counter(clip.frame.name for clip in self.clips))
-        name_wholes(wholes, self.level, self._numbers)
-        self.clips = [*self.clips, *wholes]
+        """Train, and return the copies of those clips that are also learnt whole."""
+        name_wholes(self._clips, self._level, self._numbers)
+        if evidence := seeds.gather_evidence(self._parts):
+            self._sow(seeds.by_evidence(evidence, {}))
+            self._settle(steady=True)
+            for gleaning in range(GLEANINGS):
+                if self._few_left():
+                    break
+                self._glean(evidence)
+                self._settle(steady=gleaning == 0)
+        # Only now is the grammar firm enough to place words that were said once.
+        self._realign(self._parser(), self._clips, new_words=True)
+        self._review()
+        self._steady()
+        self._realign(self._parser(lend=True), self._clips, new_words=True)
+        if LOG:
+            LOG(self, "end")
+        drop_false_parts(self._schema, self._clips)
+        wholes = whole_copies(self._schema, self._clips, Counter(clip.frame.name for clip in self._clips))
+        name_wholes(wholes, self._level, self._numbers)
+        self._clips = [*self._clips, *wholes]
         if wholes:
-            place_words(self.parser(), wholes, self._numbers, new_words=False)
+            place_words(self._parser(), wholes, self._numbers, new_words=False)
         return wholes
 
-    def log(self, what):
-        if LOG:
-            LOG(self, what)
+    def result(self) -> Parser:
+        return self._parser(lend=True)
 
-    def parser(self, doubt: float = 0.0) -> Parser:
-        return Parser(self.schema, Vocabulary.of(self.clips, self.lend), Phrasings.of(self.clips), self.level, doubt)
+    def _parser(self, doubt: float = 0.0, lend: bool = False) -> Parser:
+        phrasings = Phrasings.of(self._clips, strict=doubt > 0)
+        return Parser(self._schema, Vocabulary.of(self._clips, lend), phrasings, self._level, doubt)
 
-    def sow(self, evidence: dict[Clip, seeds.Evidence], any_value: bool) -> None:
+    def _few_left(self) -> bool:
+        several = len({clip.frame.name for clip in self._parts}) > 1
+        left = sum(several or label.slot != FRAME for clip in self._parts for label in clip.unsaid())
+        return left <= FEW_LEFT * sum(len(clip.labels) for clip in self._parts)
+
+    def _sow(self, found: Iterable[seeds.Seed]) -> None:
         takes = []
-        for clip, curves in evidence.items():
-            labels = {label.slot: label for label in clip.labels}
-            for label, start, end in seeds.propose(clip, curves, any_value):
-                takes.append(((label.kind, label.value), clip, Span.even(labels[label.slot], NEW, start, end)))
-        name_words(takes, self.level, self._numbers, fewest=2)
+        for clip, label, start, end in found:
+            own: Label = next(own for own in clip.labels if own.slot == label.slot)
+            takes.append((label.meaning, clip, Span.even(own, NEW, start, end)))
+        name_words(takes, self._level, self._numbers, fewest=2)
 
-    def realign(self, doubt: float = 0.0, new_words: bool = False) -> None:
+    def _glean(self, evidence: dict[Clip, seeds.Evidence]) -> None:
+        chance = Chance(self._parts)
+        unforeseen = {
+            clip: {label.slot for label in clip.unsaid() if chance.of(clip, label.slot, None) < IMPLIED}
+            for clip in evidence
+        }
+        self._sow(seeds.by_evidence(evidence, unforeseen))
+        self._review()  # most of these seeds are fillers, which must not take a slot from a real word
+        self._sow(seeds.by_analogy(self._parts))
+
+    def _settle(self, steady: bool) -> None:
+        """Turn seeds into words, with the word order first doubted and then mostly believed."""
+        self._realign(parser := self._parser(doubt=0.5), self._parts)
+        grow(parser.vocabulary, self._parts)
+        if steady:
+            self._steady()
+        self._realign(self._parser(doubt=0.1), self._parts)
+        self._review()
+
+    def _realign(self, parser: Parser, clips: list[Clip], new_words: bool = False) -> None:
         """One round of Viterbi training."""
-        matches = place_words(self.parser(doubt), self.clips, self._numbers, new_words)
-        self.level = float(np.median([*matches, *[USUAL_LEVEL] * 3]))
+        matches = place_words(parser, clips, self._numbers, new_words)
+        self._level = float(np.median([*matches, *[FIRST_LEVEL] * 3]))
 
-    def steady(self) -> None:
-        for clip, raw in zip(self.clips, self._raw, strict=True):
-            clip.steps = raw
-        vocabulary = Vocabulary.of(self.clips)
-        self.steadied = steadying(vocabulary.residuals(self.clips))
-        for clip in self.clips:
+    def _steady(self) -> None:
+        for clip, steps in zip(self._clips, self._unsteadied, strict=True):
+            clip.steps = steps
+        self.steadied = steadying(Vocabulary.residuals(self._clips))
+        for clip in self._clips:
             clip.steps = unit(clip.steps @ self.steadied)
 
-    def review(self) -> None:
-        review.review(self.parser(), self.parts)
+    def _review(self) -> None:
+        if any(clip.spans for clip in self._parts):
+            review(self._parser(), self._parts)
+            separate(self._parts, self._level, self._numbers)

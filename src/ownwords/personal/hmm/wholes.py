@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ownwords.frames import Frame, Schema
 from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, whole_label
-from ownwords.personal.hmm.vocabulary import QUIET_DB
+from ownwords.personal.hmm.space import QUIET_DB
 
 COVERED = 0.5
 """A command is known by its parts once words cover this share of its sound."""
@@ -63,4 +63,6 @@ def _identified(schema: Schema, clip: Clip, demonstrated: Counter[str]) -> bool:
     unsaid = {label.slot for label in clip.unsaid()}
     kinds = {span.label.kind for span in clip.spans}
     rivals = (name for name in demonstrated if name != clip.frame.name and name in schema.frames)
-    return not unsaid or (unsaid == {FRAME} and not any(kinds <= {*schema.frames[r].values()} for r in rivals))
+    return not unsaid or (
+        unsaid == {FRAME} and not any(kinds <= {*schema.frames[r].values()} for r in rivals)
+    )
