@@ -126,7 +126,7 @@ def test_a_minute_with_long_pauses_is_one_command_with_its_words_in_place(hear):
 
 
 def test_long_repetitive_talk_ends_and_is_refused(hear):
-    assert acted_on(hear(np.tile(say("and round and round it goes"), 18))) is None
+    assert acted_on(hear(np.tile(say("and round and round it goes"), 8))) is None
 
 
 def test_a_command_that_cannot_be_done_is_not_turned_into_one_that_can(hear):

@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from support.speech import say
@@ -48,6 +50,14 @@ def test_a_branch_sees_its_ancestors_and_nothing_else(new_tree, tokens):
     crowded.run([root.child(*tokens.encode(" Please close")), among_others])
     assert node.following.argmax() == among_others.following.argmax() == said[4]
     assert np.abs(np.exp(node.following) - np.exp(among_others.following)).sum() < 0.2
+
+
+def test_closing_frees_the_scores_without_the_cycle_collector(new_tree, tokens):
+    tree, root = new_tree()
+    tree.run([root.child(*tokens.encode(" Please"))])
+    scores = weakref.ref(root.child(*tokens.encode(" Please")).following)
+    tree.close()
+    assert scores() is None
 
 
 def test_tokens_spell_any_script_and_text_cannot_smuggle_in_special_ones(tokens):

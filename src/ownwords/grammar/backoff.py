@@ -10,7 +10,7 @@ from ownwords.grammar import calibration
 from ownwords.grammar.decoding import Decoding
 from ownwords.grammar.disputes import Edit, as_sentence, rival_matches
 from ownwords.grammar.evidence import Evidence, HeardWord
-from ownwords.grammar.grammar import MAX_TEXT_CHARACTERS, Grammar
+from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.readings import to_readings
 from ownwords.grammar.rescoring import Dispute
@@ -19,6 +19,7 @@ from ownwords.grammar.spelling import Written, find_words
 from ownwords.grammar.transcripts import Transcript
 
 NEAR_MISS, NEAR_MISS_ODDS = 0.85, 0.15
+"""A word spelt this much like one of the grammar's is this often a word of its own."""
 WORTH_NAMING = 0.1
 """An edit this probable goes into the back-off's transcript, for the word threshold to judge."""
 
@@ -113,7 +114,7 @@ def _back_off(
 ) -> Evidence:
     """Add what the transcript means, which counts as far as the speaker was `outside` the grammar."""
     heard = [_Heard(part, p) for word, p in heard for part in _as_said(word, grammar)]
-    text = as_sentence([word for word, _ in heard])[:MAX_TEXT_CHARACTERS]
+    text = as_sentence([word for word, _ in heard])
     found = grammar.understand(text)
     backoff = primary
     if not found.exact or not primary.text:

@@ -1,7 +1,8 @@
 """Decode a clip held to the grammar and freely, and have Whisper judge where the two differ."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -31,8 +32,9 @@ TOKENS_A_SECOND = 30
 WILDCARD_COST = 3.0
 """A wildcard matches any words, so it says less for a command than the grammar's own words do."""
 MOST_EDITS = 10
+LONGEST_EDIT = 24
 SHORT_COMMAND = 4
-"""Words."""
+"""Both in words."""
 SHORTEST_SEARCH = 8
 """Tokens."""
 
@@ -77,7 +79,11 @@ class Transcriber:
     def decode(self, speech: Speech) -> Decoding:
         if speech.silent or not self._grammar.templates:
             return Decoding()
-        tree, parse = self._speller.decoder.tree(speech), self._grammar.parse
+        with closing(self._speller.decoder.tree(speech)) as tree:
+            return self._decode(tree, speech)
+
+    def _decode(self, tree: Tree, speech: Speech) -> Decoding:
+        parse = self._grammar.parse
         voice, code = self._begin(tree)
         prompted, plain = (self._root(tree, prompt, code) for prompt in (self._prompts[0], []))
         rules = Rules(FREE_WIDTH, FREE_MARGIN, bonus=self._bonus)
@@ -92,7 +98,7 @@ class Transcriber:
         commands = _commands(held, parse, speech)
         rivals = [[transcript_of(hypothesis) for hypothesis in beam.ended[:FREE_WIDTH]] for beam in free]
         first, second = (transcripts[0] if transcripts else None for transcripts in rivals)
-        if not commands:
+        if not commands or not (first or second) or all(_outruns(t, commands) for t in (first, second) if t):
             return Decoding((), first, second, voice=voice)
         others = [*rivals[0], *rivals[1]]
         disputes, support = self._judge(tree, code, commands, others, second)
@@ -161,7 +167,10 @@ class Transcriber:
             longer = (rival.words for rival in free if len(rival.words) > len(best.words) + 1)
             edits[:0] = [Edit(0, len(best.words), tuple(word.text for word in rival)) for rival in longer][:2]
         distinct = {(e.start, e.stop, keys(" ".join(e.words))): e for e in reversed(edits)}
-        return [edit for edit in dict.fromkeys(edits) if edit in distinct.values()][:MOST_EDITS]
+        brief = (
+            replace(edit, words=edit.words[:LONGEST_EDIT]) for edit in edits if edit in distinct.values()
+        )
+        return list(dict.fromkeys(brief))[:MOST_EDITS]
 
     def _further_prompts(self, words: Sequence[str], close: Sequence[Dispute]) -> list[list[int]]:
         """Other example commands; then the contenders themselves, in both orders to favour none."""
@@ -171,6 +180,11 @@ class Transcriber:
 
     def _bonus(self, text: str, whole: bool) -> float:
         return self._weight * self._trigram.score(text, whole=whole)
+
+
+def _outruns(free: Transcript, commands: _Commands) -> bool:
+    """Whether far more was said than any command accounts for, even with false starts."""
+    return len(free.words) > 2 * max(len(command.words) for command, _ in commands) + 8
 
 
 def _commands(beams: Sequence[Beam], parse: _Parse, speech: Speech) -> _Commands:

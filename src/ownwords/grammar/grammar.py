@@ -29,6 +29,8 @@ REMEMBERED_TEXTS = 200
 """The search, the rescoring and the back-off all parse the same few texts."""
 MAX_REPAIRED_WORDS = 40
 """A longer text that matches nothing is talk, not a command with a word astray."""
+USUAL_UNKNOWN = 2
+"""Each unknown word past this many makes it likelier that the text is other talk."""
 REPAIR_MARGIN = 1.5
 """Repairs that cost this much more than the cheapest are not worth offering."""
 REPAIR_WORK = 40_000
@@ -107,6 +109,8 @@ class Grammar:
 
     def read(self, text: str, candidates: Candidates | None = None) -> Hearing:
         """Understand a typed command."""
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise OwnwordsError(f"a command can have at most {MAX_TEXT_CHARACTERS:,} characters")
         found = self.understand(text)
         unknown = tuple(UnknownWord(word.text.lower(), 1.0) for word in found.unknown)
         finished = found.exact and self.is_finished(text)
@@ -152,10 +156,12 @@ class Grammar:
         strange = [index for index, word in enumerate(words) if not self.knows_key(word.key)]
         unknown = repairs[0].line.choices.unknown if repairs else strange
         # A repair is believed as far as the words that it did match outweigh what it cost.
-        support = len(words) - len(unknown) - repairs[0].cost if repairs else 0
+        named = _as_words(text, words, unknown)
+        surplus = max(0, len(named) - USUAL_UNKNOWN)
+        support = len(words) - len(unknown) - repairs[0].cost - 2 * surplus if repairs else 0
         belief = REPAIRED_CONFIDENCE / (1 + math.exp(-2 * support))
         frames = {frame: belief * share for frame, share in shares(repairs).items()}
-        return Understanding(frames, tuple(repairs), _as_words(text, words, unknown), exact=False)
+        return Understanding(frames, tuple(repairs), named, exact=False)
 
     def lessons(self, text: str, frame: Frame) -> tuple[Addition, ...]:
         """What to add so that `text` means `frame`: its unknown words if possible, or else all of it."""
@@ -170,7 +176,7 @@ class Grammar:
 
     def _lines(self, text: str, *, repair: bool) -> Iterator[Line]:
         if len(text) > MAX_TEXT_CHARACTERS:
-            raise OwnwordsError(f"a command can have at most {MAX_TEXT_CHARACTERS:,} characters")
+            return iter(())
         words = find_words(text := compose(text))
         if repair and (len(words) > MAX_REPAIRED_WORDS or not any(self.knows_key(w.key) for w in words)):
             return iter(())

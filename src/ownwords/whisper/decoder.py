@@ -84,6 +84,13 @@ class Tree:
         self._keys = np.zeros((decoder.blocks, decoder.width // HEAD, HEAD, 0), np.float32)
         self._values = np.zeros((decoder.blocks, decoder.width // HEAD, 0, HEAD), np.float32)
 
+    def close(self) -> None:
+        """Unlink the nodes. Their scores are large, and would otherwise wait for the cycle collector."""
+        nodes = [self.root]
+        for node in nodes:
+            nodes += node.children.values()
+            node.children.clear()
+
     def run(self, nodes: Sequence[Node]) -> None:
         """Fill in `following` and `attention` for these nodes, running any ancestors that are new as well."""
         wanted = [node for node in dict.fromkeys(nodes) if node.following is None]
