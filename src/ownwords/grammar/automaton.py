@@ -20,7 +20,7 @@ from ownwords.grammar.spelling import kind, letters
 ANY = "*"
 """Among a term's `first` letters, this stands for all of them."""
 DIGITS = frozenset("0123456789")
-MAX_STATES = 150_000
+MAX_STATES = 25_000
 """States remembered before the automaton starts afresh, which keeps a long-running server's memory flat."""
 
 
