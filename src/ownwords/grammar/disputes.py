@@ -26,7 +26,11 @@ class Edit:
     words: tuple[str, ...]
 
     def overlaps(self, other: "Edit") -> bool:
-        return self.start == other.start or (self.start < other.stop and other.start < self.stop)
+        """Whether they dispute one place: the same old words, or the same new ones side by side."""
+        if self.start == other.start or (self.start < other.stop and other.start < self.stop):
+            return True
+        touch = self.start == other.stop or self.stop == other.start
+        return touch and not set(map(str.lower, self.words)).isdisjoint(map(str.lower, other.words))
 
     def applied_to(self, words: Sequence[str]) -> list[str]:
         rest = list(words[self.stop :])
