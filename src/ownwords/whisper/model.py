@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples
 from ownwords.whisper import encoder, store
 from ownwords.whisper.speech import Speech
+from ownwords.whisper.window import find_sinks
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from ownwords.whisper.graph import Graph
 
 DEFAULT_MODEL = "base"
-GRAPHS = 3
+GRAPHS = 4
 """Raise this when the encoder's graphs change, so that prepared copies and cached features are remade."""
 
 
@@ -67,6 +69,17 @@ class Whisper:
     def upper(self) -> InferenceSession:
         return self.session("upper", lambda graph: encoder.build_upper(graph, self.config["encoder_layers"]))
 
+    @cached_property
+    def sinks(self) -> NDArray[np.int64]:
+        """Found once and kept beside the graphs, because it takes a whole window to find them."""
+        path = store.models_folder() / "prepared" / f"{self.key}.sinks.json"
+        try:
+            return np.array(json.loads(path.read_bytes()), np.int64)
+        except (OSError, TypeError, ValueError):
+            sinks = find_sinks(self.lower)
+            store.prepare(path, json.dumps(sinks.tolist()).encode())
+            return sinks
+
     def session(self, name: str, build: Callable[[Graph], None]) -> InferenceSession:
         """Open the graph called `name`. `build` fills it in if there is no sound copy on disk."""
         with self._opening:
@@ -91,8 +104,6 @@ class Whisper:
         except SafetensorError as error:
             advice = "; delete it and run this again" if self.model in store.SIZES else ""
             raise OwnwordsError(f"{weights} is damaged or is not Whisper ({error}){advice}") from error
-        except OSError as error:
-            raise OwnwordsError(f"could not prepare the model in {path.parent}: {error}") from error
 
 
 def _open(path: Path) -> InferenceSession:
@@ -104,6 +115,8 @@ def _open(path: Path) -> InferenceSession:
     options.intra_op_num_threads = int(os.environ.get("OWNWORDS_THREADS") or _usable_cores())
     # Every clip has its own length, so a planned memory layout would never be used twice.
     options.enable_mem_pattern = False
+    # And an arena would hold on to the most that any clip has needed, for each graph.
+    options.enable_cpu_mem_arena = False
     # Each graph has its own workers, which would otherwise spin on while the next stage needs the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])

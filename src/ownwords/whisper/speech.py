@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,33 +10,13 @@ from numpy.typing import NDArray
 
 from ownwords.audio.trim import STEP, Trimmed, step_decibels, trim
 from ownwords.frames import SAMPLE_RATE, Samples, Seconds
-from ownwords.whisper.mel import log_mel
+from ownwords.whisper.window import Window, encode
 
 if TYPE_CHECKING:
     from ownwords.whisper.model import Whisper
 
-POSITIONS = 1500
-"""Steps in the 30 s window that Whisper was trained on."""
-TAIL_STEPS = 50
-"""Steps of silence that directly follow the sound. With much less, the decoder hears no speech."""
-STAND_INS = 32
-"""Steps that stand in for the rest of the window's silence."""
 WINDOW_STEPS = 1400
 """The most sound in one window. Longer speech is cut at a quiet moment."""
-
-
-@dataclass(frozen=True)
-class Window:
-    """Up to 28 s of speech: `steps` of sound, then silence. `hidden` is (all steps, width).
-
-    Whisper expects silence to fill its window, and without it the features suffer. So a few silent steps
-    are spread over the rest of the window, and attention counts each as all the steps that it stands for:
-    `weights` (all steps,) is the logarithm of that number.
-    """
-
-    steps: int
-    hidden: NDArray[np.float32]
-    weights: NDArray[np.float32]
 
 
 class Speech:
@@ -82,25 +61,10 @@ class Speech:
         return np.concatenate([window.hidden[: window.steps] for window in self.windows])
 
     @cached_property
-    def last_by_window(self) -> tuple[NDArray[np.float32], ...]:
-        """The encoder's output for each window, with its silent steps."""
-        upper = self._whisper.upper
-        return tuple(upper.run(None, {"hidden": w.hidden, "weights": w.weights})[0] for w in self.windows)
-
-    @property
     def last(self) -> NDArray[np.float32]:
-        return np.concatenate(self.last_by_window)
+        """(all steps, width): the encoder's output for each window in turn, with its silent steps."""
+        feeds = ({"hidden": window.hidden, "weights": window.weights} for window in self.windows)
+        return np.concatenate([self._whisper.upper.run(None, feed)[0] for feed in feeds])
 
     def _encode(self, samples: Samples) -> Window:
-        steps = len(samples) // STEP
-        near = steps + TAIL_STEPS
-        each = (POSITIONS - near) / STAND_INS
-        weights = np.r_[np.zeros(near), np.full(STAND_INS, np.log(each))].astype(np.float32)
-        still = steps + 3  # from this step on, the convolutions see nothing but silence
-        inputs = {
-            "mel": log_mel(np.pad(samples, (0, 6 * STEP)), self._whisper.config["num_mel_bins"])[None],
-            "sources": np.minimum(np.arange(near + STAND_INS, dtype=np.int64), still),
-            "positions": np.r_[np.arange(near), near + (np.arange(STAND_INS) + 0.5) * each].astype(np.int64),
-            "weights": weights,
-        }
-        return Window(steps, self._whisper.lower.run(None, inputs)[0], weights)
+        return encode(self._whisper.lower, samples, self._whisper.sinks)

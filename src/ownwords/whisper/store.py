@@ -53,9 +53,12 @@ def _download(repository: str, names: list[str], folder: Path) -> None:
         ) from error
 
 
-def prepare(path: Path, graph: bytes) -> None:
-    """Write a graph so that no reader, and no later run, ever sees half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        (draft := Path(scratch) / path.name).write_bytes(graph)
-        draft.replace(path)
+def prepare(path: Path, content: bytes) -> None:
+    """Write a prepared file so that no reader, and no later run, ever sees half of it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            (draft := Path(scratch) / path.name).write_bytes(content)
+            draft.replace(path)
+    except OSError as error:
+        raise OwnwordsError(f"could not prepare the model in {path.parent}: {error}") from error
