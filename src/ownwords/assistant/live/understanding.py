@@ -1,13 +1,15 @@
 """From what the recognisers heard to what the devices could do about it."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ownwords.assistant import Assistant, Result
 from ownwords.assistant.live.controls import CONTROLS, SLEEP
 from ownwords.assistant.live.switchboard import Switchboard
 from ownwords.assistant.live.utterance import TALK, Utterance
-from ownwords.frames import Candidates, Frame, Hearing, Reading, Seconds, Status
+from ownwords.audio import Resampler
+from ownwords.frames import SAMPLE_RATE, Candidates, Frame, Hearing, Reading, Samples, Seconds, Status
 
 LIKELY = 0.5
 """More probable than everything else together."""
@@ -26,6 +28,8 @@ SLOWEST_LETTER: Seconds = 0.15
 DOUBT_OF_A_SKIP = 100.0
 """Whisper can pass over most of a sentence, and find a short command in the rest. The voice then lasts far
 longer than those letters could at under half the usual pace. Counting bytes allows for denser scripts."""
+REPLAY_SPEEDS = (1.08, 0.92)
+"""Well within the range of ordinary voices."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ class Heard:
         if self.clear:
             return self
         options = tuple(option for option in self.options if option.action not in pointless)
-        if options == self.options:
+        if options == self.options or not self.plausible:
             return self
         status = Hearing(tuple(Reading(o.action, o.confidence) for o in options)).status(caution)
         return replace(self, status=status, options=options, whole=False)
@@ -117,10 +121,11 @@ class Interpreter:
 
         `pointless` are controls that nobody would say now, such as yes when there is no question.
         """
-        result = self._assistant.recognize(
+        recognize = partial(
+            self._assistant.recognize, candidates=self._candidates(done), resolve=self._board.resolve
+        )
+        result = recognize(
             utterance.samples,
-            self._candidates(done),
-            resolve=self._board.resolve,
             use_grammar=utterance.pressed or utterance.shape.voiced,  # written words need a typical voice
         )
         if result.grammar and result.grammar.readings and result.grammar.readings[0].frame in pointless:
@@ -132,6 +137,16 @@ class Interpreter:
         if utterance.amid_talk and result.status is not Status.ACCEPTED and not heard.clear:
             # Only what would have been carried out in a quiet room is worth a question here.
             return replace(heard, status=Status.REJECTED)
+        if (
+            utterance.talk
+            and heard.plausible
+            and result.source == "grammar"
+            and result.status is Status.ACCEPTED
+        ):
+            same = [_heard_again(utterance, result, recognize, speed) for speed in REPLAY_SPEEDS]
+            if not all(same):
+                status = Status.CONFIRM if any(same) and heard.options else Status.REJECTED
+                heard = replace(heard, status=status, obstacle=None)
         return heard.without(pointless, self._assistant.caution)
 
     def typed(self, text: str) -> Heard:
@@ -197,6 +212,14 @@ class Interpreter:
             return False
         lacks_slots = len(option.action.slots) < self._board.slot_count(option.action)
         return hearing.finished or not (lacks_slots and self._board.takes_anything(option.action))
+
+
+def _heard_again(
+    utterance: Utterance, result: Result, recognize: Callable[[Samples], Result], speed: float
+) -> bool:
+    """A real command is heard at another speed too. What Whisper makes up out of talk seldom is."""
+    again = recognize(Resampler(round(SAMPLE_RATE * speed), format="flt").feed(utterance.samples.tobytes()))
+    return again.frame == result.frame and again.confidence >= LIKELY
 
 
 def _doubt(utterance: Utterance, result: Result) -> float:
