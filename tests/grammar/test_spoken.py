@@ -50,7 +50,12 @@ def test_a_command_is_acted_on(hear, text, meant):
 
 
 def test_each_language_of_a_mixed_grammar_is_understood(whisper):
-    mixed = GrammarRecognizer(whisper, Grammar({"en": document({"open": "open the window"}), "de": GERMAN}))
+    mixed = GrammarRecognizer(
+        whisper,
+        Grammar(
+            {"en": document({"open": "open the window"}), "de": GERMAN, "kw": document({"go": "ke"}, "kw")}
+        ),
+    )
     german = mixed.hear(whisper.hear(say("stelle die Heizung auf zwanzig Grad", "de")))
     assert acted_on(german) == frame("heat", degrees="20")
     assert acted_on(mixed.hear(whisper.hear(say("open the window")))) == frame("open")

@@ -24,6 +24,7 @@ from ownwords.whisper import Speech
 from ownwords.whisper.decoder import Node, Tree
 
 TRIGRAM_WEIGHT = 0.2
+"""Enough to put misheard words right. With more, real unknown words start to be overruled."""
 HELD_WIDTH, HELD_MARGIN = 4, 6.0
 """A reading 6 below the best has a quarter of a percent of its probability."""
 FREE_WIDTH, FREE_MARGIN = 2, 2.0
@@ -62,22 +63,14 @@ class Decoding:
 class Transcriber:
     def __init__(self, speller: Speller, grammar: Grammar, texts: Sequence[str], trigram_weight: float):
         self._speller, self._grammar, self._weight = speller, grammar, trigram_weight
-        self._codes = list(dict.fromkeys(map(self._code, grammar.languages)))
+        self._codes = _language_codes(grammar, speller)
         self._trigram = Trigram(grammar, texts)
         self._prompts = [write_prompt(grammar, speller.tokens, seed) for seed in range(2)]
         # Wildcards get a beam of their own, because they would crowd out the commands that have none.
         self._automata = list(dict.fromkeys((grammar.closed_automaton, grammar.automaton)))
 
-    def _code(self, language: str) -> str:
-        if (code := self._speller.tokens.code(language_family(language))) is None:
-            raise OwnwordsError(
-                f"this Whisper model does not know the grammar's language {language!r}; "
-                "commands in it can be typed, or taught by demonstration"
-            )
-        return code
-
     def decode(self, speech: Speech) -> Decoding:
-        if speech.silent or not self._grammar.templates:
+        if speech.silent or not (self._grammar.templates and self._codes):
             return Decoding()
         with closing(self._speller.decoder.tree(speech)) as tree:
             return self._decode(tree, speech)
@@ -180,6 +173,17 @@ class Transcriber:
 
     def _bonus(self, text: str, whole: bool) -> float:
         return self._weight * self._trigram.score(text, whole=whole)
+
+
+def _language_codes(grammar: Grammar, speller: Speller) -> list[str]:
+    """One device in a language that Whisper lacks must not silence the others."""
+    codes = [speller.tokens.code(language_family(language)) for language in grammar.languages]
+    if codes and not any(codes):
+        raise OwnwordsError(
+            f"this Whisper model does not know the grammar's language {grammar.languages[0]!r}; "
+            "commands in it can be typed, or taught by demonstration"
+        )
+    return list(dict.fromkeys(filter(None, codes)))
 
 
 def _outruns(free: Transcript, commands: _Commands) -> bool:
