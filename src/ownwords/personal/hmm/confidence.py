@@ -6,31 +6,46 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ownwords.personal.hmm.clips import FRAME, WHOLE
 from ownwords.personal.hmm.lattice import Lattice
 from ownwords.personal.hmm.parser import Parse, Parser
 from ownwords.personal.hmm.usage import NEW
 
-SHARPNESS = 6.0
-"""Log odds between two readings, per unit of summed cosine. Steps overlap, so it is below NATS."""
 USUAL, STRANGER, SPREAD = 0.62, 0.22, 0.1
 """Before a user's own trials say otherwise: how a take matches its word, how some other word matches the
 nearest that is known, and how much either varies."""
 PRIOR_TRIALS = 4
 """Those three count as this many trials."""
 FULL_WORD = 12
-"""Steps from which a word's match is as telling as a whole command's."""
+"""Loud steps from which one word's match is half as telling as a whole command's."""
 IN_CONTEXT = 3.0
 """Log odds that a word is a known one, given that the command around it is."""
+LONG, STRETCH = 20, 6
+"""What is learnt as one word but is LONG steps or more may be a sentence, in which one word could differ.
+So we look at how far its worst STRETCH dips below the rest."""
+DIP, FOREIGN_DIP, DIP_SPREAD = 0.15, 0.2, 0.04
+"""The usual dip before the user's trials say otherwise, and how much deeper another word makes it."""
 MOST_STRAY, STRAY_SPREAD = 0.55, 0.06
 """A cough or an "ah" may go with a command, but a clip that is over half unfamiliar is other talk."""
+NEIGHBOUR = 0.7
+"""How well an untaught value of a slot may match a taught one, as a share of the usual match. Values of one
+type, such as letters or numbers, are more alike than words at large."""
+NOVICE = 12
+"""With this many demonstrations of a slot and no word found, it is as likely missed by us as not said."""
 
 
 class Match(NamedTuple):
-    """How well a parse fits: each known word's mean cosine and its length in loud steps, and the share of
-    the clip's sound that is neither those words, nor pieces of them, nor the user's usual fillers."""
+    """How well a parse fits its clip.
+
+    For each known word: its mean cosine, its length in loud steps, and the share of its type's values that
+    have no word. `dip` is the deepest in any long word. `stray` is the share of the clip's sound
+    that is neither those words, nor pieces of them, nor the user's usual fillers.
+    """
 
     cosines: Sequence[float]
     lengths: Sequence[float]
+    untaught: Sequence[float]
+    dip: float
     stray: float
 
     @property
@@ -39,19 +54,38 @@ class Match(NamedTuple):
 
 
 def measure(parser: Parser, lattice: Lattice, parse: Parse) -> Match:
-    weights = lattice.loudness + 0.05
-    familiar = lattice.fillers
-    cosines, lengths = [], []
+    weights, familiar, kinds = lattice.loudness + 0.05, lattice.fillers, parser.slots(parse.pattern)
+    cosines, lengths, untaught, dip = [], [], [], 0.0
     for hit in (hit for hit in parse.hits if hit.word != NEW):
-        own = weights[hit.start : hit.end]
+        own, along = weights[hit.start : hit.end], parser.pass_through(lattice, hit)[1]
         lengths.append(round(float(own.sum()), 1))
-        cosines.append(round(float(parser.pass_through(lattice, hit)[1] @ own / own.sum()), 3))
+        cosines.append(round(float(along @ own / own.sum()), 3))
+        untaught.append(round(parser.untaught(kinds[hit.slot]), 2))
+        if len(loud := along[own > 0.5]) >= LONG:
+            worst = np.convolve(loud, np.ones(STRETCH), "valid").min() / STRETCH
+            dip = max(dip, round(float(loud.mean() - worst), 3))
         familiar = np.maximum(familiar, lattice.scores[:, parser.vocabulary.columns(hit.word)].max(axis=1))
     # Wholly strange at half the user's level, and wholly familiar at three quarters.
     strange = np.clip(3 - 4 * familiar / parser.level, 0, 1) * lattice.loudness
     for hit in parse.hits:
         strange[hit.start : hit.end] = 0
-    return Match(cosines, lengths, round(float(strange.sum() / (strange.sum() + sum(lengths) + 1e-6)), 3))
+    stray = float(strange.sum() / (strange.sum() + sum(lengths) + 1e-6))
+    return Match(cosines, lengths, untaught, dip, round(stray, 3))
+
+
+def completeness(parser: Parser, parse: Parse) -> float:
+    """The probability that the slots which a parse leaves empty were really not said.
+
+    After a few demonstrations, a slot with no words may only be one whose words have not been found yet.
+    """
+    phrasings = parser.phrasings
+    empty = parser.slots(parse.pattern).keys() - {FRAME, WHOLE, *(hit.slot for hit in parse.hits)}
+    doubts = (
+        (1 - phrasings.said[slot] / filled) / (1 + (filled / NOVICE) ** 3)
+        for slot in empty
+        if (filled := phrasings.filled[slot])
+    )
+    return 1 - max(doubts, default=0) / 2
 
 
 @dataclass(frozen=True)
@@ -61,6 +95,7 @@ class Calibration:
     usual: float
     stranger: float
     spread: float
+    dip: float
 
     @staticmethod
     def of(genuine: Sequence[Match], strangers: Sequence[Match]) -> "Calibration":
@@ -71,25 +106,28 @@ class Calibration:
         # about all that may be said later. So trials can make us more careful than the prior, never less.
         stranger = max(STRANGER, float(np.median(other + [STRANGER] * PRIOR_TRIALS)))
         spread = max(SPREAD, float(np.std(own + [usual - SPREAD, usual + SPREAD] * (PRIOR_TRIALS // 2))))
-        return Calibration(usual, min(stranger, usual - SPREAD), spread)
-
-    @property
-    def threshold(self) -> float:
-        """The match at which a known word and a stranger are equally likely."""
-        return (self.usual + self.stranger) / 2
+        dip = float(np.median([match.dip for match in genuine if match.dip] + [DIP] * PRIOR_TRIALS))
+        return Calibration(usual, min(stranger, usual - SPREAD), spread, max(DIP, dip))
 
     def belief(self, match: Match) -> float:
         """The probability that the parse is a command, made of the known words that it seems to be."""
         if not match.cosines:
             return 0.0
-        slope = (self.usual - self.stranger) / self.spread**2
+        others = len(match.cosines) - 1
         odds = [
-            slope * (match.mean - self.threshold) + IN_CONTEXT * min(2, len(match.cosines) - 1),
+            self._evidence(match.mean, self.stranger) + IN_CONTEXT * min(2, others),
             (MOST_STRAY - match.stray) / STRAY_SPREAD,
+            (self.dip + FOREIGN_DIP - match.dip) / DIP_SPREAD,
         ]
-        if len(match.cosines) > 1:
-            odds += [
-                IN_CONTEXT + slope * (cosine - self.threshold) * min(1, length / FULL_WORD) / 2
-                for cosine, length in zip(match.cosines, match.lengths, strict=True)
-            ]
+        for cosine, length, untaught in zip(match.cosines, match.lengths, match.untaught, strict=True):
+            if others:
+                odds.append(IN_CONTEXT + self._evidence(cosine, self.stranger) * min(1, length / FULL_WORD) / 2)
+            if untaught:
+                # People mostly say what they have taught, however many values the device has.
+                prior = np.log((1 - untaught / 4) / (untaught / 4))
+                odds.append(prior + self._evidence(cosine, NEIGHBOUR * self.usual))
         return float(np.exp(-np.logaddexp(0, -np.array(odds)).sum()))
+
+    def _evidence(self, cosine: float, stranger: float) -> float:
+        """The log likelihood ratio of a known word to a stranger."""
+        return (self.usual - stranger) * (cosine - (self.usual + stranger) / 2) / self.spread**2

@@ -11,7 +11,7 @@ import numpy as np
 from ownwords.frames import Candidates, Frame, Hearing, Reading, Schema, Word
 from ownwords.personal.hmm import readings, records
 from ownwords.personal.hmm.compounds import LEAD, Compounds
-from ownwords.personal.hmm.confidence import SHARPNESS, Calibration, measure
+from ownwords.personal.hmm.confidence import Calibration, completeness, measure
 from ownwords.personal.hmm.lattice import Lattice
 from ownwords.personal.hmm.parser import Hit, Parse, Parser
 from ownwords.personal.hmm.phrasing import Phrasings
@@ -51,12 +51,14 @@ class HmmModel:
             candidates = Candidates(tuple(map(self.compounds.split, known)), candidates.open)
         lattice = self.parser.lattice(self.space.place(features), decibels(features))
         ranked = readings.ranked(
-            readings.options(self.parser, lattice, candidates), SHARPNESS, self.compounds
+            readings.options(self.parser, lattice, candidates), self.compounds
         )
         if not ranked:
             return Hearing()
         best = ranked[0]
         belief = self.calibration.belief(measure(self.parser, lattice, best.parse))
+        if candidates is None or best.frame.name in candidates.open:
+            belief *= completeness(self.parser, best.parse)
         offered = [best, *(reading for reading in ranked[1:MOST_READINGS] if reading.share >= LEAST_SHARE)]
         return Hearing(
             tuple(Reading(reading.frame, reading.share * belief) for reading in offered),

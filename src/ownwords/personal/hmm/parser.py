@@ -117,6 +117,11 @@ class Parser:
         total = sum(chances.values())
         return {v: p / total for v, p in chances.items() if word != NEW or (kind, v) not in self.words_for}
 
+    def untaught(self, kind: str) -> float:
+        """The share of a type's values that have no word."""
+        new = self._values_by_word("", kind).get(NEW, {}) if kind in self.schema.types else {}
+        return sum(chance > 0.5 for chance in new.values()) / len(new) if new else 0.0
+
     def takes_new_words(self, slot: str, kind: str) -> bool:
         """Only in a slot that the user is known to say can a word be placed without knowing its sound."""
         return kind != WHOLE and self.phrasings.said[slot] >= 2

@@ -17,6 +17,8 @@ from ownwords.personal.hmm.parser import Network, Parse, Parser
 from ownwords.personal.hmm.search import NEVER
 from ownwords.personal.hmm.usage import NEW
 
+SHARPNESS = 6.0
+"""Log odds between two readings, per unit of summed cosine."""
 REACH = 3.0
 """A parse this far behind the best, in summed cosines, is too improbable to vary."""
 WHOLE_RIVALS = 5
@@ -25,6 +27,7 @@ MOST_MEANINGS = 8
 IMPOSSIBLE = 0.05
 """How often a user asks for something that is not among the candidates."""
 FORCE = 100.0
+"""A bonus that no parse can refuse."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,6 @@ class Option:
     frame: Frame | None
     parse: Parse
     prior: float
-
-    def weight(self, sharpness: float) -> float:
-        return sharpness * self.parse.score + self.prior
 
 
 class Ranked(NamedTuple):
@@ -138,14 +138,14 @@ def _meanings(parser: Parser, parse: Parse) -> list[Option]:
     return found
 
 
-def ranked(found: list[Option], sharpness: float, compounds: Compounds) -> list[Ranked]:
+def ranked(found: list[Option], compounds: Compounds) -> list[Ranked]:
     """Each frame with its share of the probability and its best parse, best first.
 
     A frame that is part of a command learnt whole counts for that command, if the command is plausible.
     """
     if not found:
         return []
-    weights = np.array([option.weight(sharpness) for option in found])
+    weights = np.array([SHARPNESS * option.parse.score + option.prior for option in found])
     chances = np.exp(weights - weights.max())
     chances /= chances.sum()
     wholes = [

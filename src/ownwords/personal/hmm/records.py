@@ -9,7 +9,7 @@ from ownwords.frames import Frame, Word
 from ownwords.personal.hmm import readings
 from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, whole_frame
 from ownwords.personal.hmm.compounds import LEAD, Compounds
-from ownwords.personal.hmm.confidence import SHARPNESS, Calibration, Match, measure
+from ownwords.personal.hmm.confidence import Calibration, Match, measure
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.space import seconds
 from ownwords.personal.hmm.usage import NEW
@@ -60,7 +60,7 @@ class Record:
             for o in options
             if all(h.word == NEW or parser.vocabulary.takes(h.word, clip.key) for h in o.parse.hits)
         ]
-        if not (ranked := readings.ranked(options, SHARPNESS, compounds)):
+        if not (ranked := readings.ranked(options, compounds)):
             return Record(clip.key, said, takes)
         best = ranked[0]
         # A word such as "red" gives several readings of one parse, and the user said nothing more.
