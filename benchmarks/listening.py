@@ -134,8 +134,9 @@ def run(bench: Bench, minutes: int = MINUTES) -> Iterator[Row]:
         yield Row(f"{what}: demonstrations stored", counts["taught"], at_most=0)
         yield Row(f"{what}: errors", counts["error"], at_most=0)
         yield Row(f"{what}: share of a core", 100 * share, "%")
-        yield Row(f"{what}: memory", max(memory), "MB")
-        growth = max(memory[-third:]) - max(memory[:third])
+        yield Row(f"{what}: most memory at the end of a minute", max(memory), "MB")
+        # Medians, because the allocator holds on to a long clip's memory for a minute or so.
+        growth = float(np.median(memory[-third:]) - np.median(memory[:third]))
         yield Row(f"{what}: memory growth from first to last third", growth, "MB", at_most=30)
         yield Row("silent listening: share of a core", 100 * silent_share(room), "%", at_most=5)
     finally:
