@@ -127,8 +127,8 @@ class Transcriber:
         weight, match = max(weights, key=lambda pair: pair[0], default=(0, None))
         if match is None or weight <= 1:
             return None
-        found = (t for t, _ in commands if grammar.parse(t.text)[0].frame == match.frame)
-        winner = next(found, None) or Transcript.of_text(match.line.text)
+        searched = (t for t, _ in commands if grammar.parse(t.text)[0].frame == match.frame)
+        winner = next(searched, None) or Transcript.of_text(match.line.text)
         return (winner, top), *(command for command in commands if command[0] is not winner)
 
     def _begin(self, tree: Tree) -> tuple[float, str]:

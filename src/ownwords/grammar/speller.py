@@ -67,7 +67,7 @@ class Speller:
         allowed = np.full(len(self._groups) + _PART + 1, initials is None or ANY in initials)
         allowed[[self._groups[letter] for letter in initials or () if letter in self._groups]] = True
         allowed[: _PART + 1] = True, False, True
-        tokens = np.flatnonzero(following[: len(self._group_of)] > floor)
+        tokens: NDArray[np.intp] = np.flatnonzero(following[: len(self._group_of)] > floor)
         tokens = tokens[allowed[self._group_of[tokens]]]
         if len(tokens) > count:
             tokens = tokens[np.argpartition(-following[tokens], count)[:count]]
