@@ -2,6 +2,7 @@ import io
 import re
 import sqlite3
 import threading
+import time
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -206,6 +207,31 @@ def test_made_up_words_and_written_sentences_work_side_by_side(taught):
     own, written = taught.recognize(spoken(CALL)), taught.recognize(say("play some music"))
     assert (acted_on(own), own.source, own.hearing.unknown_words) == (CALL, "personal", ())
     assert (acted_on(written), written.source) == (RADIO, "grammar")
+
+
+def once_the_grammar_is_spared(assistant, audio):
+    deadline = time.monotonic() + 60
+    while (result := assistant.recognize(audio)).grammar is not None:
+        assert time.monotonic() < deadline
+        time.sleep(0.3)
+    return result
+
+
+def test_the_grammar_is_spared_only_for_words_that_it_makes_nothing_of(whisper):
+    with Assistant(whisper=whisper, grammar=GRAMMAR, background=True) as assistant:
+        assistant.add_device(LAMP)
+        taught = {"krandle": CALL, "turn the conservatory light off": OFF, "turn the light on": ON}
+        for words, frame in taught.items():
+            for take in takes(words, 3):
+                assistant.demonstrate(take, frame)
+        assert assistant.wait()
+        made_up, *familiar = (say(words, speed=153) for words in taught)
+        assert acted_on(once_the_grammar_is_spared(assistant, made_up)) == CALL
+        assert all(assistant.recognize(sentence).grammar is not None for sentence in familiar)
+        assert acted_on(assistant.recognize(say("play some music"))) == RADIO
+
+        assistant.learn_words("turn the lantern off", OFF)
+        assert acted_on(once_the_grammar_is_spared(assistant, made_up)) == CALL
 
 
 @pytest.mark.parametrize("background", [False, True])

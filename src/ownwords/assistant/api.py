@@ -63,6 +63,7 @@ class Assistant:
         self._subscribers: list[Callable[[], None]] = []
         self._workers: tuple[Worker, ...] = ()
         self._to_rehearse = False
+        self._consulted: Grammar | None = None
         try:
             self.choices = Choices.of(self.profile).but(model, learner)
             self.whisper = whisper or Whisper(self.choices.model)
@@ -310,6 +311,8 @@ class Assistant:
                 self._workers[1].nudge()
             else:
                 self._learning.cache()
+        elif self._workers and self._consulted not in (None, self.grammar):
+            self._workers[1].nudge()  # a changed grammar has to hear the demonstrations again
 
     def _rehearse(self) -> None:
         if self._to_rehearse:
@@ -322,7 +325,7 @@ class Assistant:
         if self._learning.settle():
             self._announce()
             self._learning.cache()
-        learning = self._learning
+        learning, self._consulted = self._learning, self.grammar
         while not learning.abandoned and self._recognition.look_ahead(
             learning.learnt, self._written.recognizer
         ):

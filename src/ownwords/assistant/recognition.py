@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -24,7 +25,7 @@ WITNESSES = 3
 ANSWERS = ("confirmed", "corrected")
 """The sources of demonstrations in which the user chose between readings."""
 LOOK_AHEAD = 40
-"""How many of the latest demonstrations are played in spare time. Others are when they are first needed."""
+"""For how many of the latest actions that is done in spare time. For others, it is when first needed."""
 NEGLIGIBLE = 0.05
 """A personal reading below this confidence hardly moves the grammar's, so it is not looked into."""
 
@@ -45,10 +46,26 @@ class Request:
         return Candidates(open=self.candidates.open | {action.name for action in self.candidates.actions})
 
 
+@dataclass(frozen=True)
+class _Opinion:
+    """The `frame` that the grammar took a demonstration for. `foreign`: it made nothing at all of it."""
+
+    frame: Frame | None
+    foreign: bool
+
+    @staticmethod
+    def of(heard: Hearing, grammar: Grammar) -> _Opinion:
+        frame = heard.readings[0].frame if _leans(heard) and not heard.unknown_words else None
+        # One of the grammar's words turns up by chance. Two may be a sentence that a real command resembles.
+        known = sum(map(grammar.knows, (heard.text or "").split()))
+        likely = sum(reading.confidence for reading in heard.readings) > 0.5
+        return _Opinion(frame, foreign=not likely and known < 2)
+
+
 class Recognition:
     def __init__(self, profile: Profile, whisper: Whisper, learner: Learner) -> None:
         self._profile, self._whisper, self._learner = profile, whisper, learner
-        self._read: WeakKeyDictionary[Grammar, dict[int, Frame | None]] = WeakKeyDictionary()
+        self._read: WeakKeyDictionary[Grammar, dict[int, _Opinion]] = WeakKeyDictionary()
 
     def run(
         self, speech: Speech, learnt: Learnt, grammar: GrammarRecognizer | None, request: Request
@@ -57,7 +74,9 @@ class Recognition:
         if not speech.silent:
             if learnt.model is not None:
                 personal = learnt.model.recognize(self._learner.features(speech), request.candidates)
-            if grammar is not None:
+            if grammar is not None and not (
+                personal and self._is_beyond(personal, learnt, grammar.grammar, request.caution)
+            ):
                 written = grammar.hear(speech, request.grammar_candidates)
         source: Source | None
         if personal is None or written is None or grammar is None:
@@ -121,18 +140,38 @@ class Recognition:
             return 2 * sum(votes := list(understood)) > len(votes)
         return any(understood)
 
+    def _is_beyond(self, personal: Hearing, learnt: Learnt, grammar: Grammar, caution: float) -> bool:
+        """Whether the grammar is already known to make nothing of these words, so that it need not run.
+
+        They must be a command that was demonstrated, and that no sentences which the grammar understands
+        could have been put together to give.
+        """
+        if not is_sure(personal, caution):
+            return False
+        rival, read = personal.readings[0].frame, self._read.get(grammar, {})
+        own = [member.id for member in learnt.members if rival.fits(member.frame)]
+        if not own or any(id not in read for id in own[-WITNESSES:]):
+            return False
+        familiar = [
+            m.frame
+            for m in learnt.members
+            if m.frame.name == rival.name and m.id in read and not read[m.id].foreign
+        ]
+        values = {value for frame in familiar for value in frame.slots.values()}
+        return not (familiar and values.issuperset(rival.slots.values()))
+
     def look_ahead(self, learnt: Learnt, grammar: GrammarRecognizer | None) -> bool:
-        """Play a recent demonstration to the grammar, so that no command waits for it. False when done."""
+        """Play a demonstration to the grammar, so that no command waits for it. False when done."""
         if grammar is None:
             return False
         read = self._read.setdefault(grammar.grammar, {})
-        unread = [member for member in learnt.members[-LOOK_AHEAD:] if member.id not in read]
+        unread = next((member for member in _likely_witnesses(learnt.members) if member.id not in read), None)
         if unread:
-            self._reading_of(unread[-1], grammar)
-        return bool(unread) and unread[-1].id in read
+            self._reading_of(unread, grammar)
+        return unread is not None and unread.id in read
 
     def _reading_of(self, demonstration: Demonstration, grammar: GrammarRecognizer) -> Frame | None:
-        """What the grammar makes of a demonstration, which is worked out once."""
+        """What the grammar takes a demonstration for, which is worked out once."""
         read = self._read.setdefault(grammar.grammar, {})
         if demonstration.id not in read:
             try:
@@ -141,10 +180,16 @@ class Recognition:
                 )
             except OwnwordsError:  # deleted a moment ago
                 return None
-            read[demonstration.id] = (
-                heard.readings[0].frame if _leans(heard) and not heard.unknown_words else None
-            )
-        return read[demonstration.id]
+            read[demonstration.id] = _Opinion.of(heard, grammar.grammar)
+        return read[demonstration.id].frame
+
+
+def _likely_witnesses(members: Sequence[Demonstration]) -> list[Demonstration]:
+    """The latest few demonstrations of each of the latest actions, newest first."""
+    by_action: dict[Frame, list[Demonstration]] = {}
+    for member in reversed(members):
+        by_action.setdefault(member.frame, []).append(member)
+    return [member for shown in islice(by_action.values(), LOOK_AHEAD) for member in shown[:WITNESSES]]
 
 
 def _leans(hearing: Hearing) -> bool:
