@@ -67,11 +67,11 @@ class Speller:
         allowed = np.full(len(self._groups) + _PART + 1, initials is None or ANY in initials)
         allowed[[self._groups[letter] for letter in initials or () if letter in self._groups]] = True
         allowed[: _PART + 1] = True, False, True
-        tokens: NDArray[np.intp] = np.flatnonzero(following[: len(self._group_of)] > floor)
+        tokens = np.flatnonzero(following[: len(self._group_of)] > floor)
         tokens = tokens[allowed[self._group_of[tokens]]]
         if len(tokens) > count:
             tokens = tokens[np.argpartition(-following[tokens], count)[:count]]
-        return tokens
+        return np.asarray(tokens, np.intp)
 
     def spell(self, unfinished: bytes, token: int) -> tuple[str, bytes] | None:
         """The characters that a token completes, and the bytes left over. None if they are not UTF-8."""
