@@ -12,7 +12,7 @@ from ownwords.assistant.cascade import Resolve, Source, agree, combine, is_sure
 from ownwords.assistant.learning import Learnt
 from ownwords.assistant.result import Result
 from ownwords.audio import read_audio
-from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError
+from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, Status
 from ownwords.personal.interface import Learner
 from ownwords.profile import Demonstration, Profile
 from ownwords.whisper import Speech, Whisper
@@ -28,6 +28,8 @@ LOOK_AHEAD = 40
 """For how many of the latest actions that is done in spare time. For others, it is when first needed."""
 NEGLIGIBLE = 0.05
 """A personal reading below this confidence hardly moves the grammar's, so it is not looked into."""
+CHANCE_WORDS = 2
+"""The grammar finds this many of its words in any sound. More may be a sentence that resembles a command."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +50,18 @@ class Request:
 
 @dataclass(frozen=True)
 class _Opinion:
-    """The `frame` that the grammar took a demonstration for. `foreign`: it made nothing at all of it."""
+    """The `frame` that the grammar took a demonstration for. `foreign` says that it could only guess."""
 
     frame: Frame | None
     foreign: bool
 
     @staticmethod
-    def of(heard: Hearing, grammar: Grammar) -> _Opinion:
+    def of(heard: Hearing, action: Frame, grammar: Grammar) -> _Opinion:
         frame = heard.readings[0].frame if _leans(heard) and not heard.unknown_words else None
-        # One of the grammar's words turns up by chance. Two may be a sentence that a real command resembles.
-        known = sum(map(grammar.knows, (heard.text or "").split()))
-        likely = sum(reading.confidence for reading in heard.readings) > 0.5
-        return _Opinion(frame, foreign=not likely and known < 2)
+        status = heard.status()
+        partly_right = status is Status.CONFIRM and _overlaps(heard.readings[0].frame, action)
+        sentence = sum(map(grammar.knows, (heard.text or "").split())) > CHANCE_WORDS
+        return _Opinion(frame, foreign=not (partly_right or sentence or status is Status.ACCEPTED))
 
 
 class Recognition:
@@ -180,7 +182,7 @@ class Recognition:
                 )
             except OwnwordsError:  # deleted a moment ago
                 return None
-            read[demonstration.id] = _Opinion.of(heard, grammar.grammar)
+            read[demonstration.id] = _Opinion.of(heard, demonstration.frame, grammar.grammar)
         return read[demonstration.id].frame
 
 
@@ -190,6 +192,10 @@ def _likely_witnesses(members: Sequence[Demonstration]) -> list[Demonstration]:
     for member in reversed(members):
         by_action.setdefault(member.frame, []).append(member)
     return [member for shown in islice(by_action.values(), LOOK_AHEAD) for member in shown[:WITNESSES]]
+
+
+def _overlaps(said: Frame, action: Frame) -> bool:
+    return said.name == action.name and (not said.slots or bool(said.slots.items() & action.slots.items()))
 
 
 def _leans(hearing: Hearing) -> bool:
