@@ -2,7 +2,8 @@
 
 The endpoint is when the audio arrived that showed the command to be over. The recogniser starts earlier, in
 the pause, so the whole wait from the end of the speech is given too. The page has changed once the frame
-with the switched device has been drawn. Own words are real recordings; the English is synthetic.
+with the switched device has been drawn, and only the change that was asked for counts. Own words are
+real recordings; the English is synthetic.
 """
 
 import sys
@@ -10,6 +11,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -17,7 +19,7 @@ import numpy as np
 from benchmarks.harness import Bench, Row
 from ownwords.assistant.live.endpointing import Endpointer
 from ownwords.audio import read_audio
-from ownwords.frames import SAMPLE_RATE, Frame, Samples
+from ownwords.frames import SAMPLE_RATE, Frame, Samples, Seconds
 from ownwords.whisper import Whisper
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -31,14 +33,26 @@ RESTING_SHARE = 0.1
 
 WATCH = """() => {
   window.changes = [];
-  const drawn = () => requestAnimationFrame(() => setTimeout(() => changes.push(Date.now() / 1000)));
+  const drawn = (records) => {
+    const switched = records.filter(({ target, oldValue }) => target.dataset.state !== oldValue);
+    const states = switched.map(({ target }) => `${target.dataset.device} ${target.dataset.state}`);
+    const note = () => changes.push([Date.now() / 1000, states]);
+    if (states.length) requestAnimationFrame(() => setTimeout(note));
+  };
   const house = document.querySelector(".house");
-  new MutationObserver(drawn).observe(house, { subtree: true, attributeFilter: ["data-state"] });
+  const watched = { subtree: true, attributeFilter: ["data-state"], attributeOldValue: true };
+  new MutationObserver(drawn).observe(house, watched);
 }"""
 
 
-def waits(window: Window, clips: Sequence[Samples]) -> list[tuple[float, float]]:
-    """For each command that was acted on, the seconds to the change from its endpoint and from its end."""
+class Change(NamedTuple):
+    after_endpoint: Seconds
+    after_speech: Seconds
+    right: bool
+
+
+def changes(window: Window, clips: Sequence[Samples], state: str) -> list[Change]:
+    """Play the clips, each of which should put the light of the next of ROOMS into `state`."""
     ends, push = [], Endpointer.push
 
     def noting(self, samples, activity, arrived):
@@ -50,11 +64,15 @@ def waits(window: Window, clips: Sequence[Samples]) -> list[tuple[float, float]]
     recording = np.concatenate([part for clip in clips for part in (clip, silence(GAP_SECONDS))])
     with patch.object(Endpointer, "push", noting):
         window.speak(recording)
+        began = time.time() + LEAD_SECONDS
         window.page.wait_for_timeout(1000 * (LEAD_SECONDS + len(recording) / SAMPLE_RATE + 1))
+    clip_ends = began + np.cumsum([len(clip) / SAMPLE_RATE + GAP_SECONDS for clip in clips]) - GAP_SECONDS
     found = []
-    for change in window.page.evaluate("changes.splice(0)"):
-        if before := [pair for pair in ends if pair[0] < change]:
-            found.append((change - before[-1][0], change - before[-1][1]))
+    for drawn, states in window.page.evaluate("changes.splice(0)"):
+        if before := [pair for pair in ends if pair[0] < drawn]:
+            endpoint, speech = before[-1]
+            room = ROOMS[np.abs(clip_ends - speech).argmin()]
+            found.append(Change(drawn - endpoint, drawn - speech, states == [f"{room}/light {state}"]))
     return found
 
 
@@ -67,10 +85,12 @@ def await_rest() -> None:
             return
 
 
-def rows(what: str, found: list[tuple[float, float]], said: int, target: float) -> Iterator[Row]:
-    yield Row(f"{what}: commands acted on at once, of {said}", len(found), at_least=said // 2)
+def rows(what: str, made: list[Change], said: int, target: float) -> Iterator[Row]:
+    found = [change for change in made if change.right]
+    yield Row(f"{what}: commands carried out at once, of {said}", len(found), at_least=said // 2)
+    yield Row(f"{what}: wrong changes", len(made) - len(found), at_most=0)
     if found:
-        endpoint, speech = zip(*found, strict=True)
+        endpoint, speech, _ = zip(*found, strict=True)
         yield Row(f"{what}: endpoint to page change, median", 1000 * median(endpoint), "ms", at_most=target)
         yield Row(f"{what}: endpoint to page change, slowest", 1000 * max(endpoint), "ms")
         yield Row(f"{what}: end of speech to page change, median", 1000 * median(speech), "ms")
@@ -88,7 +108,7 @@ def run(bench: Bench) -> Iterator[Row]:
     ):
         window.enter().page.evaluate(WATCH)
         english = [say(f"turn on the {room} light") for room in ROOMS]
-        yield from rows("Grammar", waits(window, english), len(english), 400)
+        yield from rows("Grammar", changes(window, english, "on"), len(english), 400)
 
         for entry in taught:
             if entry.frame in meanings:
@@ -99,4 +119,4 @@ def run(bench: Bench) -> Iterator[Row]:
         await_rest()
         own = [read_audio(next(entry.audio for entry in tested if entry.frame == word)) for word in meanings]
         window.page.evaluate("changes.length = 0")
-        yield from rows("Own words", waits(window, own), len(own), 150)
+        yield from rows("Own words", changes(window, own, "off"), len(own), 150)
