@@ -90,9 +90,6 @@ class Profile:
     def set(self, key: str, value: object) -> None:
         self._run("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
 
-    def unset(self, key: str) -> None:
-        self._run("DELETE FROM settings WHERE key = ?", [key])
-
     # Devices
 
     def devices(self) -> list[Schema]:

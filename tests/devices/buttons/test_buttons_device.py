@@ -26,7 +26,7 @@ def test_a_buttons_name_works_untrained_and_its_phrase_is_spoken(buttons):
 
 def test_a_rename_keeps_the_frame_and_a_new_button_never_inherits_one(buttons):
     first = buttons.add("Tea", phrase="Tea, please")
-    assert buttons.rename(first.id, "Drink").frame == first.frame
+    assert buttons.edit(first.id, name="Drink").frame == first.frame
     assert (Talk(buttons).frames("drink"), Talk(buttons).frames("tea")) == ({first.frame}, set())
     buttons.remove(first.id)
     assert buttons.resolve(first.frame) == ()

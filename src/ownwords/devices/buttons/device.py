@@ -82,9 +82,6 @@ class Buttons(Device):
         self.changed()
         return button
 
-    def rename(self, id: str, name: str) -> Button:
-        return self.edit(id, name=name)
-
     def remove(self, id: str) -> None:
         with self._editing:
             gone = self._button(id)
