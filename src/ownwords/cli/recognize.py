@@ -73,7 +73,10 @@ def recognize(
         Assistant(opened, grammar=grammar, model=model, progress=track, thresholds=thresholds) as assistant,
     ):
         if grammar is None and not assistant.demonstrations():
-            raise OwnwordsError(f"{profile}: has no demonstrations yet; add some with `ownwords learn`")
+            raise OwnwordsError(
+                f"{profile}: has no demonstrations yet; add some with `ownwords learn`, "
+                "or name another profile with --profile"
+            )
         for typed in text or ():
             _show(None, assistant.recognize_text(typed, caution=caution), as_json, tags)
         if clips:
