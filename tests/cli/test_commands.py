@@ -67,6 +67,13 @@ def test_recognize_prints_the_documented_line_for_each_clip_in_order(learnt, cli
     assert (second["audio"], second["frame"]) == ("call.wav", "call")
 
 
+def test_rules_for_another_device_leave_the_profile_working(learnt, cli):
+    before = learnt.read_bytes()
+    ran = cli("learn", "p", "--learner", "nmf", "--rules", "patience")
+    assert ran.code == 1 and "frames that the device lacks" in ran.err
+    assert learnt.read_bytes() == before
+
+
 def test_one_bad_clip_does_not_lose_the_others(learnt, cli, tmp_path):
     (tmp_path / "empty.wav").touch()
     write_wav(tmp_path / "quiet.wav", silence(1))

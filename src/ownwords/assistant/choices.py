@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from ownwords import personal
-from ownwords.frames import OwnwordsError
+from ownwords.frames import OwnwordsError, Schema
 from ownwords.personal.interface import Learner
 from ownwords.profile import Profile
 from ownwords.whisper import DEFAULT_MODEL
@@ -49,6 +49,14 @@ class Choices:
             rules=rules or kept.rules,
             restarts=restarts or kept.restarts,
         )
+
+    def check(self, schema: Schema) -> None:
+        """Refuse choices with which nothing could be learnt for these devices."""
+        self.make_learner()
+        if self.rules is not None:
+            from ownwords.personal.nmf.rules import parse_rules, rules_for
+
+            rules_for(schema, parse_rules(self.rules))
 
     def make_learner(self) -> Learner:
         if self.rules is None and self.restarts is None:

@@ -1,5 +1,6 @@
 """`ownwords learn`."""
 
+from functools import reduce
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +11,10 @@ from ownwords.assistant.choices import Choices
 from ownwords.assistant.transfer import Imported, read_batch
 from ownwords.cli.console import counted, err, out, track
 from ownwords.cli.options import LearnerOption, ModelOption, ProfileArgument
-from ownwords.frames import OwnwordsError
+from ownwords.frames import OwnwordsError, Schema
 from ownwords.frames.documents import read_schema
 from ownwords.profile import Profile
+from ownwords.profile.store import with_device
 from ownwords.whisper import Whisper
 
 
@@ -47,10 +49,10 @@ def learn(
     # Everything that can be wrong with the input is found before the profile is created or changed.
     with Profile(profile if profile.exists() or manifest is None else None, create=False) as before:
         stored, choices = before.devices(), Choices.of(before).but(model, learner, rules, restarts)
-    choices.make_learner()
     whisper = Whisper(choices.model)
     devices = [read_schema(path) for path in device or ()]
     batch = read_batch(manifest, devices, stored, track) if manifest else None
+    choices.check(Schema.merge(reduce(with_device, devices, stored)))
     if choices.learner != "nmf":
         whisper.warm()
 
