@@ -16,7 +16,7 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Features:
-    """One clip as a learner sees it: `values` (steps, dimensions), and each step's start in the clip (steps,)."""
+    """One clip as a learner sees it: `values` (steps, dimensions), and when each step starts (steps,)."""
 
     values: NDArray[Any]
     times: NDArray[np.float32]
@@ -110,4 +110,5 @@ class Learner(Protocol):
         seen, which is much quicker and nearly as good.
         """
 
-    def restore(self, schema: Schema, arrays: Arrays) -> Model: ...
+    def restore(self, schema: Schema, arrays: Arrays) -> Model:
+        """Bring a model back. `schema` may have gained frames, types and values since it was learnt."""

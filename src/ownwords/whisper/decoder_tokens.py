@@ -31,10 +31,12 @@ class Tokens:
         self.no_speech = self._untimed - 1  # named nospeech or nocaptions, depending on the checkpoint
         table = _byte_table()
         pieces = map(self._tokenizer.id_to_token, range(self.end))
-        self.spellings = [piece.translate(table).encode("latin-1") for piece in pieces]
+        self.spellings = [(piece or "").translate(table).encode("latin-1") for piece in pieces]
 
     def _special(self, name: str) -> int:
-        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+        if (token := self._tokenizer.token_to_id(f"<|{name}|>")) is None:
+            raise OwnwordsError(f"the model's tokenizer.json has no <|{name}|>, so it is not Whisper's")
+        return int(token)
 
     def encode(self, text: str) -> list[int]:
         """Text only: the name of a special token in it is dropped, not obeyed."""

@@ -22,8 +22,7 @@ class Graph:
     """A graph under construction. Values are known by name, and weights by their name in the checkpoint."""
 
     def __init__(self, checkpoint: Path) -> None:
-        self._checkpoint = safe_open(checkpoint, "np")
-        self._names = set(self._checkpoint.keys())
+        self._checkpoint: Any = safe_open(checkpoint, "np")
         self._serial = count()
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
@@ -36,7 +35,7 @@ class Graph:
 
     def bias(self, layer: str) -> NDArray[np.float32]:
         """A layer's bias; zeros for the key projections, which have none."""
-        if f"model.{layer}.bias" in self._names:
+        if f"model.{layer}.bias" in self._checkpoint.keys():  # noqa: SIM118 (it is no dict)
             return self.weight(f"{layer}.bias")
         return np.zeros(len(self.weight(f"{layer}.weight")), np.float32)
 
@@ -77,7 +76,7 @@ class Graph:
         return self.affine(x, weight, np.concatenate([self.bias(layer) for layer in layers]))
 
     def affine(self, x: str, weight: NDArray[np.float32], bias: NDArray[np.float32]) -> str:
-        """x (..., inputs) times weight (outputs, inputs), transposed, plus bias (outputs,), in 8-bit integers."""
+        """x (..., inputs) times weight (outputs, inputs), transposed, plus bias, in 8-bit integers."""
         scales = np.abs(weight).max(axis=1).clip(1e-12) / LARGEST_WEIGHT
         integers = self.constant(np.rint(weight.T / scales), np.int8)
         return self.op(

@@ -1,4 +1,4 @@
-"""The default learner: words as hidden Markov models over Whisper's features, found together with a grammar."""
+"""The default learner: hidden Markov words over Whisper's features, found together with a grammar."""
 
 from ownwords.personal.hmm.learner import HmmLearner
 

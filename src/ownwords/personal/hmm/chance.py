@@ -28,4 +28,5 @@ class Chance:
             shapes = [shape for shape in self._sizes if others <= shape]
             self._alike[others] = [self._outcomes[s] for s in shapes], sum(self._sizes[s] for s in shapes)
         outcomes, total = self._alike[others]
-        return sum(outcome[slot, value] for outcome in outcomes for value in values or [None]) / total
+        wanted: Collection[str | None] = [None] if values is None else values
+        return sum(outcome[slot, value] for outcome in outcomes for value in wanted) / total

@@ -9,6 +9,7 @@ import numpy as np
 from ownwords.personal.hmm.clips import FRAME, WHOLE
 from ownwords.personal.hmm.lattice import Lattice
 from ownwords.personal.hmm.parser import Parse, Parser
+from ownwords.personal.hmm.space import DIMENSIONS
 from ownwords.personal.hmm.usage import NEW
 
 USUAL, STRANGER, SPREAD = 0.62, 0.22, 0.1
@@ -16,6 +17,8 @@ USUAL, STRANGER, SPREAD = 0.62, 0.22, 0.1
 nearest that is known, and how much either varies."""
 PRIOR_TRIALS = 4
 """Those three count as this many trials."""
+TAUGHT = 1.0
+"""Log odds that a lone utterance of a command's length is one, before we listen to it."""
 FULL_WORD = 12
 """Loud steps from which one word's match is half as telling as a whole command's."""
 IN_CONTEXT = 3.0
@@ -77,6 +80,7 @@ def completeness(parser: Parser, parse: Parse) -> float:
     """The probability that the slots which a parse leaves empty were really not said.
 
     After a few demonstrations, a slot with no words may only be one whose words have not been found yet.
+    And one that the user has always said was as likely lost by us as left out by them.
     """
     phrasings = parser.phrasings
     empty = parser.slots(parse.pattern).keys() - {FRAME, WHOLE, *(hit.slot for hit in parse.hits)}
@@ -85,6 +89,8 @@ def completeness(parser: Parser, parse: Parse) -> float:
         for slot in empty
         if (filled := phrasings.filled[slot])
     )
+    if empty & phrasings.required(parse.pattern):
+        return 0.5
     return 1 - max(doubts, default=0) / 2
 
 
@@ -98,16 +104,19 @@ class Calibration:
     dip: float
 
     @staticmethod
-    def of(genuine: Sequence[Match], strangers: Sequence[Match]) -> "Calibration":
+    def of(genuine: Sequence[Match], strangers: Sequence[Match], dimensions: int) -> "Calibration":
         """`strangers` are demonstrations matched against the nearest word that is not theirs."""
+        scale = (DIMENSIONS / max(dimensions, DIMENSIONS)) ** 0.3  # weak directions dilute every cosine
         own, other = ([match.mean for match in matches] for matches in (genuine, strangers))
-        usual = float(np.median(own + [USUAL] * PRIOR_TRIALS))
+        usual = float(np.median(own + [scale * USUAL] * PRIOR_TRIALS))
+        # Takes from one sitting match each other better than tomorrow's will: half of any excess is believed.
+        usual = min(usual, (usual + scale * USUAL) / 2)
         # A few commands are unlike each other by construction, and a few takes alike, which says little
         # about all that may be said later. So trials can make us more careful than the prior, never less.
-        stranger = max(STRANGER, float(np.median(other + [STRANGER] * PRIOR_TRIALS)))
-        spread = max(SPREAD, float(np.std(own + [usual - SPREAD, usual + SPREAD] * (PRIOR_TRIALS // 2))))
-        dip = float(np.median([match.dip for match in genuine if match.dip] + [DIP] * PRIOR_TRIALS))
-        return Calibration(usual, min(stranger, usual - SPREAD), spread, max(DIP, dip))
+        stranger = max(scale * STRANGER, float(np.median(other + [scale * STRANGER] * PRIOR_TRIALS)))
+        spread = max(scale * SPREAD, float(np.std(own + [usual] * PRIOR_TRIALS)))
+        dip = max(DIP, float(np.median([match.dip for match in genuine if match.dip] + [DIP] * PRIOR_TRIALS)))
+        return Calibration(usual, min(stranger, usual - spread), spread, dip)
 
     def belief(self, match: Match) -> float:
         """The probability that the parse is a command, made of the known words that it seems to be."""
@@ -115,13 +124,15 @@ class Calibration:
             return 0.0
         others = len(match.cosines) - 1
         odds = [
-            self._evidence(match.mean, self.stranger) + IN_CONTEXT * min(2, others),
+            TAUGHT + self._evidence(match.mean, self.stranger) + IN_CONTEXT * min(2, others),
             (MOST_STRAY - match.stray) / STRAY_SPREAD,
             (self.dip + FOREIGN_DIP - match.dip) / DIP_SPREAD,
         ]
         for cosine, length, untaught in zip(match.cosines, match.lengths, match.untaught, strict=True):
             if others:
-                odds.append(IN_CONTEXT + self._evidence(cosine, self.stranger) * min(1, length / FULL_WORD) / 2)
+                odds.append(
+                    IN_CONTEXT + self._evidence(cosine, self.stranger) * min(1, length / FULL_WORD) / 2
+                )
             if untaught:
                 # People mostly say what they have taught, however many values the device has.
                 prior = np.log((1 - untaught / 4) / (untaught / 4))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ownwords.personal.hmm.usage import NEW
 
 ALIKE = 0.35
 """Two takes with one meaning are of one word if they match by this share of the level."""
-DISTINCT = 0.12
+DISTINCT = 0.2
 """Values have words of their own if their takes match by this much more of the level than others' do."""
 MOST_COMPARED = 48
 """Takes compared pair by pair. Older ones find their word in the next round of training."""
@@ -52,7 +53,11 @@ def separate(clips: Sequence[Clip], level: float, numbers: Iterator[int]) -> Non
         same = ~different & ~np.eye(len(values), dtype=bool)
         if different.any() and same.any():
             scores = _likeness(takes[-MOST_COMPARED:])
-            if scores[same].mean() - scores[different].mean() > DISTINCT * level:
+            repeated = [rows for value in set(values) if (rows := values == value).sum() > 1]
+            gains = [
+                scores[rows][same[rows]].mean() - scores[rows][different[rows]].mean() for rows in repeated
+            ]
+            if np.mean(gains) > DISTINCT * level:
                 words = defaultdict[str, int](numbers.__next__)
                 for _, span in takes:
                     span.word = words[span.label.value]
@@ -65,7 +70,7 @@ def _groups(takes: Sequence[Take], alike: float) -> Iterator[list[Take]]:
     while left.any():
         support = (np.maximum(scores - alike, 0) * left).sum(axis=1) * left
         members = left & (scores[support.argmax()] >= alike)
-        yield [takes[i] for i in np.flatnonzero(members)]
+        yield list(compress(takes, members))
         left &= ~members
 
 

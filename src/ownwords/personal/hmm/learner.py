@@ -26,7 +26,7 @@ CONVINCING = 0.8
 
 
 class HmmLearner:
-    cache_key = "hmm-6"
+    cache_key = "hmm-7"
 
     def features(self, speech: Speech) -> Features:
         return extract(speech)

@@ -41,7 +41,8 @@ class HmmModel:
     @cached_property
     def calibration(self) -> Calibration:
         genuine = [record.match for record in self.records if record.right and record.match]
-        return Calibration.of(genuine, [record.rival_match for record in self.records if record.rival_match])
+        strangers = [record.rival_match for record in self.records if record.rival_match]
+        return Calibration.of(genuine, strangers, self.space.axes.shape[1])
 
     def recognize(self, features: Features, candidates: Candidates | None = None) -> Hearing:
         if not len(features.values):
@@ -50,9 +51,7 @@ class HmmModel:
             known = (action for action in candidates.actions if self.compounds.schema.fault(action) is None)
             candidates = Candidates(tuple(map(self.compounds.split, known)), candidates.open)
         lattice = self.parser.lattice(self.space.place(features), decibels(features))
-        ranked = readings.ranked(
-            readings.options(self.parser, lattice, candidates), self.compounds
-        )
+        ranked = readings.ranked(readings.options(self.parser, lattice, candidates), self.compounds)
         if not ranked:
             return Hearing()
         best = ranked[0]

@@ -53,9 +53,8 @@ class Network:
     def parse(self, lattice: Lattice, bonuses: Floats | None = None) -> Parse:
         bonuses = self.bonuses if bonuses is None else bonuses
         score, found = best_path(lattice.scores, lattice.gaps, self.entries, bonuses, self.transitions)
-        return Parse(
-            self.pattern, score, tuple(Hit(*self.offers[e], start, end) for e, start, end in found.tolist())
-        )
+        hits = (Hit._make((*self.offers[entry], start, end)) for entry, start, end in found.tolist())
+        return Parse(self.pattern, score, tuple(hits))
 
 
 class Parser:
@@ -99,7 +98,7 @@ class Parser:
 
     @cached_property
     def free(self) -> list[Network]:
-        """The ways of saying anything, with every value of a slot, and every whole command, equally likely."""
+        """The ways of saying anything, with all values of a slot, and all whole commands, equally likely."""
         networks = []
         for pattern in dict.fromkeys(pattern for pattern, _ in self.phrasings.counts):
             offers = [
@@ -112,7 +111,7 @@ class Parser:
         return networks
 
     def senses(self, pattern: str, kind: str, word: int) -> dict[str, float]:
-        """The probability of each value given a word. A new word can only be put down to a value with none."""
+        """The probability of each value given a word. A new word can only mean a value that has none."""
         chances = self._values_by_word(pattern, kind)[word]
         total = sum(chances.values())
         return {v: p / total for v, p in chances.items() if word != NEW or (kind, v) not in self.words_for}
@@ -155,6 +154,6 @@ class Parser:
             pattern,
             [(slot, word) for slot, word, _ in offers],
             np.array(entries, np.int32).reshape(-1, 3),
-            np.log(np.array([chance for _, _, chance in offers], np.float32)) / NATS,
+            (np.log([chance for _, _, chance in offers]) / NATS).astype(np.float32),
             self._transitions[shape],
         )

@@ -87,6 +87,11 @@ class Phrasings:
         counts = own + BORROWED * _rows_to_one(pooled + used / used.sum()) + UNHEARD * used / used.sum()
         return np.log((1 - doubt) * _rows_to_one(counts) + doubt / len(nodes)).astype(np.float32)
 
+    def required(self, pattern: str) -> set[str]:
+        """The slots that the user has said in every order of a pattern."""
+        orders = [set(slots) for owner, slots in self.counts if owner == pattern]
+        return set.intersection(*orders) if orders else set()
+
     def continues(self, pattern: str, slots: tuple[str, ...]) -> bool:
         """Whether the user has been heard to go on after `slots`, or never to stop there."""
         last = slots[-1]

@@ -21,7 +21,10 @@ SHARPNESS = 6.0
 """Log odds between two readings, per unit of summed cosine."""
 REACH = 3.0
 """A parse this far behind the best, in summed cosines, is too improbable to vary."""
+CLOSE = 0.5
+"""After a second word this close behind, a third is tried."""
 WHOLE_RIVALS = 5
+PLAUSIBLE = 0.02
 MOST_MEANINGS = 8
 """Meanings kept for one parse whose words each cover several values."""
 IMPOSSIBLE = 0.05
@@ -46,6 +49,7 @@ class Ranked(NamedTuple):
 
 
 def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> list[Option]:
+    """Candidates compete with what would be heard without them, so that they cannot force a reading."""
     free = [option for parse in _free_parses(parser, lattice) for option in _meanings(parser, parse)]
     if candidates is None:
         return free
@@ -57,12 +61,10 @@ def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> 
     ]
     covered = {id(o.parse) for o in free if o.frame and any(o.frame.fits(action) for action in actions)}
     for option in free:
-        if (option.frame and option.frame.name in candidates.open) or (
-            option.frame is None and id(option.parse) not in covered
-        ):
+        if option.frame and option.frame.name in candidates.open:
             found.append(option)
         elif id(option.parse) not in covered:
-            found.append(Option(None, option.parse, option.prior + log(IMPOSSIBLE)))
+            found.append(Option(None, option.parse, option.prior + (log(IMPOSSIBLE) if option.frame else 0)))
     return found
 
 
@@ -103,7 +105,9 @@ def _variations(network: Network, lattice: Lattice, best: Parse) -> Iterator[Par
         bonuses[network.offers.index(hit[:2])] = NEVER
         yield (second := network.parse(lattice, bonuses))
         for other in second.hits:
-            if other.slot == hit.slot and (NEW in (hit.word, other.word) or second.score > best.score - 0.5):
+            if other.slot == hit.slot and (
+                NEW in (hit.word, other.word) or second.score > best.score - CLOSE
+            ):
                 bonuses[network.offers.index(other[:2])] = NEVER
                 yield network.parse(lattice, bonuses)
     slots = np.array([slot for slot, _ in network.offers])
@@ -151,7 +155,7 @@ def ranked(found: list[Option], compounds: Compounds) -> list[Ranked]:
     wholes = [
         o.frame
         for o, p in zip(found, chances, strict=True)
-        if o.frame and o.parse.pattern == WHOLE and p > 0.02
+        if o.frame and o.parse.pattern == WHOLE and p > PLAUSIBLE
     ]
     shares: dict[Frame, float] = defaultdict(float)
     parses: dict[Frame, Parse] = {}

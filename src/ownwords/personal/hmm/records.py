@@ -86,7 +86,8 @@ class Record:
         frames = {name: fields[name] and Frame(*fields[name]) for name in ("said", "heard", "rival")}
         matches = {name: fields[name] and Match(*fields[name]) for name in ("match", "rival_match")}
         takes = tuple(Placed(word, Label(*label), start, end) for word, label, start, end in fields["takes"])
-        return Record(**fields | frames | matches | {"takes": takes})
+        restored: dict[str, Any] = fields | frames | matches | {"takes": takes}
+        return Record(**restored)
 
 
 def _apart(one: Frame, other: Frame) -> bool:

@@ -21,7 +21,8 @@ def best_path(
     `scores` (steps, states) and `gaps` (steps,) say how well a state, or no word, explains a step.
     `entries` (n, 3) lists the words on offer as (slot from 1, first state, number of states), and each
     costs its `bonuses` (n,). `transitions` (slots + 1, slots + 1) scores one slot after another, with 0
-    for both ends. Returns the score above that of gaps alone, and (entry, first step, last step + 1) for each word.
+    for both ends. Returns the score above that of gaps alone,
+    and (entry, first step, last step + 1) for each word.
 
     Each slot keeps only its best history at each step, so the work is linear in the entries and quadratic
     in the slots, never exponential.
@@ -82,7 +83,7 @@ def best_path(
 
 @njit(cache=True, nogil=True)
 def align(scores: Floats) -> tuple[float, NDArray[np.int32], Floats]:
-    """Pass through one word's states, `scores` (steps, states): the total, and each step's state and score."""
+    """Pass through one word's states, `scores` (steps, states): the total, each step's state and score."""
     steps, count = scores.shape
     total = np.full((steps, count), NEVER, np.float32)
     moves = np.zeros((steps, count), np.int32)

@@ -18,8 +18,8 @@ POOL = 2
 STEP_SECONDS = POOL * STEP / SAMPLE_RATE
 EDGE_STEPS = 3
 """Encoder steps kept beside each sound. The rest of a pause is dropped, so its length cannot matter."""
-DIMENSIONS = 256
-"""Directions kept. The weaker half of Whisper-base's is mostly noise."""
+DIMENSIONS, FEW_STEPS = 256, 6000
+"""Directions kept. With FEW_STEPS there is time for twice as many, which words with few takes need."""
 QUIET_DB = -36.0
 """Steps this far below the loudest are pauses; those above half of it are wholly speech."""
 MOST_STEPS = 12_000
@@ -32,14 +32,11 @@ LEAST_VARIATION = 0.1
 
 def extract(speech: Speech) -> Features:
     """Values are (steps, width + 1): the encoder's middle layer, then decibels below the loudest step."""
-    return pooled(speech.middle, speech.times, speech.trimmed.sounding, step_decibels(speech.trimmed.samples))
-
-
-def pooled(middle: Floats, times: Floats, sounding: NDArray[np.bool_], decibels: Floats) -> Features:
+    sounding, levels = speech.trimmed.sounding, step_decibels(speech.trimmed.samples)
     near = widen(sounding, EDGE_STEPS) if sounding.any() else ~sounding
     groups = np.flatnonzero(near)[: near.sum() // POOL * POOL].reshape(-1, POOL)
-    values = np.column_stack([middle, decibels - decibels.max()])[groups].mean(axis=1)
-    return Features(values.astype(np.float16), times[groups[:, 0]])
+    values = np.column_stack([speech.middle, levels - levels.max()])[groups].mean(axis=1)
+    return Features(values.astype(np.float16), speech.times[groups[:, 0]])
 
 
 def decibels(features: Features) -> Floats:
@@ -82,7 +79,8 @@ class Space:
             len(steps) + prior
         )
         variances, directions = np.linalg.eigh(covariance)
-        axes = (directions / np.sqrt(variances + 1))[:, -DIMENSIONS:] / spread[:, None]
+        kept = DIMENSIONS * (2 if len(steps) <= FEW_STEPS and stride == 1 else 1)
+        axes = (directions / np.sqrt(variances + 1))[:, -kept:] / spread[:, None]
         return Space(mean, np.ascontiguousarray(axes, np.float32))
 
     def place(self, features: Features) -> Floats:

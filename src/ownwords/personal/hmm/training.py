@@ -29,7 +29,6 @@ FEW_LEFT = 0.02
 """No further search is made when only this share of the labels lacks a word."""
 IMPLIED = 0.8
 """A slot needs no word to say that it is filled if the other words make that this probable."""
-LOG = None
 
 
 class Training:
@@ -59,8 +58,6 @@ class Training:
         self._review()
         self._steady()
         self._realign(self._parser(lend=True), self._clips, new_words=True)
-        if LOG:
-            LOG(self, "end")
         drop_false_parts(self._schema, self._clips)
         wholes = whole_copies(self._schema, self._clips, Counter(clip.frame.name for clip in self._clips))
         name_wholes(wholes, self._level, self._numbers)

@@ -40,19 +40,26 @@ class Usage:
             for kind, count in kinds.items():
                 if count > 1 and entry.takes >= BROAD_TAKES and kind not in (FRAME, WHOLE):
                     self._broad[kind].append(word)
+        # While exploring, a word with most of its type's takes is tried for the other values too.
+        self._dominant = {
+            kind: [word]
+            for (kind, _), found in self.words_for.items()
+            for word, takes in found.items()
+            if exploring and takes >= max(BROAD_TAKES, self._takes[kind] / 2) and kind not in (FRAME, WHOLE)
+        }
 
     def chances(self, meaning: Meaning) -> dict[int, float]:
         """The probability of each word when the user says this value.
 
-        A new way of saying it may be the word for its namesake in a better known type (column 3 is said like
-        the card 3), a word that already covers several values of its type, or one never heard.
+        A new way of saying it may be the word for its namesake in a better known type (column 3 is said
+        like the card 3), a word that already covers several values of its type, or one never heard.
         """
         if meaning not in self._chances:
             chances: dict[int, float] = defaultdict(float, self.words_for.get(meaning, {}))
             loans = self._loans(meaning)
             for word, share in loans.items():
                 chances[word] += NOVELTY * share
-            for word in (broad := self._broad.get(meaning[0], [])):
+            for word in (broad := self._broad.get(meaning[0]) or self._dominant.get(meaning[0], [])):
                 chances[word] += NOVELTY * BROADENING / len(broad)
             chances[NEW] = NOVELTY * (1 - sum(loans.values()))
             total = sum(chances.values())
@@ -60,7 +67,7 @@ class Usage:
         return self._chances[meaning]
 
     def _loans(self, meaning: Meaning) -> dict[int, float]:
-        """The share of a value's new ways that falls to each namesake's word, by how its type has borrowed."""
+        """The share of a value's new ways for each namesake's word, by how its type has borrowed."""
         kind, value = meaning
         if len(self._schema.types.get(kind, ())) < 2 or not (self._takes[kind] or self._exploring):
             return {}

@@ -103,7 +103,7 @@ class Vocabulary:
 
     @staticmethod
     def residuals(clips: Sequence[Clip]) -> Floats:
-        """How the steps of words differ from what their other takes lead one to expect (steps, dimensions)."""
+        """How steps differ from what their word's other takes lead one to expect (steps, dimensions)."""
         shares: dict[int, Share] = defaultdict(Share)
         words = _add({}, clips, shares)
         rows = [clips[0].steps[:0]]
