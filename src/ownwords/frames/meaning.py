@@ -74,7 +74,7 @@ class Schema:
             for frame, slots in schema.frames.items():
                 if owners.setdefault(frame, schema.name) != schema.name:
                     raise OwnwordsError(
-                        f"devices {owners[frame]!r} and {schema.name!r} both have the frame {frame!r}"
+                        f"devices {owners[frame]!r} and {schema.name!r} both have a frame {frame!r}"
                     )
                 frames[frame] = {slot: f"{schema.name}/{kind}" for slot, kind in slots.items()}
         return Schema("+".join(dict.fromkeys(owners.values())), types, frames)
