@@ -1,6 +1,28 @@
-"""`python -m ownwords` is the `ownwords` command."""
+"""The `ownwords` command as a process, which `python -m ownwords` also starts."""
+
+import os
+import sys
+import threading
 
 from ownwords.cli import main
 
+
+def run() -> None:
+    try:
+        main()
+    except SystemExit as ending:
+        if not _is_loading() or not isinstance(ending.code, int):
+            raise
+        # The profile is closed, but a model may still be loading. Python would stop that thread inside ONNX
+        # Runtime, which aborts the process.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(ending.code)
+
+
+def _is_loading() -> bool:
+    return any(thread.name.startswith("ownwords") for thread in threading.enumerate())
+
+
 if __name__ == "__main__":
-    main()
+    run()

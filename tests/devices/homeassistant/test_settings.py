@@ -105,6 +105,7 @@ def test_a_token_that_is_refused_is_not_tried_again(profile):
         before = set(threading.enumerate())
         home = homeassistant.load(profile)
         for thread in set(threading.enumerate()) - before:
-            thread.join(60)
+            if thread.name == "home-assistant":
+                thread.join(60)
     assert len(attempts) == 1
     assert "does not accept this token" in home.view()["message"]
