@@ -12,6 +12,7 @@ from ownwords.grammar.decoding import TRIGRAM_WEIGHT, Transcriber
 from ownwords.grammar.evidence import Evidence, Thresholds
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.speller import Speller
+from ownwords.whisper.cores import one_blas_thread
 
 if TYPE_CHECKING:
     from ownwords.whisper import Speech, Whisper
@@ -49,6 +50,7 @@ class GrammarRecognizer:
     def hear(self, speech: Speech, candidates: Candidates | None = None) -> Hearing:
         return self.analyse(speech, candidates).hearing(self.thresholds)
 
+    @one_blas_thread()
     def analyse(self, speech: Speech, candidates: Candidates | None = None) -> Evidence:
         """Do all the decoding, and leave the thresholds to the caller."""
         return weigh(self._open().decode(speech), self.grammar, candidates)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import threading
 from collections.abc import Callable
 from functools import cached_property
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples
 from ownwords.whisper import encoder, store
+from ownwords.whisper.cores import runtime_threads
 from ownwords.whisper.speech import Speech
 from ownwords.whisper.window import find_sinks
 
@@ -112,7 +112,7 @@ def _open(path: Path) -> InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    options.intra_op_num_threads = int(os.environ.get("OWNWORDS_THREADS") or _usable_cores())
+    options.intra_op_num_threads = runtime_threads()
     # Every clip has its own length, so a planned memory layout would never be used twice.
     options.enable_mem_pattern = False
     # And an arena would hold on to the most that any clip has needed, for each graph.
@@ -120,9 +120,3 @@ def _open(path: Path) -> InferenceSession:
     # Each graph has its own workers, which would otherwise spin on while the next stage needs the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-
-def _usable_cores() -> int:
-    """Products this small gain nothing from more than four threads."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(4, cores or 1)

@@ -21,6 +21,7 @@ from ownwords.personal.hmm.space import Floats, Space, decibels, seconds
 from ownwords.personal.hmm.usage import NEW
 from ownwords.personal.hmm.vocabulary import Entry, Vocabulary
 from ownwords.personal.interface import Arrays, Features, Lexicon
+from ownwords.whisper.cores import one_blas_thread
 
 MOST_READINGS = 6
 LEAST_SHARE = 1e-4
@@ -44,6 +45,7 @@ class HmmModel:
         strangers = [record.rival_match for record in self.records if record.rival_match]
         return Calibration.of(genuine, strangers, self.space.axes.shape[1])
 
+    @one_blas_thread()
     def recognize(self, features: Features, candidates: Candidates | None = None) -> Hearing:
         if not len(features.values):
             return Hearing()
