@@ -31,8 +31,8 @@ DIP, FOREIGN_DIP, DIP_SPREAD = 0.15, 0.2, 0.04
 MOST_STRAY, STRAY_SPREAD = 0.55, 0.06
 """A cough or an "ah" may go with a command, but a clip that is over half unfamiliar is other talk."""
 NEIGHBOUR = 0.7
-"""How well an untaught value of a slot may match a taught one, as a share of the usual match. Values of one
-type, such as letters or numbers, are more alike than words at large."""
+"""How well an untaught value in a sentence may match a taught one, as a share of the usual match. Values of
+one type, such as letters or numbers, are more alike than words at large."""
 NOVICE = 12
 """With this many demonstrations of a slot and no word found, it is as likely missed by us as not said."""
 
@@ -133,7 +133,7 @@ class Calibration:
                 odds.append(
                     IN_CONTEXT + self._evidence(cosine, self.stranger) * min(1, length / FULL_WORD) / 2
                 )
-            if untaught:
+            if others and untaught:
                 # People mostly say what they have taught, however many values the device has.
                 prior = np.log((1 - untaught / 4) / (untaught / 4))
                 odds.append(prior + self._evidence(cosine, NEIGHBOUR * self.usual))
