@@ -17,9 +17,9 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.harness import Bench, Row
-from ownwords.assistant.live.endpointing import Endpointer
 from ownwords.audio import read_audio
 from ownwords.frames import SAMPLE_RATE, Frame, Samples, Seconds
+from ownwords.listening.endpointing import Endpointer
 from ownwords.whisper import Whisper
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -56,9 +56,9 @@ def changes(window: Window, clips: Sequence[Samples], state: str) -> list[Change
     ends, push = [], Endpointer.push
 
     def noting(self, samples, activity, arrived):
-        if (heard := push(self, samples, activity, arrived)) and heard.utterance and heard.clear:
+        if (heard := push(self, samples, activity, arrived)) and heard.decision.clear:
             to_wall = time.time() - time.monotonic()
-            ends.append((arrived + to_wall, heard.utterance.end + to_wall))
+            ends.append((arrived + to_wall, heard.end + to_wall))
         return heard
 
     recording = np.concatenate([part for clip in clips for part in (clip, silence(GAP_SECONDS))])

@@ -17,6 +17,27 @@ def whisper():
     return Whisper()
 
 
+@pytest.fixture
+def rooms(whisper):
+    from support.live import Room
+
+    made = []
+
+    def make(*arguments, **options):
+        made.append(Room(whisper, *arguments, **options))
+        return made[-1]
+
+    yield make
+    for room in made:
+        room.close()
+        assert not [error for error in room.of("error") if "a fault" in error["text"]]
+
+
+@pytest.fixture
+def room(rooms):
+    return rooms()
+
+
 @pytest.fixture(autouse=True)
 def _spare_the_users_profile(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("OWNWORDS_PROFILE", str(tmp_path_factory.mktemp("home") / "default.profile"))

@@ -53,6 +53,15 @@ def test_with_no_set_up_it_runs_the_house(cli, tmp_path):
     assert [action["label"] for action in acted(ran.out)] == ["Turn on the kitchen light"]
 
 
+def test_every_event_says_where_in_the_stream_it_happened(cli, tmp_path):
+    command = say("turn on the kitchen light")
+    ran = cli("listen", write_wav(tmp_path / "a.wav", stream(silence(20), command, silence(9))), "--all")
+    events = [json.loads(line) for line in ran.out.splitlines()]
+    assert [event["at"] for event in events] == sorted(event["at"] for event in events)
+    (at,) = (event["at"] for event in events if event["type"] == "acted")
+    assert at == pytest.approx(23.5 + len(command) / 16_000, abs=1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

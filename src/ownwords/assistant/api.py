@@ -10,15 +10,16 @@ import numpy as np
 
 from ownwords.assistant import transfer
 from ownwords.assistant.background import Worker
-from ownwords.assistant.cascade import Resolve
 from ownwords.assistant.choices import Choices
 from ownwords.assistant.learning import Learning
 from ownwords.assistant.progress import Progress, quietly
-from ownwords.assistant.recognition import Recognition, Request
+from ownwords.assistant.recognition import Recognition
 from ownwords.assistant.result import Result
 from ownwords.assistant.review import Review, review
 from ownwords.assistant.written import Written
 from ownwords.audio.files import MAX_AUDIO_BYTES, check_samples, decode_audio, encode_audio, read_audio
+from ownwords.decision import Context, Hypotheses, decide
+from ownwords.decision.confidence import Resolve
 from ownwords.frames import DEFAULT_CAUTION, Candidates, Frame, Hearing, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_from_data, frame_to_data, read_schema
 from ownwords.frames.text import read_bytes, read_yaml
@@ -171,13 +172,8 @@ class Assistant:
 
         With `resolve`, the grammar's readings are left as they were said, for the caller to resolve.
         """
-        speech = self.hear(audio)
-        if not self._workers:
-            self.learn()
-        grammar = self._written.recognizer if use_grammar else None
-        return self._recognition.run(
-            speech, self._learning.learnt, grammar, self._request(candidates, caution, resolve)
-        )
+        context = _context(candidates, resolve)
+        return self._result(self.hypothesize(audio, context, use_grammar=use_grammar), context, caution)
 
     def recognize_text(
         self,
@@ -188,18 +184,35 @@ class Assistant:
         resolve: Resolve | None = None,
     ) -> Result:
         """A typed command, read by the grammar."""
+        context = _context(candidates, resolve)
+        return self._result(self.read(text, context), context, caution)
+
+    def hypothesize(self, audio: Audio, context: Context, *, use_grammar: bool = True) -> Hypotheses:
+        """What each recogniser makes of a clip, with nothing decided."""
+        speech = self.hear(audio)
+        if not self._workers:
+            self.learn()
+        grammar = self._written.recognizer if use_grammar else None
+        return self._recognition.run(speech, self._learning.learnt, grammar, context)
+
+    def read(self, text: str, context: Context) -> Hypotheses:
+        """What the grammar makes of a typed command, with nothing decided."""
         if not self._workers:
             self._written.update()
-        request, grammar = self._request(candidates, caution, resolve), self._written.grammar
-        hearing = grammar.read(text, request.grammar_candidates) if grammar else Hearing(text=text)
-        return Result(
-            hearing, hearing.status(request.caution), "grammar" if hearing.readings else None, None, hearing
+        grammar = self._written.grammar
+        return Hypotheses(
+            None, grammar.read(text, context.grammar_candidates) if grammar else Hearing(text=text)
         )
 
-    def _request(self, candidates: Possible, caution: float | None, resolve: Resolve | None) -> Request:
-        if not isinstance(candidates, Candidates | None):
-            candidates = Candidates(tuple(map(_spelt, candidates)))
-        return Request(candidates, self._caution if caution is None else caution, resolve)
+    def refuse(self, hypotheses: Hypotheses, frames: Sequence[Frame]) -> None:
+        """Learn that some speech meant none of `frames`."""
+        self._recognition.refuse(hypotheses, frames)
+
+    def _result(self, found: Hypotheses, context: Context, caution: float | None) -> Result:
+        decision = decide(found, context, self._caution if caution is None else caution)
+        return Result(
+            decision.hearing, decision.status, decision.source, found.personal, found.grammar, found.speech
+        )
 
     # Demonstrations
 
@@ -296,7 +309,7 @@ class Assistant:
 
     def review(self, candidates: Possible = None, resolve: Resolve | None = None) -> Review:
         """How reliable each command is, and which of the `candidates` to demonstrate next."""
-        possible = self._request(candidates, None, resolve).candidates
+        possible = _context(candidates, resolve).candidates
         return review(self.schema, self.demonstrations(), self.lexicon().trials, possible, resolve)
 
     def _nudge(self) -> None:
@@ -368,6 +381,12 @@ class Assistant:
             self.profile.add_texts("supplied", lines)
         self._written.update()
         return len(lines)
+
+
+def _context(candidates: Possible, resolve: Resolve | None) -> Context:
+    if not isinstance(candidates, Candidates | None):
+        candidates = Candidates(tuple(map(_spelt, candidates)))
+    return Context(candidates, resolve)
 
 
 def _schema(device: Schema | Path | str) -> Schema:

@@ -8,11 +8,11 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from ownwords.assistant.cascade import Resolve, Source, agree, combine, is_sure
 from ownwords.assistant.learning import Learnt
-from ownwords.assistant.result import Result
 from ownwords.audio import read_audio
-from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, Status
+from ownwords.decision import Context, Hypotheses
+from ownwords.decision.confidence import Resolve, agree, is_sure
+from ownwords.frames import Frame, Hearing, OwnwordsError, Status
 from ownwords.personal.interface import Learner
 from ownwords.profile import Demonstration, Profile
 from ownwords.whisper import Speech, Whisper
@@ -30,22 +30,6 @@ NEGLIGIBLE = 0.05
 """A personal reading below this confidence hardly moves the grammar's, so it is not looked into."""
 CHANCE_WORDS = 2
 """The grammar finds this many of its words in any sound. More may be a sentence that resembles a command."""
-
-
-@dataclass(frozen=True)
-class Request:
-    """The circumstances of one command."""
-
-    candidates: Candidates | None
-    caution: float
-    resolve: Resolve | None
-
-    @property
-    def grammar_candidates(self) -> Candidates | None:
-        """A device that resolves commands itself understands slots, such as "red", that no action has."""
-        if self.candidates is None or self.resolve is None:
-            return self.candidates
-        return Candidates(open=self.candidates.open | {action.name for action in self.candidates.actions})
 
 
 @dataclass(frozen=True)
@@ -70,28 +54,24 @@ class Recognition:
         self._read: WeakKeyDictionary[Grammar, dict[int, _Opinion]] = WeakKeyDictionary()
 
     def run(
-        self, speech: Speech, learnt: Learnt, grammar: GrammarRecognizer | None, request: Request
-    ) -> Result:
+        self, speech: Speech, learnt: Learnt, grammar: GrammarRecognizer | None, context: Context
+    ) -> Hypotheses:
         personal = written = None
         if not speech.silent:
             if learnt.model is not None:
-                personal = learnt.model.recognize(self._learner.features(speech), request.candidates)
-            if grammar is not None and not (
-                personal and self._is_beyond(personal, learnt, grammar.grammar, request.caution)
-            ):
-                written = grammar.hear(speech, request.grammar_candidates)
-        source: Source | None
+                personal = learnt.model.recognize(self._learner.features(speech), context.candidates)
+            if grammar is not None and not (personal and self._is_beyond(personal, learnt, grammar.grammar)):
+                written = grammar.hear(speech, context.grammar_candidates)
+        found = Hypotheses(personal, written, speech)
         if personal is None or written is None or grammar is None:
-            hearing, source = personal or written or Hearing(), "personal" if personal else "grammar"
-        elif self._was_answered(personal, written, learnt, grammar, request):
-            hearing, source = personal, "personal"
-        else:
-            trusted = personal
-            if self._is_out_of_its_depth(personal, written, learnt, grammar, request.resolve):
-                trusted = _scaled(personal, 1 - written.readings[0].confidence)
-            hearing, source = combine(trusted, written, request.caution, request.resolve)
-        source = source if hearing.readings else None
-        return Result(hearing, hearing.status(request.caution), source, personal, written, speech)
+            return found
+        if self._was_answered(personal, written, learnt, grammar, context):
+            return replace(found, overruled=True)
+        out_of_its_depth = self._is_out_of_its_depth(personal, written, learnt, grammar, context.resolve)
+        return replace(found, out_of_its_depth=out_of_its_depth)
+
+    def refuse(self, hypotheses: Hypotheses, frames: Sequence[Frame]) -> None:
+        """The user says that this speech meant none of `frames`."""
 
     def _was_answered(
         self,
@@ -99,14 +79,10 @@ class Recognition:
         written: Hearing,
         learnt: Learnt,
         grammar: GrammarRecognizer,
-        request: Request,
+        context: Context,
     ) -> bool:
         """Whether the grammar has taken these words for the same thing before, and been overruled."""
-        if (
-            not is_sure(personal, request.caution)
-            or not _leans(written)
-            or agree(personal, written, request.resolve)
-        ):
+        if not is_sure(personal) or not _leans(written) or agree(personal, written, context.resolve):
             return False
         said, rival = written.readings[0].frame, personal.readings[0].frame
         answers = [
@@ -142,13 +118,13 @@ class Recognition:
             return 2 * sum(votes := list(understood)) > len(votes)
         return any(understood)
 
-    def _is_beyond(self, personal: Hearing, learnt: Learnt, grammar: Grammar, caution: float) -> bool:
+    def _is_beyond(self, personal: Hearing, learnt: Learnt, grammar: Grammar) -> bool:
         """Whether the grammar is already known to make nothing of these words, so that it need not run.
 
         They must be a command that was demonstrated, and that no sentences which the grammar understands
         could have been put together to give.
         """
-        if not is_sure(personal, caution):
+        if not is_sure(personal):
             return False
         rival, read = personal.readings[0].frame, self._read.get(grammar, {})
         own = [member.id for member in learnt.members if rival.fits(member.frame)]
@@ -200,12 +176,6 @@ def _overlaps(said: Frame, action: Frame) -> bool:
 
 def _leans(hearing: Hearing) -> bool:
     return bool(hearing.readings) and hearing.readings[0].confidence > 0.5
-
-
-def _scaled(hearing: Hearing, factor: float) -> Hearing:
-    return replace(
-        hearing, readings=tuple(replace(r, confidence=r.confidence * factor) for r in hearing.readings)
-    )
 
 
 def _nearest(members: Sequence[Demonstration], rival: Frame, said: Frame) -> list[Demonstration]:

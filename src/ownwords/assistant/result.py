@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ownwords.assistant.cascade import Source
+from ownwords.decision.confidence import Source
 from ownwords.frames import Frame, Hearing, Status
 from ownwords.frames.documents import frame_to_data
 from ownwords.personal.tagging import iob_tags

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from ownwords.assistant.cascade import Resolve
+from ownwords.decision.confidence import Resolve
 from ownwords.frames import Candidates, Frame, Schema
 from ownwords.personal.interface import Trial
 from ownwords.profile import Demonstration

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
 from io import FileIO
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Annotated, NamedTuple
@@ -14,17 +15,19 @@ import typer
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import AudioFormat, Event, Session
-from ownwords.assistant.live.controls import Controls
 from ownwords.audio.microphone import open_microphone
 from ownwords.audio.stream import stream_audio
 from ownwords.cli.console import err, print_json
 from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, own_devices
 from ownwords.cli.options import CautionOption, GrammarOption, ModelOption, ProfileOption
+from ownwords.devices.controls import Controls
 from ownwords.devices.device import Device, Outcome
-from ownwords.frames import Frame, OwnwordsError, Schema
+from ownwords.frames import Frame, OwnwordsError, Schema, Seconds
 from ownwords.profile import Profile, default_profile_path
 
-RAW_BLOCK_BYTES = 4096
+RAW_BLOCK_BYTES = 2**16
+READ_AHEAD: Seconds = 10
+"""How far reading a file may get ahead of listening to it."""
 GRAMMAR_DEVICE = "--grammar"
 PAGE_EVENTS = {"level", "state", "device", "settings", "undoable", "learning"}
 """Left out unless asked for: they are many, and say nothing about commands."""
@@ -83,9 +86,7 @@ def listen(
             session.configure(caution=caution)
         session.warm()
         err.print(f"Listening to {source.name}")
-        for event in _events(session, source):
-            if all_events or event["type"] not in PAGE_EVENTS:
-                print_json(event)
+        _print_events(session, source, hidden=set() if all_events else PAGE_EVENTS)
 
 
 def _open(stack: ExitStack, audio: Path | None, microphone: str | None, raw: AudioFormat | None) -> _Source:
@@ -120,21 +121,31 @@ def _devices(assistant: Assistant, house: Path | None, names: list[str] | None) 
     return devices
 
 
-def _events(session: Session, source: _Source) -> Iterator[Event]:
+def _print_events(session: Session, source: _Source, hidden: set[str]) -> None:
+    events: SimpleQueue[Event | None] = SimpleQueue()
+
+    def show() -> None:
+        while event := events.get():
+            if event["type"] not in hidden:
+                print_json(event)
+
+    with ThreadPoolExecutor(1) as pool:
+        showing = pool.submit(show)
+        try:
+            session.subscribe(events.put)
+            _feed(session, source, takewhile(lambda _: not showing.done(), source.blocks))
+        finally:
+            events.put(None)
+        showing.result()
+
+
+def _feed(session: Session, source: _Source, blocks: Iterator[bytes]) -> None:
     """Audio that can wait is never dropped, however fast it comes."""
-    events: SimpleQueue[Event] = SimpleQueue()
-
-    def pending() -> Iterator[Event]:
-        while not events.empty():
-            yield events.get()
-
-    session.subscribe(events.put)
-    listener = session.listen(source.audio, hands_free=True)
-    yield from pending()
-    for block in source.blocks:
+    listener, ahead = session.listen(source.audio, hands_free=True, recorded=source.can_wait), 0
+    for block in blocks:
         listener.feed(block)
-        if source.can_wait:
+        ahead += len(block)
+        if source.can_wait and ahead > READ_AHEAD * source.audio.bytes_a_second:
             listener.wait()
-        yield from pending()
+            ahead = 0
     listener.flush()
-    yield from pending()

@@ -3,7 +3,7 @@ import pytest
 from support.live import BELL, FAN, STOP, UNLOCK, switch, television
 from support.speech import noise, say, takes
 
-from ownwords.assistant.live.controls import YES
+from ownwords.devices.controls import YES
 from ownwords.devices.device import Observed
 from ownwords.devices.patience import Patience
 from ownwords.frames import Frame, OwnwordsError

@@ -7,8 +7,8 @@ from support.live import BELL, FAN, STOP, UNLOCK, hiss, switch, television
 from support.speech import noise, say, silence, takes
 
 from ownwords.assistant.live import AudioFormat
-from ownwords.assistant.live.controls import WAKE
 from ownwords.audio.activity import survey
+from ownwords.devices.controls import WAKE
 
 KITCHEN_ON = switch("on", "kitchen")
 

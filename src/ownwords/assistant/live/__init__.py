@@ -2,7 +2,7 @@
 
 from ownwords.assistant.live.caller import Advice, Caller
 from ownwords.assistant.live.events import Event
-from ownwords.assistant.live.listener import AudioFormat, Listener
 from ownwords.assistant.live.session import Session
+from ownwords.listening import AudioFormat, Listener
 
 __all__ = ["Advice", "AudioFormat", "Caller", "Event", "Listener", "Session"]

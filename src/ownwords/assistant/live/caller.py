@@ -6,21 +6,28 @@ stores nothing and emits no events.
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ownwords.assistant.live.controls import CONTROLS, NO, YES
-from ownwords.assistant.live.events import Event, Events
-from ownwords.assistant.live.listener import AudioFormat, Listener
-from ownwords.assistant.live.pacing import Pacing
+from ownwords.assistant import Assistant
 from ownwords.assistant.live.switchboard import Switchboard
-from ownwords.assistant.live.understanding import Heard, Interpreter
-from ownwords.assistant.live.utterance import Habits, Utterance
 from ownwords.assistant.live.wording import NOT_UNDERSTOOD, did_you_mean, really, unknown
 from ownwords.audio.files import check_samples
+from ownwords.decision import Decision, decide
+from ownwords.devices.controls import CONTROLS, NO, YES
 from ownwords.frames import Frame, Samples, Seconds, Status
+from ownwords.listening import (
+    AudioFormat,
+    Failed,
+    Listener,
+    NothingHeard,
+    Report,
+    Situation,
+    Utterance,
+    hear_clip,
+)
 
 WAIT_FOR_SPEECH: Seconds = 10.0
-_NOT_FOR_CALLERS = CONTROLS.keys() - {YES, NO}
+_NOT_FOR_CALLERS = frozenset(CONTROLS.keys() - {YES, NO})
 
 
 @dataclass(frozen=True)
@@ -43,15 +50,27 @@ class Advice:
 
 
 class Caller:
-    def __init__(self, interpreter: Interpreter, board: Switchboard, pacing: Pacing) -> None:
-        self._interpreter, self._board, self._pacing = interpreter, board, pacing
+    def __init__(
+        self, assistant: Assistant, board: Switchboard, device: str, situation: Callable[[], Situation]
+    ) -> None:
+        self._assistant, self._board, self._device, self._shared = assistant, board, device, situation
+
+    def _situation(self) -> Situation:
+        shared, context = (
+            self._shared(),
+            replace(self._board.context(self._device), pointless=_NOT_FOR_CALLERS),
+        )
+        return Situation(context, shared.caution, least_patience=shared.least_patience, habits=shared.habits)
 
     def hear(self, samples: Samples) -> Advice:
-        utterance = Utterance.whole(check_samples(samples), time.monotonic(), pressed=True)
-        return self._advise(self._interpreter.spoken(utterance, pointless=_NOT_FOR_CALLERS))
+        hypothesize = self._assistant.hypothesize
+        return self._advise(
+            hear_clip(check_samples(samples), hypothesize, self._situation(), time.monotonic(), True).decision
+        )
 
     def type(self, text: str) -> Advice:
-        return self._advise(self._interpreter.typed(text))
+        context = self._situation().context
+        return self._advise(decide(self._assistant.read(text, context), context, self._assistant.caution))
 
     def check(self, action: Frame) -> bool:
         """Whether an action that was asked about is still possible."""
@@ -59,19 +78,38 @@ class Caller:
 
     def listen(self, audio: AudioFormat, on_advice: Callable[[Advice], None]) -> Listener:
         """Find one command in a stream. `on_advice` is called once: at its end, or if there is none."""
-        request, events = _Request(self._interpreter, self._pacing, self._advise, on_advice), Events()
-        events.subscribe(request.notice)
-        listener = Listener(request, events, audio, hands_free=False, press_lasts=WAIT_FOR_SPEECH)
+        waiting = [on_advice]
+
+        def deliver(report: Report) -> None:
+            if not waiting:
+                return
+            match report:
+                case Utterance():
+                    waiting.pop()(self._advise(report.decision))
+                case NothingHeard():
+                    waiting.pop()(Advice(Status.REJECTED, reply="I heard nothing."))
+                case Failed():  # the cause may name files, which are none of a caller's business
+                    waiting.pop()(Advice(Status.REJECTED, reply="Recognition failed."))
+
+        listener = Listener(
+            self._assistant.hypothesize,
+            self._situation,
+            deliver,
+            audio,
+            hands_free=False,
+            press_lasts=WAIT_FOR_SPEECH,
+        )
         listener.press()
         return listener
 
-    def _advise(self, heard: Heard) -> Advice:
-        text, words = heard.result.hearing.text, heard.unknown_words
+    def _advise(self, heard: Decision) -> Advice:
+        text, words = heard.hearing.text, heard.unknown_words
         if heard.control in (YES, NO):
             return Advice(Status.ACCEPTED, text=text, answer=heard.control == YES)
         options = tuple(option.action for option in heard.options if option.action not in CONTROLS)
         if not (heard.plausible and options) or heard.best in CONTROLS:
-            reply = heard.obstacle or (unknown(words) if words else NOT_UNDERSTOOD)
+            reply = unknown(words) if words else NOT_UNDERSTOOD
+            reply = self._board.why_not(heard.obstacle) if heard.obstacle else reply
             return Advice(
                 Status.REJECTED, reply=reply, unknown_words=words, text=text, obstacle=bool(heard.obstacle)
             )
@@ -81,48 +119,3 @@ class Caller:
         if self._board.is_risky(options[0]):
             return Advice(Status.CONFIRM, None, really(label), options[:1], text=text)
         return Advice(Status.ACCEPTED, options[0], label, text=text)
-
-
-class _Request:
-    """The audience of a listener that takes a single command."""
-
-    asleep = False
-
-    def __init__(
-        self,
-        interpreter: Interpreter,
-        pacing: Pacing,
-        advise: Callable[[Heard], Advice],
-        on_advice: Callable[[Advice], None],
-    ) -> None:
-        self._interpreter, self._pacing, self._advise = interpreter, pacing, advise
-        self._on_advice: Callable[[Advice], None] | None = on_advice
-
-    @property
-    def habits(self) -> Habits:
-        return self._pacing.habits
-
-    def understand(self, utterance: Utterance) -> Heard:
-        return self._interpreter.spoken(utterance, pointless=_NOT_FOR_CALLERS)
-
-    def pause_needed(self, heard: Heard) -> Seconds:
-        return self._pacing.pause_needed(heard)
-
-    def wake(self) -> None:
-        """It never sleeps."""
-
-    def take(self, heard: Heard) -> None:
-        self._reply(self._advise(heard))
-
-    def heard_nothing(self) -> None:
-        self._reply(Advice(Status.REJECTED, reply="I heard nothing."))
-
-    def notice(self, event: Event) -> None:
-        # The cause may name files on this machine, which are none of a caller's business.
-        if event["type"] == "error":
-            self._reply(Advice(Status.REJECTED, reply="Recognition failed."))
-
-    def _reply(self, advice: Advice) -> None:
-        on_advice, self._on_advice = self._on_advice, None
-        if on_advice is not None:
-            on_advice(advice)

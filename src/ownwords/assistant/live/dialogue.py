@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import partial
 from threading import RLock
 
-from ownwords.assistant.live.controls import CONTROLS, NO, SLEEP, UNDO, WAKE, YES
+from ownwords.assistant import Assistant
 from ownwords.assistant.live.events import Events
 from ownwords.assistant.live.guide import Guide, Prompt
 from ownwords.assistant.live.history import History
-from ownwords.assistant.live.pacing import Pacing
 from ownwords.assistant.live.pairing import Deed, Match, Pairing
 from ownwords.assistant.live.questions import SHOWN, Choice, OnNo, Questions
 from ownwords.assistant.live.switchboard import Switchboard
 from ownwords.assistant.live.teaching import How, Teacher
-from ownwords.assistant.live.understanding import Heard, Interpreter
-from ownwords.assistant.live.utterance import Habits, Utterance
+from ownwords.assistant.live.understanding import Heard
 from ownwords.assistant.live.wording import NOT_UNDERSTOOD, unknown
+from ownwords.devices.controls import CONTROLS, NO, SLEEP, UNDO, WAKE, YES
 from ownwords.devices.device import Observed
-from ownwords.frames import Frame, OwnwordsError, Seconds, Status
+from ownwords.frames import Frame, OwnwordsError, Status
+from ownwords.listening import DEFAULT_PATIENCE, Situation
 
 
 class Dialogue:
@@ -30,17 +30,17 @@ class Dialogue:
 
     def __init__(
         self,
-        interpreter: Interpreter,
+        assistant: Assistant,
         board: Switchboard,
         teacher: Teacher,
-        pacing: Pacing,
         events: Events,
         clock: Callable[[], float],
     ) -> None:
-        self._interpreter, self._board, self._teacher = interpreter, board, teacher
-        self._pacing, self._events, self._clock = pacing, events, clock
+        self._assistant, self._board, self._teacher = assistant, board, teacher
+        self._events, self._clock = events, clock
+        self.least_patience = DEFAULT_PATIENCE
         self._lock = RLock()
-        self._pairing = Pairing(pacing)
+        self._pairing = Pairing(self.situation)
         self._hand_moved = -float("inf")
         self.questions = Questions(board, events, clock)
         self.history = History(board, events, teacher, clock)
@@ -59,34 +59,22 @@ class Dialogue:
 
     # Listening
 
-    @property
-    def habits(self) -> Habits:
-        return self._pacing.habits
-
-    def understand(self, utterance: Utterance) -> Heard:
-        done = [deed.action for deed in self._pairing.near(utterance.start)]
+    def situation(self) -> Situation:
         pointless = set() if self.asleep else {WAKE}
         if self.questions.asked is None:
             pointless |= {YES, NO}
         if prompt := self.guide.prompt:
             pointless -= {prompt.action, NO}
-        heard = self._interpreter.spoken(utterance, done, pointless)
-        self._events.state("ready", ready=True)
-        return heard
-
-    def pause_needed(self, heard: Heard) -> Seconds:
-        needed = self._pacing.pause_needed(heard)
-        if (prompt := self.guide.prompt) and not heard.control and heard.best != prompt.action:
-            # New words may begin with old ones, and nothing tells when they are complete.
-            needed = self._pacing.patience if prompt.action.slots else self._pacing.unhurried
-        elif prompt and not prompt.action.slots:
-            needed = min(needed, self._pacing.unhurried)
-        if heard.utterance and self._hand_moved >= heard.utterance.start:
-            needed = min(needed, self._pacing.usual)  # whoever acted on it thought it complete
-        return needed
-
-    def heard_nothing(self) -> None:
-        """The listener's state shows that it has stopped waiting."""
+        context = self._board.context(done=[deed.action for deed in self._pairing.near(self._clock() - 5)])
+        return Situation(
+            replace(context, pointless=frozenset(pointless)),
+            self._assistant.caution,
+            self.asleep,
+            prompt.action if prompt else None,
+            self._hand_moved,
+            self.least_patience,
+            self._teacher.habits,
+        )
 
     def take(self, heard: Heard) -> None:
         with self.turn():
@@ -105,7 +93,7 @@ class Dialogue:
             self.questions.reply(heard.control == YES, heard)
         elif heard.obstacle is not None:
             self._show(heard)
-            self._events.emit("notice", text=heard.obstacle)
+            self._events.emit("notice", text=self._board.why_not(heard.obstacle))
         elif heard.status is Status.ACCEPTED and heard.best not in (YES, NO):
             self._show(heard)
             self._obey(heard, heard.options[0].action)
@@ -120,7 +108,7 @@ class Dialogue:
             "heard",
             source="voice" if heard.utterance else "typed",
             status=heard.status.value,
-            text=heard.result.hearing.text if heard.plausible or heard.utterance is None else None,
+            text=heard.hearing.text if heard.plausible or heard.utterance is None else None,
             readings=[
                 self._board.present(o.action) | {"confidence": round(o.confidence, 4)} for o in options
             ],
@@ -188,7 +176,7 @@ class Dialogue:
         elif deed := self._perform_chosen(choice, partial(self._confirm, heard)):
             deed.heard = heard
             self.history.attach(deed, self._teacher.learn(heard, action, "confirmed", deed.candidates))
-            if heard.result.source != "personal" and action == heard.best:
+            if heard.source != "personal" and action == heard.best:
                 self._teacher.note_sentence(heard)
 
     def _perform_chosen(self, choice: Choice, again: Callable[[Choice], None]) -> Deed | None:
@@ -207,6 +195,8 @@ class Dialogue:
                 raise OwnwordsError(device.why_not(action))
 
     def _refuse(self, heard: Heard, refused: Sequence[Frame]) -> None:
+        if heard.speech:
+            self._assistant.refuse(heard.hypotheses, refused)
         self._pairing.refuse(heard, refused, self._clock(), regrettable=heard.clear)
 
     # Controls
@@ -251,6 +241,8 @@ class Dialogue:
         if taught:
             self.guide.discount(deed.action)
         if deed.heard is not None:
+            if deed.heard.speech:
+                self._assistant.refuse(deed.heard.hypotheses, [deed.action])
             self._pairing.refuse(deed.heard, [deed.action], self._clock(), regrettable=True)
 
     # Teaching
@@ -331,7 +323,7 @@ class Dialogue:
         if heard.utterance.start < prompt.since:
             return True
         declines = steers and heard.control == NO
-        if declines and heard.result.source != "grammar":  # the grammar may hear "no" in a new word
+        if declines and heard.source != "grammar":  # the grammar may hear "no" in a new word
             self.guide.next()
         elif heard.supports(prompt.action) or self._pairing.may_be_words(heard):
             other = heard.clear and heard.best != prompt.action

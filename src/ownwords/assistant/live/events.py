@@ -25,11 +25,12 @@ class Events:
         self._subscribers: list[Subscriber] = []
         self._states: dict[str, Event] = {}
         self.speak_replies = False
+        self.at = 0.0
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         with self._lock:
             for event in self._states.values():
-                subscriber(event)
+                subscriber(event | {"at": round(self.at, 3)})
             self._subscribers.append(subscriber)
 
         def unsubscribe() -> None:
@@ -39,7 +40,7 @@ class Events:
         return unsubscribe
 
     def emit(self, kind: str, /, **fields: object) -> None:
-        event = {"type": kind, **fields}
+        event = {"type": kind, "at": round(self.at, 3), **fields}
         with self._lock:
             for subscriber in self._subscribers:
                 try:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ownwords.assistant import Assistant
-from ownwords.assistant.live.controls import SLEEP, WAKE, Controls
 from ownwords.assistant.live.events import Events
 from ownwords.assistant.live.switchboard import Switchboard
+from ownwords.devices.controls import SLEEP, WAKE, Controls
 from ownwords.frames import Candidates, Frame
 
 TAKES_OF_A_WORD = 2

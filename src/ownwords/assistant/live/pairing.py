@@ -7,10 +7,10 @@ is plainly about something else makes none.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ownwords.assistant.live.pacing import Pacing
 from ownwords.assistant.live.teaching import Lesson
-from ownwords.assistant.live.understanding import LIKELY, Heard
+from ownwords.assistant.live.understanding import Heard
 from ownwords.frames import Frame, Seconds
+from ownwords.listening.pacing import LIKELY, Situation
 
 PROMPTLY: Seconds = 12.0
 """An action within this of the speech goes with it without asking."""
@@ -75,8 +75,8 @@ class _Unplaced:
 class Pairing:
     """Holds recent speech without an action, and recent actions without speech."""
 
-    def __init__(self, pacing: Pacing) -> None:
-        self._pacing = pacing
+    def __init__(self, situation: Callable[[], Situation]) -> None:
+        self._situation = situation
         self._unplaced: list[_Unplaced] = []
         self.deeds: tuple[Deed, ...] = ()
 
@@ -141,19 +141,21 @@ class Pairing:
         if utterance.pressed:
             return True
         shape = utterance.shape
-        clatter = not shape.voiced and self._pacing.habits.voiced and (utterance.cut or shape.pause > 0.5)
+        clatter = (
+            not shape.voiced and self._situation().habits.voiced and (utterance.cut or shape.pause > 0.5)
+        )
         return not (utterance.amid_talk or utterance.click or clatter)
 
     def sounds_like(self, heard: Heard, action: Frame) -> bool:
         """Whether nothing about the sound itself speaks against its being the words for `action`."""
         if heard.utterance is None or heard.addressed or heard.supports(action):
             return True
-        shape, habits = heard.utterance.shape, self._pacing.habits
+        shape, habits = heard.utterance.shape, self._situation().habits
         ordinary = min(SOUND_OF_A_NAME + SOUND_PER_SLOT * len(action.slots), MOST_SOUND)
         return (
             (shape.voiced or not habits.voiced)
             and shape.sound <= max(ordinary, 1.5 * habits.longest)
-            and shape.pause <= self._pacing.unhurried
+            and shape.pause <= self._situation().unhurried
             and not heard.utterance.cut
         )
 

@@ -96,7 +96,7 @@ class Questions:
             self._refuse(question, 1)
         elif start - question.asked > FRESH:
             self._put(question)
-        elif question.choices[0].shown["risky"] and heard.amid_talk and heard.result.source == "grammar":
+        elif question.choices[0].shown["risky"] and heard.amid_talk and heard.source == "grammar":
             self._events.emit(
                 "notice", text="Others are talking, so please press the switch and say it again."
             )

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from itertools import count
 from threading import Lock
 from typing import Any, Self
@@ -11,19 +12,30 @@ from typing import Any, Self
 from ownwords.assistant import Assistant
 from ownwords.assistant.background import Worker
 from ownwords.assistant.live.caller import Caller
-from ownwords.assistant.live.controls import SLEEP, UNDO, Controls
 from ownwords.assistant.live.dialogue import Dialogue
 from ownwords.assistant.live.events import Events, Subscriber
 from ownwords.assistant.live.guide import TAKES_OF_A_WORD, Prompt, plan
-from ownwords.assistant.live.listener import AudioFormat, Listener
-from ownwords.assistant.live.pacing import DEFAULT_PATIENCE, Pacing
 from ownwords.assistant.live.switchboard import Switchboard
 from ownwords.assistant.live.teaching import Teacher
-from ownwords.assistant.live.understanding import Interpreter
-from ownwords.assistant.live.utterance import Utterance
+from ownwords.assistant.live.understanding import Heard
 from ownwords.audio.files import check_samples
+from ownwords.decision import decide
+from ownwords.devices.controls import SLEEP, UNDO, Controls
 from ownwords.devices.device import Device, Observed
 from ownwords.frames import Frame, OwnwordsError, Samples, Seconds
+from ownwords.listening import (
+    DEFAULT_PATIENCE,
+    AudioFormat,
+    Failed,
+    Level,
+    Listener,
+    Pressed,
+    Report,
+    State,
+    Trouble,
+    Utterance,
+    hear_clip,
+)
 
 DEFAULTS: Mapping[str, Any] = {
     "speak_replies": False,
@@ -49,16 +61,14 @@ class Session:
         *,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.assistant, self._clock = assistant, clock
-        self._events, self._pacing = Events(), Pacing()
+        self.assistant = assistant
+        self._clock: Callable[[], float] = lambda: self._events.at if self._recorded else clock()
+        self._events, self._recorded = Events(), False
         self._events.state("ready", ready=False)
         self._reports = ThreadPoolExecutor(1, "ownwords devices")
         self._board = Switchboard(assistant, self._events, self._later, self._observed)
-        self._interpreter = Interpreter(assistant, self._board)
-        self._teacher = Teacher(assistant, self._board, self._events, self._pacing)
-        self._dialogue = Dialogue(
-            self._interpreter, self._board, self._teacher, self._pacing, self._events, clock
-        )
+        self._teacher = Teacher(assistant, self._board, self._events)
+        self._dialogue = Dialogue(assistant, self._board, self._teacher, self._events, self._clock)
         self._tidier = Worker("tidying", self._tidy, TIDY_EVERY)
         self._lock = Lock()
         self._listeners: dict[Listener, bool] = {}  # and whether each follows the hands-free setting
@@ -133,16 +143,22 @@ class Session:
 
     # Commands
 
-    def listen(self, audio: AudioFormat, hands_free: bool | None = None) -> Listener:
-        """Start on a stream. Unless told whether it is `hands_free`, it follows the setting."""
+    def listen(self, audio: AudioFormat, hands_free: bool | None = None, recorded: bool = False) -> Listener:
+        """Start on a stream. Unless told whether it is `hands_free`, it follows the setting.
+
+        A `recorded` stream may be fed at any speed: from now on, the session keeps time by it.
+        """
         with self._lock:
+            number = next(self._numbers)
+            self._recorded |= recorded
             listener = Listener(
-                self._dialogue,
-                self._events,
+                self.assistant.hypothesize,
+                self._dialogue.situation,
+                partial(self._deliver, number),
                 audio,
-                number=next(self._numbers),
+                number=number,
                 hands_free=self._settings["hands_free"] if hands_free is None else hands_free,
-                clock=self._clock,
+                clock=None if recorded else self._clock,
             )
             still_open = {other: follows for other, follows in self._listeners.items() if not other.closed}
             self._listeners = still_open | {listener: hands_free is None}
@@ -150,13 +166,40 @@ class Session:
 
     def hear(self, samples: Samples) -> None:
         """Take a whole clip as if it had just been said."""
-        utterance = Utterance.whole(check_samples(samples), self._clock())
+        situation = self._dialogue.situation()
+        utterance = hear_clip(check_samples(samples), self.assistant.hypothesize, situation, self._clock())
         if utterance.shape.sound:
-            self._dialogue.take(self._dialogue.understand(utterance))
+            self._events.state("ready", ready=True)
+            self._dialogue.take(Heard.spoken(utterance))
 
     def type(self, text: str) -> None:
         if text.strip():
-            self._dialogue.take(self._interpreter.typed(text))
+            context = self._dialogue.situation().context
+            hypotheses = self.assistant.read(text, context)
+            decision = decide(hypotheses, context, self.assistant.caution)
+            self._dialogue.take(Heard(**vars(decision), hypotheses=hypotheses))
+
+    def _deliver(self, listener: int, report: Report) -> None:
+        events = self._events
+        events.at = report.at
+        with events.reporting():
+            match report:
+                case Utterance():
+                    events.state("ready", ready=True)
+                    self._dialogue.take(Heard.spoken(report))
+                case Pressed():
+                    self._dialogue.wake()
+                case Level():
+                    events.emit("level", listener=listener, level=round(report.level, 2), sound=report.sound)
+                case State(state=None):
+                    events.forget("state", str(listener))
+                case State():
+                    events.state("state", str(listener), listener=listener, state=report.state)
+                case Trouble():
+                    events.state("trouble", report.kind, kind=report.kind, text=report.text)
+                    events.say(report.text or "")
+                case Failed():
+                    raise report.error
 
     def act(self, action: Frame, teach: bool = True) -> None:
         """Do an action by hand. With speech just before or after, it is a demonstration."""
@@ -184,7 +227,7 @@ class Session:
 
     def caller(self, device: str) -> Caller:
         """Understanding of one device's commands, for a program that carries them out itself."""
-        return Caller(Interpreter(self.assistant, self._board, device), self._board, self._pacing)
+        return Caller(self.assistant, self._board, device, self._dialogue.situation)
 
     # Teaching
 
@@ -256,7 +299,7 @@ class Session:
     def _apply_settings(self) -> None:
         self._events.speak_replies = self._settings["speak_replies"]
         self._dialogue.teach_by_doing = self._settings["teach_by_doing"]
-        self._pacing.least_patience = self._settings["pause"]
+        self._dialogue.least_patience = self._settings["pause"]
         for listener, follows in self._listeners.items():
             if follows:
                 listener.hands_free = self._settings["hands_free"]

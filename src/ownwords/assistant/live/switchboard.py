@@ -1,6 +1,6 @@
 """A session's devices: which one a frame belongs to, and one call at a time to each."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,8 +8,9 @@ from threading import Lock, RLock
 from typing import Any
 
 from ownwords.assistant import Assistant
-from ownwords.assistant.live.controls import Controls
 from ownwords.assistant.live.events import Event, Events
+from ownwords.decision import Context
+from ownwords.devices.controls import Controls
 from ownwords.devices.device import Device, Observed
 from ownwords.frames import Candidates, Frame, OwnwordsError, Schema
 from ownwords.frames.documents import frame_to_data
@@ -23,6 +24,7 @@ class _Line:
     lock: RLock = field(default_factory=RLock)
     schema: Schema | None = None
     grammar: Mapping[str, Any] | None = None
+    candidates: Candidates = field(default_factory=Candidates)
     stale: bool = False
 
 
@@ -103,9 +105,21 @@ class Switchboard:
         found = Candidates()
         for name, line in self._lines.items():
             if only in (None, name):
-                with line.lock:
-                    found |= line.device.candidates()
+                found |= line.candidates
         return found
+
+    def context(self, only: str | None = None, done: Sequence[Frame] = ()) -> Context:
+        possible = self.candidates(only)
+        extra = tuple(
+            a for a in dict.fromkeys(done) if a.name not in possible.open and a not in possible.actions
+        )
+        possible |= Candidates(extra, frozenset(Controls.schema.frames))
+        devices = {name: line.device for line in self._lines.values() for name in line.device.schema.frames}
+        return Context(possible, self.resolve, devices, tuple(done))
+
+    def why_not(self, said: Frame) -> str:
+        with self.asked_about(said) as device:
+            return device.why_not(said)
 
     def resolve(self, frame: Frame) -> tuple[Frame, ...]:
         if self.owner(frame) is None:
@@ -126,10 +140,6 @@ class Switchboard:
         if (name := self.owner(frame)) is None:
             return f"no device here can do {frame.name!r}"
         return self._line(name).device.schema.fault(frame)
-
-    def slot_count(self, frame: Frame) -> int:
-        with self.asked_about(frame) as device:
-            return len(device.schema.frames[frame.name])
 
     def takes_anything(self, frame: Frame) -> bool:
         """Whether the frame's device has no notion of its own of what makes a whole, valid action."""
@@ -161,7 +171,7 @@ class Switchboard:
             name = line.device.schema.name
             if self._lines.get(name) is not line or (only_if_stale and not line.stale):
                 return
-            line.stale = False
+            line.stale, line.candidates = False, line.device.candidates()
             if name != Controls.schema.name:
                 self._events.state("device", name, device=name, view=line.device.view())
             self._register(line)

@@ -7,13 +7,15 @@ from typing import Literal, TypeAlias
 from ownwords.assistant import Assistant
 from ownwords.assistant.background import Worker
 from ownwords.assistant.live.events import Events
-from ownwords.assistant.live.pacing import Pacing
 from ownwords.assistant.live.switchboard import Switchboard
 from ownwords.assistant.live.understanding import Heard
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.listening import Habits, Shape
 
 How: TypeAlias = Literal["doing", "guide", "confirmed", "corrected"]
 
+RECENT_DEMONSTRATIONS = 20
+"""Speech changes over months, so only the latest tell how the user speaks now."""
 MOST_CANDIDATES = 64
 """A longer list of what else was possible says next to nothing about what was meant, so it is not stored."""
 
@@ -29,8 +31,10 @@ class Lesson:
 class Teacher:
     """Stores at once, so that nothing acknowledged can be lost. Learning follows on another thread."""
 
-    def __init__(self, assistant: Assistant, board: Switchboard, events: Events, pacing: Pacing) -> None:
-        self._assistant, self._board, self._events, self._pacing = assistant, board, events, pacing
+    def __init__(self, assistant: Assistant, board: Switchboard, events: Events) -> None:
+        self._assistant, self._board, self._events = assistant, board, events
+        self.habits = Habits()
+        self._shapes: dict[int, Shape] = {}
         events.state("learning", busy=False)
         self._worker = Worker("catching up", self._catch_up)
         self._unsubscribe = assistant.subscribe(self._worker.nudge)
@@ -50,10 +54,10 @@ class Teacher:
     def learn(self, heard: Heard, action: Frame, how: How, candidates: Sequence[Frame] = ()) -> Lesson | None:
         """The user says that `heard` meant `action`."""
         demonstration, shown = None, self._board.present(action)
-        if heard.result.speech is not None and self._board.fault(action) is None:
+        if heard.speech is not None and self._board.fault(action) is None:
             possible = tuple(dict.fromkeys([*candidates, action])) if candidates else ()
             stored = self._assistant.demonstrate(
-                heard.result.speech, action, possible if len(possible) <= MOST_CANDIDATES else (), source=how
+                heard.speech, action, possible if len(possible) <= MOST_CANDIDATES else (), source=how
             )
             demonstration = stored.id
             text = f"Learnt your words for: {shown['label']}"
@@ -68,7 +72,7 @@ class Teacher:
 
     def note_sentence(self, heard: Heard) -> None:
         """Give the back-off a sentence that is known to be right, because it was typed or confirmed."""
-        if (text := heard.result.hearing.text) and not heard.result.hearing.unknown_words:
+        if (text := heard.hearing.text) and not heard.hearing.unknown_words:
             self._assistant.accept_text(text)
 
     def take_back(self, lesson: Lesson) -> None:
@@ -91,7 +95,7 @@ class Teacher:
 
     def _learn_words(self, heard: Heard, action: Frame) -> tuple[int, ...]:
         """Only words that were named to the user are learnt."""
-        if not (heard.unknown_words and (text := heard.result.hearing.text)):
+        if not (heard.unknown_words and (text := heard.hearing.text)):
             return ()
         known = {word.id for word in self._assistant.words()}
         words = [word for word in self._assistant.learn_words(text, action) if word.id not in known]
@@ -107,7 +111,17 @@ class Teacher:
     def _catch_up(self) -> None:
         learnt = False
         with self._events.reporting():
-            self._pacing.study(self._assistant)
+            self._study()
             if not (learnt := self._assistant.wait()) and (cause := self._assistant.learning_error):
                 raise OwnwordsError(f"Your recordings are safe, but learning from them failed: {cause}")
         self._events.state("learning", busy=learnt and self._assistant.learning)
+
+    def _study(self) -> None:
+        shapes = {}
+        for demonstration in self._assistant.demonstrations()[-RECENT_DEMONSTRATIONS:]:
+            key = demonstration.id
+            try:
+                shapes[key] = self._shapes.get(key) or Shape.of_clip(self._assistant.audio(key))
+            except OwnwordsError:
+                continue  # deleted meanwhile
+        self._shapes, self.habits = shapes, Habits.of(list(shapes.values()))

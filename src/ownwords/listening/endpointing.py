@@ -9,16 +9,16 @@ All positions are counts of ticks since the stream began.
 """
 
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice, pairwise
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from ownwords.assistant.live.understanding import Heard
-from ownwords.assistant.live.utterance import CLICK, Habits, Shape, Utterance
 from ownwords.audio.activity import TICK_SECONDS, Activity, ticks
-from ownwords.frames import Samples, Seconds, Status
+from ownwords.frames import Samples, Seconds
+from ownwords.listening.judging import Judge
+from ownwords.listening.utterance import CLICK, Segment, Shape, Utterance
 
 PROBE = ticks(0.25)
 """A pause longer than the closure of any consonant. The recogniser starts on what has been said."""
@@ -34,18 +34,6 @@ LONGEST = ticks(60)
 """The most audio that is held, and so the longest command."""
 STRAY_NOISES = 2
 """With more voiceless bursts than this around a voice, they are the room's and not the user's."""
-
-
-class Judge(Protocol):
-    """What the endpointer asks of whoever wants the commands."""
-
-    @property
-    def habits(self) -> Habits: ...
-
-    def understand(self, utterance: Utterance) -> Heard: ...
-
-    def pause_needed(self, heard: Heard) -> Seconds:
-        """How long a pause ends this command."""
 
 
 class Burst(NamedTuple):
@@ -65,7 +53,7 @@ class _Tick(NamedTuple):
 
 class _Attempt(NamedTuple):
     span: Burst
-    heard: Heard
+    heard: Utterance
 
 
 @dataclass
@@ -109,7 +97,7 @@ class Endpointer:
         """Whether more than a click is waiting to be dealt with."""
         return any(burst.length >= ticks(CLICK) for burst in self._sound.bursts)
 
-    def push(self, samples: Samples, activity: Activity, time: float) -> Heard | None:
+    def push(self, samples: Samples, activity: Activity, time: float) -> Utterance | None:
         self._now += 1
         self._held.append(_Tick(samples, activity, time))
         if activity.sound:
@@ -125,7 +113,7 @@ class Endpointer:
             ended = self._consider(self._voice)
         return None if ended is None else self._take(ended)
 
-    def finish(self) -> Heard | None:
+    def finish(self) -> Utterance | None:
         """Nothing more will be said."""
         found = [self._search(bursts) for t in (self._sound, self._voice) if (bursts := self._relevant(t))]
         if not found and self.pressed and len(self._held) > MARGIN:
@@ -135,7 +123,9 @@ class Endpointer:
         if not found:
             self.clear()
             return None
-        return self._take(max(found, key=lambda a: (a.heard.plausible, a.heard.clear, a.span.length)))
+        return self._take(
+            max(found, key=lambda a: (a.heard.decision.plausible, a.heard.decision.clear, a.span.length))
+        )
 
     def clear(self) -> None:
         self._sound, self._voice = _Track(), _Track()
@@ -160,11 +150,15 @@ class Endpointer:
             track.best = self._probe(track, bursts)
         if pause >= SEARCH and not track.searched:
             track.searched = True
-            if not (track.best and track.best.heard.clear) and (bursts := self._relevant(track)):
+            if not (track.best and track.best.heard.decision.clear) and (bursts := self._relevant(track)):
                 track.best = self._search(bursts)
         if track.best is None or pause * TICK_SECONDS < self._judge.pause_needed(track.best.heard):
             return None
-        if track is self._sound and not track.best.heard.plausible and self._voice_outside(track.best.span):
+        if (
+            track is self._sound
+            and not track.best.heard.decision.plausible
+            and self._voice_outside(track.best.span)
+        ):
             return None  # a noise that meant nothing: the voice before it has its own clock
         return track.best
 
@@ -173,13 +167,13 @@ class Endpointer:
         if track.hopeless and not self._voice.bursts:
             # Clatter may not pause for long after a command that is no word, and it is cheap to try.
             last = self._try(bursts[-1], cut=len(bursts) > 1)
-            if last.heard.clear:
+            if last.heard.decision.clear:
                 return self._search(bursts)
         most = LONG_TALK if track.hopeless else self._judge.habits.most_sound
         if _seconds(bursts) > most and not self.pressed:
             return None
         attempt = self._try(Burst(bursts[0].start, bursts[-1].end))
-        track.hopeless = not attempt.heard.plausible
+        track.hopeless = not attempt.heard.decision.plausible
         return attempt
 
     def _search(self, bursts: list[Burst]) -> _Attempt:
@@ -187,14 +181,18 @@ class Endpointer:
         attempts: list[_Attempt] = []
         for first in self._starts(bursts):
             attempts.append(self._try(Burst(bursts[first].start, bursts[-1].end), cut=first > 0))
-            if attempts[-1].heard.clear:
+            if attempts[-1].heard.decision.clear:
                 break
-        longest = next((attempt for attempt in attempts if attempt.heard.plausible), attempts[0])
+        longest = next((attempt for attempt in attempts if attempt.heard.decision.plausible), attempts[0])
         last = attempts[-1]
-        if not last.heard.clear or longest is last or longest.heard.best == last.heard.best:
-            return last if last.heard.clear else longest
+        if (
+            not last.heard.decision.clear
+            or longest is last
+            or longest.heard.decision.best == last.heard.decision.best
+        ):
+            return last if last.heard.decision.clear else longest
         # The last words are clear alone, but with those before them they may mean something else.
-        return _Attempt(longest.span, _torn(longest.heard, last.heard))
+        return _Attempt(longest.span, self._judge.torn(longest.heard, last.heard))
 
     def _starts(self, bursts: list[Burst]) -> list[int]:
         """Which bursts may begin a command: the first, the last, and those after the longest pauses."""
@@ -231,18 +229,18 @@ class Endpointer:
         for attempt in self._attempts:  # in a quiet room both tracks propose nearly the same
             if max(abs(attempt.span.start - span.start), abs(attempt.span.end - span.end)) < PROBE:
                 return attempt
-        attempt = _Attempt(span, self._judge.understand(self._utterance(span, cut)))
+        attempt = _Attempt(span, self._judge.understand(self._segment(span, cut)))
         self._attempts.append(attempt)
         return attempt
 
-    def _utterance(self, span: Burst, cut: bool) -> Utterance:
+    def _segment(self, span: Burst, cut: bool) -> Segment:
         oldest = self._now - len(self._held)
         previous = [burst.end for burst in self._voice.bursts if burst.end <= span.start - PROBE]
         first = max(span.start - MARGIN, oldest, *previous)
         held = list(islice(self._held, first - oldest, span.end + MARGIN - oldest))
         inside = held[span.start - first : span.end - first]
         talk = 0 if self.pressed else sum(span.start - TALK_MEMORY <= tick < first for tick in self._talk)
-        return Utterance(
+        return Segment(
             np.concatenate([tick.samples for tick in held]),
             Shape.of([tick.activity for tick in inside]),
             inside[0].time,
@@ -252,11 +250,11 @@ class Endpointer:
             self.pressed,
         )
 
-    def _take(self, attempt: _Attempt) -> Heard:
+    def _take(self, attempt: _Attempt) -> Utterance:
         """A command, or a short try at one in a quiet room, does not count as talk against the next."""
-        heard, utterance = attempt.heard, attempt.heard.utterance
-        brief = utterance is not None and not utterance.amid_talk and utterance.shape.voice < LONG_TALK
-        if heard.clear or (brief and not (utterance and utterance.cut)):
+        heard = attempt.heard
+        brief = not heard.amid_talk and heard.shape.voice < LONG_TALK
+        if heard.decision.clear or (brief and not heard.cut):
             while self._talk and self._talk[-1] >= attempt.span.start - MARGIN:
                 self._talk.pop()
         self.clear()
@@ -265,9 +263,3 @@ class Endpointer:
 
 def _seconds(bursts: list[Burst]) -> Seconds:
     return sum(burst.length for burst in bursts) * TICK_SECONDS
-
-
-def _torn(longer: Heard, shorter: Heard) -> Heard:
-    """Ask between the readings of a run of sound and of its end."""
-    halves = [replace(o, confidence=o.confidence / 2) for o in (*longer.options[:1], *shorter.options)]
-    return replace(longer, status=Status.CONFIRM, options=tuple(halves), whole=shorter.whole and longer.whole)

@@ -3,19 +3,21 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Condition, Thread, current_thread
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from ownwords.assistant.live.endpointing import PROBE, Endpointer, Judge
-from ownwords.assistant.live.events import Events
-from ownwords.assistant.live.understanding import Heard
 from ownwords.audio import MAX_CLIP_SECONDS, Resampler
-from ownwords.audio.activity import TICK, Activity, ActivityDetector, ticks
+from ownwords.audio.activity import TICK, TICK_SECONDS, Activity, ActivityDetector, ticks
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
+from ownwords.listening.endpointing import PROBE, Endpointer
+from ownwords.listening.judging import Hypothesize, Judge
+from ownwords.listening.pacing import Situation
+from ownwords.listening.reports import Failed, Level, NothingHeard, Pressed, Report, State
+from ownwords.listening.utterance import Utterance
 
 LEVEL_EVERY = ticks(0.1)
 ECHO = ticks(0.3)
@@ -50,52 +52,44 @@ class AudioFormat:
         return self.rate * self.channels * _FORMATS[self.encoding][1]
 
 
-class Audience(Judge, Protocol):
-    """Whoever a listener works for."""
-
-    @property
-    def asleep(self) -> bool: ...
-
-    def wake(self) -> None: ...
-
-    def take(self, heard: Heard) -> None:
-        """An utterance has ended."""
-
-    def heard_nothing(self) -> None:
-        """A press, or the stream, has ended without one."""
-
-
 class _Job(NamedTuple):
     run: Callable[[], None]
     size: int = 0
 
 
 class Listener:
-    """After a press, it waits for `press_lasts` seconds for speech to begin."""
+    """After a press, it waits for `press_lasts` seconds for speech to begin.
+
+    `deliver` is called on the listener's thread, and `situation` is up to date when it returns. Utterances
+    are timed by `clock`. With none, the stream is a recording: it keeps its own time, and is never stale.
+    """
 
     def __init__(
         self,
-        audience: Audience,
-        events: Events,
+        hypothesize: Hypothesize,
+        situation: Callable[[], Situation],
+        deliver: Callable[[Report], None],
         audio: AudioFormat,
         *,
         number: int = 0,
         hands_free: bool = True,
         press_lasts: Seconds = 20.0,
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] | None = time.monotonic,
     ) -> None:
         self._resampler = Resampler(audio.rate, audio.channels, _FORMATS[audio.encoding][0])
-        self._audience, self._events, self._clock = audience, events, clock
+        self._situation, self._deliver = situation, deliver
+        self._recorded, self._clock = clock is None, clock or (lambda: 0.0)
         self._most_bytes = MAX_CLIP_SECONDS * audio.bytes_a_second
         self._press_lasts = ticks(press_lasts)
         self.number = number
         self.hands_free = hands_free
         self.closed = False
 
-        self._detector, self._endpointer = ActivityDetector(), Endpointer(audience)
+        self._detector, self._endpointer = ActivityDetector(), Endpointer(Judge(hypothesize, situation))
         self._rest: Samples = np.zeros(0, np.float32)
         self._now = self._pressed_at = self._muted_until = 0
         self._loudest = Activity()
+        self._announced: str | None = None
 
         self._jobs: deque[_Job] = deque()
         self._queued_bytes = 0
@@ -160,16 +154,19 @@ class Listener:
                     break
                 job, self._busy = self._jobs.popleft(), True
                 self._queued_bytes -= job.size
-            finished = False
-            with self._events.reporting():
+            try:
                 job.run()
-                finished = True
-            if not finished:
+            except Exception as error:
+                self._deliver(Failed(self._at, error))
                 self._endpointer.clear()
                 self._release(None)
             self._announce()
         self._endpointer.clear()
-        self._events.forget("state", str(self.number))
+        self._deliver(State(self._at, None))
+
+    @property
+    def _at(self) -> Seconds:
+        return self._now * TICK_SECONDS
 
     def _skip(self) -> None:
         """Audio was lost, so what came before must not be joined to what comes after."""
@@ -199,10 +196,12 @@ class Listener:
         if not wanted and endpointer.pause is not None:
             endpointer.clear()
         heard = endpointer.push(
-            0 * samples if muted else samples, activity if wanted else Activity(), arrived
+            0 * samples if muted else samples,
+            activity if wanted else Activity(),
+            self._at if self._recorded else arrived,
         )
         waited_in_vain = self._now - self._pressed_at > self._press_lasts and not endpointer.begun
-        if heard and endpointer.pressed and heard.utterance and heard.utterance.click and not heard.plausible:
+        if heard and endpointer.pressed and heard.click and not heard.decision.plausible:
             heard = None  # the switch itself
         if heard or (endpointer.pressed and waited_in_vain):
             self._release(heard)
@@ -210,7 +209,7 @@ class Listener:
 
     def _press(self) -> None:
         if not self._endpointer.pressed:
-            self._audience.wake()
+            self._deliver(Pressed(self._at))
             self._endpointer.clear()
             self._endpointer.pressed, self._pressed_at = True, self._now
         elif self._now - self._pressed_at >= SECOND_PRESS:
@@ -223,26 +222,28 @@ class Listener:
         self._take_in(self._resampler.flush(), self._clock())
         self._release(self._endpointer.finish())
 
-    def _release(self, heard: Heard | None) -> None:
+    def _release(self, heard: Utterance | None) -> None:
         self._endpointer.pressed = False
         if heard is None:
-            self._audience.heard_nothing()
+            self._deliver(NothingHeard(self._at))
         elif not self.closed:
-            self._audience.take(heard)
+            self._deliver(replace(heard, at=self._at))
 
     def _show_level(self, activity: Activity) -> None:
         self._loudest = max(self._loudest, activity, key=lambda tick: (tick.sound, tick.level))
         if self._now % LEVEL_EVERY == 0:
             level, self._loudest = self._loudest, Activity()
-            self._events.emit("level", listener=self.number, level=round(level.level, 2), sound=level.sound)
+            self._deliver(Level(self._at, level.level, level.sound))
 
     def _announce(self) -> None:
-        self._events.state("state", str(self.number), listener=self.number, state=self._state())
+        if (state := self._state()) != self._announced:
+            self._announced = state
+            self._deliver(State(self._at, state))
 
     def _state(self) -> str:
         if self._now < self._muted_until:
             return "muted"
-        if self._audience.asleep:
+        if self._situation().asleep:
             return "asleep"
         if not (self.hands_free or self._endpointer.pressed):
             return "idle"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ownwords.assistant.cascade import combine
+from ownwords.decision.confidence import combine
 from ownwords.frames import Frame, Hearing, Reading, Status, UnknownWord
 
 
@@ -14,7 +14,7 @@ def heard(unknown=(), **confidences):
 
 
 def decided(personal, written, resolve=None):
-    hearing, source = combine(personal, written, 0.5, resolve)
+    hearing, source = combine(personal, written, resolve)
     return hearing.status(), hearing.readings[0].frame.name, source
 
 
@@ -24,7 +24,7 @@ def test_either_recogniser_acts_alone_on_what_the_other_does_not_know():
 
 
 def test_confident_disagreement_is_a_question_that_offers_both():
-    hearing, _ = combine(heard(a=0.93), heard(b=1.0), 0.5)
+    hearing, _ = combine(heard(a=0.93), heard(b=1.0))
     assert hearing.status() is Status.CONFIRM
     assert [reading.frame.name for reading in hearing.readings] == ["b", "a"]
 
@@ -38,12 +38,12 @@ def test_one_recogniser_settles_the_others_toss_up():
 
 
 def test_a_taught_word_is_not_an_unknown_one():
-    hearing, _ = combine(heard(a=0.97), heard(["blorp"], b=0.6), 0.5)
+    hearing, _ = combine(heard(a=0.97), heard(["blorp"], b=0.6))
     assert (hearing.status(), hearing.unknown_words) == (Status.ACCEPTED, ())
 
 
 def test_an_unknown_word_is_still_named_when_the_personal_recogniser_is_unsure():
-    hearing, _ = combine(heard(a=0.5), heard(["latte"], b=0.6), 0.5)
+    hearing, _ = combine(heard(a=0.5), heard(["latte"], b=0.6))
     assert (hearing.status(), hearing.unknown_words[0].text) == (Status.CONFIRM, "latte")
 
 
@@ -66,21 +66,19 @@ def hearings(draw):
     return heard(**confidences)
 
 
-@given(hearings(), hearings(), st.floats(0, 1))
-def test_the_cascade_acts_only_as_one_recogniser_would_and_the_other_does_not_forbid(first, second, caution):
-    hearing, _ = combine(first, second, caution)
+@given(hearings(), hearings())
+def test_the_cascade_acts_only_as_one_recogniser_would_and_the_other_does_not_forbid(first, second):
+    hearing, _ = combine(first, second)
     confidences = [reading.confidence for reading in hearing.readings]
     assert confidences == sorted(confidences, reverse=True) and sum(confidences) <= 1 + 1e-9
-    if hearing.status(caution) is Status.ACCEPTED:
-        alone = {
-            side.readings[0].frame for side in (first, second) if side.status(caution) is Status.ACCEPTED
-        }
+    if hearing.status() is Status.ACCEPTED:
+        alone = {side.readings[0].frame for side in (first, second) if side.status() is Status.ACCEPTED}
         assert alone == {hearing.readings[0].frame}
 
 
 @given(hearings())
 def test_a_recogniser_that_heard_nothing_changes_nothing(hearing):
-    joint, _ = combine(hearing, Hearing(), 0.5)
+    joint, _ = combine(hearing, Hearing())
     assert {r.frame: r.confidence for r in joint.readings} == pytest.approx(
         {r.frame: r.confidence for r in hearing.readings}, abs=1e-3
     )

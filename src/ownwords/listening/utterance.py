@@ -1,11 +1,12 @@
 """A stretch of sound that may be a command, and how this user's commands tend to sound."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ownwords.audio.activity import TICK_SECONDS, Activity, survey
+from ownwords.decision import Decision, Hypotheses
 from ownwords.frames import Samples, Seconds
 
 CLICK: Seconds = 0.13
@@ -29,6 +30,10 @@ class Shape:
         voice = sum(tick.voice for tick in activity)
         return Shape(len(sounding) * TICK_SECONDS, voice * TICK_SECONDS, pause * TICK_SECONDS)
 
+    @staticmethod
+    def of_clip(samples: Samples) -> "Shape":
+        return Shape.of(survey(samples))
+
     @property
     def voiced(self) -> bool:
         """Breath and consonants make up much of a short word, so a quarter of voice is enough."""
@@ -36,7 +41,7 @@ class Shape:
 
 
 @dataclass(frozen=True)
-class Utterance:
+class Segment:
     """`start` and `end` are on the session's clock.
 
     `talk` is the voice in the moments before it that was no command. `cut` says that it is only the end of a
@@ -51,10 +56,6 @@ class Utterance:
     cut: bool = False
     pressed: bool = False
 
-    @staticmethod
-    def whole(samples: Samples, now: float, pressed: bool = False) -> "Utterance":
-        return Utterance(samples, Shape.of(survey(samples)), now, now, pressed=pressed)
-
     @property
     def amid_talk(self) -> bool:
         return self.talk > TALK
@@ -62,6 +63,15 @@ class Utterance:
     @property
     def click(self) -> bool:
         return self.shape.sound < CLICK and not self.shape.voiced
+
+
+@dataclass(frozen=True)
+class Utterance(Segment):
+    """A segment that was recognised, with the `decision` as things stood. It ended `at` this point."""
+
+    hypotheses: Hypotheses = field(default_factory=Hypotheses)
+    decision: Decision = field(default_factory=Decision)
+    at: Seconds = 0.0
 
 
 @dataclass(frozen=True)

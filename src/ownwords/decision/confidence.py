@@ -4,10 +4,11 @@ Each recogniser gives some probability to its readings, and keeps the rest for "
 no evidence against the other. That is the setting of Dempster's rule of combination.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
+from ownwords.decision.hypotheses import Hypotheses
 from ownwords.frames import Frame, Hearing, Reading, Status
 
 Resolve: TypeAlias = Callable[[Frame], Sequence[Frame]]
@@ -18,8 +19,48 @@ DOUBT = 1e-4
 """No recogniser is surer than this allows, so that two certainties can still be weighed."""
 
 
-def is_sure(hearing: Hearing, caution: float) -> bool:
-    return hearing.status(caution) is Status.ACCEPTED
+def weigh(
+    hypotheses: Hypotheses, resolve: Resolve | None, pointless: Collection[Frame] = ()
+) -> tuple[Hearing, Source | None]:
+    """The probability of each reading, and whose best reading it is. `pointless` frames are not expected."""
+    hearing, source = _joint(hypotheses, resolve, pointless)
+    best = max((reading.confidence for reading in _by_meaning(hearing, resolve).values()), default=0.0)
+    if hypotheses.amid_talk and not is_sure(replace(hearing, readings=(Reading(Frame(""), best),))):
+        # Only what would have been carried out in a quiet room is worth a question here.
+        return replace(hearing, readings=()), None
+    if hypotheses.doubt != 1:
+        hearing = _scaled(hearing, 1 / (best + hypotheses.doubt * (1 - min(best, 1))))
+    if hypotheses.replays:
+        hearing = _scaled(hearing, sum(hypotheses.replays) / len(hypotheses.replays))
+    if hypotheses.ending:
+        readings = (*hearing.readings[:1], *weigh(hypotheses.ending, resolve, pointless)[0].readings)
+        ranked = tuple(sorted(readings, key=lambda reading: -reading.confidence))
+        hearing = _scaled(replace(hearing, readings=ranked), 1 / 2)
+    return hearing, source if hearing.readings else None
+
+
+def _joint(
+    hypotheses: Hypotheses, resolve: Resolve | None, pointless: Collection[Frame]
+) -> tuple[Hearing, Source]:
+    personal, written = hypotheses.personal, hypotheses.grammar
+    if hypotheses.speech and written and written.readings and written.readings[0].frame in pointless:
+        written = None  # short English words are what the grammar makes of many a user's own
+    if written is None or hypotheses.overruled:
+        return personal or Hearing(), "personal"
+    if personal is None:
+        return written, "grammar"
+    if hypotheses.out_of_its_depth:
+        personal = _scaled(personal, 1 - written.readings[0].confidence)
+    return combine(personal, written, resolve)
+
+
+def _scaled(hearing: Hearing, factor: float) -> Hearing:
+    readings = (replace(reading, confidence=reading.confidence * factor) for reading in hearing.readings)
+    return replace(hearing, readings=tuple(reading for reading in readings if reading.confidence))
+
+
+def is_sure(hearing: Hearing) -> bool:
+    return hearing.status() is Status.ACCEPTED
 
 
 def meaning(frame: Frame, resolve: Resolve | None) -> Hashable:
@@ -33,9 +74,7 @@ def agree(first: Hearing, second: Hearing, resolve: Resolve | None) -> bool:
     )
 
 
-def combine(
-    personal: Hearing, written: Hearing, caution: float, resolve: Resolve | None = None
-) -> tuple[Hearing, Source]:
+def combine(personal: Hearing, written: Hearing, resolve: Resolve | None = None) -> tuple[Hearing, Source]:
     """One hearing, and whose best reading it has.
 
     - What only one recogniser knows keeps its confidence.
@@ -43,14 +82,12 @@ def combine(
     - Agreement never raises it above the surer of the two: they share an encoder, and so its mistakes.
     - If each alone would act, and differently, neither gets more than a half, so the user is asked.
     """
-    if written.unknown_words and is_sure(personal, caution):
+    if written.unknown_words and is_sure(personal):
         # A word that the user has taught is not unknown, and the grammar has read only part of the clip.
         return personal, "personal"
     own, theirs = _by_meaning(personal, resolve), _by_meaning(written, resolve)
     beliefs = _dempster(*({key: r.confidence for key, r in side.items()} for side in (own, theirs)))
-    deadlock = (
-        is_sure(personal, caution) and is_sure(written, caution) and not agree(personal, written, resolve)
-    )
+    deadlock = is_sure(personal) and is_sure(written) and not agree(personal, written, resolve)
     ranked = sorted(beliefs, key=beliefs.__getitem__, reverse=True)
     readings = []
     for key in ranked:

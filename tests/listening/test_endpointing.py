@@ -5,12 +5,9 @@ import weakref
 import numpy as np
 import pytest
 
-from ownwords.assistant import Result
-from ownwords.assistant.live.endpointing import LONGEST, MARGIN, PROBE, Endpointer
-from ownwords.assistant.live.understanding import Heard
-from ownwords.assistant.live.utterance import Habits
 from ownwords.audio.activity import TICK, Activity
-from ownwords.frames import Hearing, Status
+from ownwords.listening.endpointing import LONGEST, MARGIN, PROBE, Endpointer
+from ownwords.listening.utterance import Habits, Utterance
 
 KINDS = [Activity(), Activity(sound=True), Activity(sound=True, voice=True)]
 
@@ -18,8 +15,8 @@ KINDS = [Activity(), Activity(sound=True), Activity(sound=True, voice=True)]
 class Baffled:
     habits = Habits()
 
-    def understand(self, utterance):
-        return Heard(utterance, Result(Hearing(), Status.REJECTED), Status.REJECTED, ())
+    def understand(self, segment):
+        return Utterance(**vars(segment))
 
     def pause_needed(self, heard):
         return 2.0
@@ -34,7 +31,7 @@ def run(activity, pressed=False):
         found.append(endpointer.push(samples, tick, number))
         most = max(most, len(alive))
     found.append(endpointer.finish())
-    return [heard.utterance.samples[::TICK].astype(int) for heard in found if heard], most
+    return [heard.samples[::TICK].astype(int) for heard in found if heard], most
 
 
 @pytest.mark.parametrize("pressed", [False, True])

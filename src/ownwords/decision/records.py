@@ -1,0 +1,90 @@
+"""The circumstances of a command, and what is decided about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ownwords.decision.confidence import Resolve, Source
+from ownwords.devices.controls import CONTROLS
+from ownwords.devices.device import Device
+from ownwords.frames import Candidates, Frame, Hearing, Status
+
+
+@dataclass(frozen=True)
+class Context:
+    """How things stand. The default is a cut clip that is meant for us, with nothing to control."""
+
+    candidates: Candidates | None = None
+    resolve: Resolve | None = None
+    devices: Mapping[str, Device] | None = None
+    """The device of each frame name. With them, the options are whole actions that can be done now."""
+    done: tuple[Frame, ...] = ()
+    """Actions just done by hand, which may be meant though they are no longer possible."""
+    pointless: frozenset[Frame] = frozenset()
+    """Controls that nobody would say now, such as yes when there is no question."""
+    addressed: bool = True
+    """It was certainly meant for us: typed, or said after a press of the switch."""
+    amid_talk: bool = False
+
+    @property
+    def grammar_candidates(self) -> Candidates | None:
+        """A device that resolves commands itself understands slots, such as "red", that no action has."""
+        if self.candidates is None or self.resolve is None:
+            return self.candidates
+        return Candidates(open=self.candidates.open | {action.name for action in self.candidates.actions})
+
+
+class Veto(StrEnum):
+    """A reason to ask first, however sure the recognisers are and whatever the caution."""
+
+    UNKNOWN_WORDS = "unknown words"
+    SLEEP = "sleep"
+
+
+@dataclass(frozen=True)
+class Option:
+    """A whole action that the user may have meant, and the part of it that they `said`."""
+
+    action: Frame
+    confidence: float
+    said: Frame
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Act on the first option, ask about the options, or refuse, in which case there are none.
+
+    `whole` says that the command names one action and leaves nothing open. `obstacle` is a command that was
+    clear and cannot be done. `unknown_words` are those that are worth naming.
+    """
+
+    status: Status = Status.REJECTED
+    options: tuple[Option, ...] = ()
+    hearing: Hearing = field(default_factory=Hearing)
+    source: Source | None = None
+    vetoes: frozenset[Veto] = frozenset()
+    whole: bool = False
+    urgent: bool = False
+    obstacle: Frame | None = None
+    unknown_words: tuple[str, ...] = ()
+
+    @property
+    def best(self) -> Frame | None:
+        return self.options[0].action if self.options else None
+
+    @property
+    def confidence(self) -> float:
+        return self.options[0].confidence if self.options else 0.0
+
+    @property
+    def clear(self) -> bool:
+        """There is no doubt about what was said."""
+        return self.status is Status.ACCEPTED or self.obstacle is not None
+
+    @property
+    def plausible(self) -> bool:
+        return self.status is not Status.REJECTED or self.obstacle is not None
+
+    @property
+    def control(self) -> Frame | None:
+        return self.best if self.status is Status.ACCEPTED and self.best in CONTROLS else None
