@@ -21,7 +21,8 @@ from ownwords import Assistant, Frame
 from ownwords.assistant.live import Session
 from ownwords.audio import read_audio
 from ownwords.devices import homeassistant
-from ownwords.frames import SAMPLE_RATE, Samples
+from ownwords.dialogue import Heard
+from ownwords.frames import SAMPLE_RATE, Samples, Status
 from ownwords.wyoming import Service
 from scripts.real_home_assistant.run import RealHomeAssistant, why_not
 from tests.support.wyoming import CHUNK_BYTES, Line, pcm, running, transcribe, understand
@@ -35,6 +36,10 @@ OWNERS = "Anna Ben Cara Dev Ella Finn Gita Hugo Iris Jon Kim Leo Mia Noor Omar P
 LOOKS = "tall short round square brass glass paper wooden corner middle"
 THINGS = "lamp lantern spotlight sconce pendant chandelier torch beacon strip bulb"
 NAMES = [f"{a} {b} {c}" for a in OWNERS.split() for b in LOOKS.split() for c in THINGS.split()]
+
+
+def _accepted(heard: Heard) -> Frame | None:
+    return heard.options[0].action.frame if heard.status is Status.ACCEPTED else None
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -60,12 +65,12 @@ def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
                         entry.audio, Frame("ha_turn_on", {"target": words[entry.frame].key})
                     )
             session.warm()
-            caller = session.caller(device=homeassistant.NAME)
+            satellites = session.satellites(homeassistant.NAME)
             understood = {}
             for entry in bench.entries(TASK, "test"):
                 if entry.frame in words and (thing := words[entry.frame]) not in understood:
                     clip = read_audio(entry.audio)
-                    if caller.hear(clip).frame == Frame("ha_turn_on", {"target": thing.key}):
+                    if _accepted(satellites.hear(clip)) == Frame("ha_turn_on", {"target": thing.key}):
                         understood[thing] = clip
             clips = list(understood.values())
             sentences = [f"turn on {thing.name}" for thing in understood]
@@ -124,10 +129,10 @@ def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
         home = homeassistant.set_up(assistant.profile, server.address, server.tokens["admin"])
         session.add_device(home)
         session.warm()
-        advice = session.caller(device=homeassistant.NAME).type(f"turn on {NAMES[-1]}")
+        heard = session.satellites(homeassistant.NAME).type(f"turn on {NAMES[-1]}")
         seconds = time.perf_counter() - start
-        if advice.frame is None or len(home.home.entities) < len(NAMES):
-            raise RuntimeError(f"the large home did not load: {home.message} {advice.reply}")
+        if _accepted(heard) is None or len(home.home.entities) < len(NAMES):
+            raise RuntimeError(f"the large home did not load: {home.message} {heard.status}")
         yield Row(
             f"{len(home.home.entities):,} entities, from connecting to a first command", seconds, "s", 5
         )

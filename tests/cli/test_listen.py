@@ -75,3 +75,18 @@ def test_what_cannot_be_listened_to_is_named(cli, arguments, cause):
     ran = cli("listen", *arguments)
     assert (ran.code, ran.out) == (1, "")
     assert cause in ran.err
+
+
+def test_a_logged_dialogue_is_replayed_with_the_same_events(cli, tmp_path):
+    said = [say(words) for words in ("turn on the kitchen light", "turn on the cooker", "no")]
+    ran = cli("listen", write_wav(tmp_path / "a.wav", stream(*said)), "--log", (log := tmp_path / "log"))
+
+    def dialogue(output):
+        events = (event for event in map(json.loads, output.splitlines()))
+        kinds = ("heard", "question", "question_closed", "acted", "undone")
+        return [event | {"at": None, "time": None} for event in events if event["type"] in kinds]
+
+    assert acted(ran.out) and '"question"' in ran.out and log.stat().st_mode & 0o077 == 0
+    assert dialogue(cli("replay", log).out) == dialogue(ran.out)
+    log.write_text(f"{log.read_text().splitlines()[0]}\nnonsense\n")
+    assert "line 2" in cli("replay", log).err

@@ -109,3 +109,55 @@ def test_a_profile_of_format_1_still_opens(tmp_path):
             assert len(samples) == round(demonstration.seconds * 16_000) and np.abs(samples).max() > 0.1
         assert [word.text for word in profile.words()] == ["glim"]
         assert (profile.get("caution"), profile.texts("supplied")) == (0.75, ["the lamp is by the bed"])
+
+
+def format_1(tmp_path, *changes):
+    (path := tmp_path / "p").write_bytes(Path(__file__).with_name("format-1.sqlite").read_bytes())
+    with closing(sqlite3.connect(path)) as connection, connection:
+        for change in changes:
+            connection.execute(change)
+    return path
+
+
+def test_the_frames_of_a_format_1_profile_belong_to_their_device(tmp_path):
+    with Profile(format_1(tmp_path)) as profile:
+        profile.add_device(Schema("heater", {}, {"switch": {}}))
+        assert {profile.device_of(stored.frame) for stored in profile.demonstrations()} == {"lamp"}
+        assert profile.words()[0].confirmed
+
+
+def test_words_that_format_1_may_have_guessed_ask_until_they_are_confirmed(tmp_path, rooms):
+    live = """INSERT INTO devices VALUES ('controls', '{"name": "controls", "types": {}, "frames": {}}')"""
+    word = '["bye bye", {"frame": "bell", "phrase": "bye bye", "slots": {}}]'
+    guess = f"INSERT INTO words VALUES (NULL, '{word}')"
+    room = rooms(profile=format_1(tmp_path, live, "DELETE FROM words", guess))
+    room.session.configure(caution=0)
+    room.session.type("bye bye")
+    assert (room.flat.done, room.offered) == ([], [Frame("bell")])
+    room.choose(Frame("bell"))
+    room.session.type("Bye bye!")
+    assert (room.flat.done, room.question) == ([Frame("bell")] * 2, None)
+
+
+def test_a_format_1_profile_that_cannot_be_changed_can_still_be_read(tmp_path):
+    pytest.importorskip("resource")
+    path = format_1(tmp_path)
+    script = (
+        "import resource, signal, sys; from ownwords.profile import Profile;"
+        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0));"
+        "profile = Profile(sys.argv[1]); print(len(profile.demonstrations())); profile.set('caution', 1)"
+    )
+    before, ran = (
+        path.read_bytes(),
+        subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True),
+    )
+    assert (ran.stdout, path.read_bytes()) == ("2\n", before)
+    assert "cannot be written" in ran.stderr
+
+
+def test_a_profile_of_format_2_still_opens(tmp_path):
+    """The fixture is that of format 1, migrated and given a second device. Never regenerate it."""
+    (path := tmp_path / "p").write_bytes(Path(__file__).with_name("format-2.sqlite").read_bytes())
+    with Profile(path, create=False) as profile:
+        assert [list(device.frames) for device in profile.devices()] == [["heater::switch"], ["switch"]]
+        assert [profile.device_of(stored.frame) for stored in profile.demonstrations()] == ["lamp"] * 2

@@ -11,6 +11,7 @@ import pytest
 from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.profile import NewDemonstration, Profile, store
 from ownwords.profile.cache import CachedModel
+from ownwords.profile.database import FORMAT_VERSION
 
 LAMP = Schema("lamp", {"state": ("on", "off")}, {"switch": {"state": "state"}, "blink": {}})
 ON = Frame("switch", {"state": "on"})
@@ -73,7 +74,7 @@ def test_a_missing_profile_is_not_created_by_reading(path):
 
 def newer(path):
     Profile(path).close()
-    sql(path, "PRAGMA user_version = 2")
+    sql(path, f"PRAGMA user_version = {FORMAT_VERSION + 1}")
 
 
 @pytest.mark.parametrize(
@@ -98,23 +99,39 @@ def test_a_newer_or_foreign_file_is_refused_untouched(tmp_path, make, cause):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_changed_renamed_or_removed_device_keeps_every_demonstration():
+def test_a_changed_or_removed_device_keeps_every_demonstration():
     profile = Profile.in_memory()
     profile.add_device(LAMP)
     stored, _ = profile.add(shown(b"a"))
-    profile.add_device(renamed := Schema("light", LAMP.types, LAMP.frames))
-    assert profile.devices() == [renamed]
-    profile.add_device(Schema("light", {}, {"blink": {}}))
-    profile.remove_device("light")
+    profile.add_device(Schema("lamp", {}, {"blink": {}}))
+    profile.remove_device("lamp")
     assert (profile.devices(), profile.demonstrations()) == ([], [stored])
+    profile.add_device(LAMP)
+    assert profile.devices() == [LAMP]
 
 
-def test_two_devices_cannot_share_a_frame():
+@pytest.mark.parametrize("removed", [False, True])
+def test_no_device_takes_over_anothers_demonstrations(removed):
     profile = Profile.in_memory()
     profile.add_device(LAMP)
-    with pytest.raises(OwnwordsError, match="both have a frame 'blink'"):
-        profile.add_device(Schema("beacon", {}, {"blink": {}}))
-    assert profile.devices() == [LAMP]
+    stored, _ = profile.add(shown(b"a"))
+    if removed:
+        profile.remove_device("lamp")
+    profile.add_device(Schema("heater", LAMP.types, LAMP.frames))
+    assert profile.device_of(stored.frame) == "lamp"
+    assert profile.devices()[0].fault(stored.frame) and "heater::switch" in profile.devices()[0].frames
+
+
+def test_words_and_texts_go_with_the_recording_that_they_came_from():
+    profile = Profile.in_memory()
+    stored, _ = profile.add(shown(b"a"))
+    for text, demonstration in (("kept", None), ("gone", stored.id)):
+        profile.add_word(text, {}, demonstration)
+        profile.add_texts("accepted", [text], demonstration)
+    before = profile.revision("words")
+    profile.delete(stored.id)
+    assert [word.text for word in profile.words()] == profile.texts("accepted") == ["kept"]
+    assert profile.revision("words") > before
 
 
 def test_a_deleted_recording_and_its_features_leave_no_trace_in_the_file(path):

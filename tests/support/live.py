@@ -18,6 +18,10 @@ def switch(state, lamp):
     return Frame("switch", {"state": state, "lamp": lamp})
 
 
+def house(action, room, device):
+    return Frame("house_do", {"action": action, "room": room, "device": device})
+
+
 class Flat(Device):
     """The bell and the fan have no written sentences, so they work only once they are taught."""
 
@@ -33,10 +37,13 @@ class Flat(Device):
         self.missing = set()
 
     def perform(self, frame):
+        self._reach()
+        self.done.append(frame)
+        return Outcome(f"Done: {self.describe(frame)}", undo=lambda: (self._reach(), self.done.remove(frame)))
+
+    def _reach(self):
         if self.broken:
             raise OwnwordsError("The flat does not answer.")
-        self.done.append(frame)
-        return Outcome(f"Done: {self.describe(frame)}", undo=lambda: self.done.remove(frame))
 
     def resolve(self, frame):
         if frame.name != "switch":
@@ -64,11 +71,11 @@ class Flat(Device):
 
 
 class Room:
-    def __init__(self, whisper, devices=None, profile=None):
+    def __init__(self, whisper, devices=None, profile=None, log=None):
         self.now, self.events, self.hiss = 0.0, [], 0.0005
         self.flat = Flat()
         self.assistant = Assistant(profile, whisper=whisper, background=True)
-        self.session = Session(self.assistant, devices or [self.flat], clock=lambda: self.now)
+        self.session = Session(self.assistant, devices or [self.flat], clock=lambda: self.now, log=log)
         self.session.subscribe(lambda event: self.events.append(event | {"at": self.now}))
         self.listener = self.session.listen(AudioFormat(encoding="f32"))
         self._random = np.random.default_rng(0)

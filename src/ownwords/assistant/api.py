@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
 from ownwords.assistant import transfer
-from ownwords.assistant.background import Worker
 from ownwords.assistant.choices import Choices
 from ownwords.assistant.learning import Learning
 from ownwords.assistant.progress import Progress, quietly
 from ownwords.assistant.recognition import Recognition
 from ownwords.assistant.result import Result
 from ownwords.assistant.review import Review, review
+from ownwords.assistant.trainer import Trainer
 from ownwords.assistant.written import Written
 from ownwords.audio.files import MAX_AUDIO_BYTES, check_samples, decode_audio, encode_audio, read_audio
-from ownwords.decision import Context, Hypotheses, decide
+from ownwords.decision import Context, Hypotheses, Unconfirmed, decide
 from ownwords.decision.confidence import Resolve
 from ownwords.frames import DEFAULT_CAUTION, Candidates, Frame, Hearing, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_from_data, frame_to_data, read_schema
+from ownwords.frames.hearing import needed_to_act
+from ownwords.frames.naming import find_frame, namesakes, with_intents_renamed
 from ownwords.frames.text import read_bytes, read_yaml
 from ownwords.personal.interface import Lexicon
 from ownwords.profile import Demonstration, NewDemonstration, Profile, StoredWord
@@ -34,8 +38,7 @@ Audio: TypeAlias = Samples | Speech | Path | str | bytes
 """Mono samples at 16 kHz, a clip that was heard before, an audio file's path, or such a file's bytes."""
 Possible: TypeAlias = Candidates | Sequence[Frame] | None
 
-WATCH_SECONDS = 1.0
-"""How often a background assistant looks for what other processes have stored."""
+NEGATION = re.compile(r"\b(never|not|no)\b|n['’]t\b", re.IGNORECASE)
 
 
 class Assistant:
@@ -61,10 +64,7 @@ class Assistant:
         self.profile = profile if isinstance(profile, Profile) else Profile(profile)
         self._owns_profile = self.profile is not profile
         self._progress = progress or quietly
-        self._subscribers: list[Callable[[], None]] = []
-        self._workers: tuple[Worker, ...] = ()
-        self._to_rehearse = False
-        self._consulted: Grammar | None = None
+        self._unconfirmed: tuple[object, object, Unconfirmed] = (None, None, Unconfirmed())
         try:
             self.choices = Choices.of(self.profile).but(model, learner)
             self.whisper = whisper or Whisper(self.choices.model)
@@ -77,12 +77,7 @@ class Assistant:
         except BaseException:
             self._close_profile()
             raise
-        if background:
-            self._workers = (
-                Worker("learning", self.learn, WATCH_SECONDS),
-                Worker("relearning", self._settle),
-            )
-            self._nudge()
+        self._trainer = Trainer(self._learning, self._written, self._recognition, background)
 
     def __enter__(self) -> Self:
         return self
@@ -92,9 +87,7 @@ class Assistant:
 
     def close(self) -> None:
         """Stop learning, and close the profile unless it was given already open."""
-        self._learning.abandoned = True
-        for worker in self._workers:
-            worker.stop()
+        self._trainer.close()
         self._close_profile()
 
     def _close_profile(self) -> None:
@@ -104,13 +97,7 @@ class Assistant:
     def warm(self) -> None:
         """Download, load and learn everything now, so that the first command or lesson is as quick as any."""
         self.whisper.warm()
-        self.learn()
-        self._written.warm()
-        self._to_rehearse = True
-        if self._workers:
-            self._workers[1].nudge()  # the very first rehearsal compiles code, and the grammar need not wait
-        else:
-            self._rehearse()
+        self._trainer.warm()
 
     @property
     def caution(self) -> float:
@@ -119,7 +106,7 @@ class Assistant:
 
     @caution.setter
     def caution(self, caution: float) -> None:
-        Hearing().status(caution)  # refuses a value out of range
+        needed_to_act(caution)  # refuses a value out of range
         self.profile.set("caution", caution)
         self._caution = caution
 
@@ -133,11 +120,11 @@ class Assistant:
     def add_device(self, device: Schema | Path | str) -> None:
         """Add a device, or replace its namesake. Demonstrations that no longer fit are kept, unused."""
         self.profile.add_device(_schema(device))
-        self._nudge()
+        self._trainer.nudge()
 
     def remove_device(self, name: str) -> None:
         self.profile.remove_device(name)
-        self._nudge()
+        self._trainer.nudge()
 
     @property
     def grammar(self) -> Grammar | None:
@@ -149,7 +136,14 @@ class Assistant:
             document = read_yaml(grammar)
             if not isinstance(grammar := document.data, Mapping):
                 raise document.error("a grammar must have `language` and `intents`")
-        self._written.set(name, grammar)
+        self._written.set(name, grammar and self._with_frame_names(grammar))
+
+    def _with_frame_names(self, grammar: Mapping[str, Any]) -> Mapping[str, Any]:
+        """An intent is the frame of that name, even if the profile has had to qualify it."""
+        devices, intents = self.profile.devices(), grammar.get("intents")
+        written = intents if isinstance(intents, Mapping) else ()
+        found = {name: list(namesakes(devices, name).values()) for name in written}
+        return with_intents_renamed(grammar, {name: own[0] for name, own in found.items() if len(own) == 1})
 
     # Recognising
 
@@ -190,14 +184,17 @@ class Assistant:
     def hypothesize(self, audio: Audio, context: Context, *, use_grammar: bool = True) -> Hypotheses:
         """What each recogniser makes of a clip, with nothing decided."""
         speech = self.hear(audio)
-        if not self._workers:
-            self.learn()
+        self._trainer.catch_up()
         grammar = self._written.recognizer if use_grammar else None
-        return self._recognition.run(speech, self._learning.learnt, grammar, context)
+        found = self._recognition.run(speech, self._learning.learnt, grammar, context)
+        text = (found.grammar and found.grammar.text) or ""
+        if grammar and found.grammar and NEGATION.search(text) and not grammar.grammar.parse(text):
+            return replace(found, grammar=replace(found.grammar, repaired=True))
+        return found
 
     def read(self, text: str, context: Context) -> Hypotheses:
         """What the grammar makes of a typed command, with nothing decided."""
-        if not self._workers:
+        if not self._trainer.background:
             self._written.update()
         grammar = self._written.grammar
         return Hypotheses(
@@ -209,10 +206,24 @@ class Assistant:
         self._recognition.refuse(hypotheses, frames)
 
     def _result(self, found: Hypotheses, context: Context, caution: float | None) -> Result:
+        context = replace(context, unconfirmed=self.unconfirmed)
         decision = decide(found, context, self._caution if caution is None else caution)
+        hearing = decision.hearing
+        device = self.profile.device_of(hearing.readings[0].frame) if hearing.readings else None
         return Result(
-            decision.hearing, decision.status, decision.source, found.personal, found.grammar, found.speech
+            hearing, decision.status, decision.source, found.personal, found.grammar, found.speech, device
         )
+
+    @property
+    def unconfirmed(self) -> Unconfirmed:
+        """What the recognisers now know, but must ask about before it acts."""
+        members, words, known = self._learning.learnt.members, self._written.words, self._unconfirmed
+        if known[0] is not members or known[1] is not words:
+            known = self._unconfirmed = members, words, Unconfirmed.of(members, words)
+        return known[2]
+
+    def has_words_for(self, action: Frame) -> bool:
+        return any(member.frame == action for member in self._learning.learnt.members)
 
     # Demonstrations
 
@@ -220,7 +231,10 @@ class Assistant:
         self, audio: Audio, frame: Frame, candidates: Iterable[Frame] = (), *, source: str = "shown"
     ) -> Demonstration:
         """Teach that `audio` means the action `frame`. It is safely on the disk when this returns."""
-        if fault := self.schema.fault(frame := _spelt(frame)):
+        schema, frame = self.schema, _spelt(frame)
+        if frame.name not in schema.frames:
+            frame = find_frame(self.profile.devices(), frame)
+        if fault := schema.fault(frame):
             raise OwnwordsError(fault)
         origin = None
         if isinstance(audio, Path | str):
@@ -236,7 +250,7 @@ class Assistant:
         demonstration, added = self.profile.add(new)
         if added:
             self._learning.offer(demonstration.id, speech)
-            self._nudge()
+            self._trainer.nudge()
         return demonstration
 
     def import_manifest(
@@ -247,7 +261,7 @@ class Assistant:
         imported = transfer.read_batch(path, devices, self.profile.devices(), self._progress).store(
             self.profile
         )
-        self._nudge()
+        self._trainer.nudge()
         return imported
 
     def demonstrations(self) -> list[Demonstration]:
@@ -257,9 +271,10 @@ class Assistant:
         return read_audio(self.profile.recording(id))
 
     def delete(self, *ids: int) -> None:
-        """Wipe demonstrations from the profile, with all that was computed from them."""
+        """Wipe demonstrations from the profile, with all that came from them."""
         self.profile.delete(*ids)
-        self._nudge()
+        self._written.update(patient=True)
+        self._trainer.nudge()
 
     def export(self, folder: Path | str) -> Path:
         """Write the recordings, a manifest and the device files, and give the manifest's path."""
@@ -272,18 +287,15 @@ class Assistant:
 
     def learn(self) -> None:
         """Learn whatever is new, now."""
-        self._learn()
+        self._trainer.learn()
 
     def relearn(self) -> None:
         """Learn from all the demonstrations afresh."""
-        self._learn(afresh=True)
+        self._trainer.learn(afresh=True)
 
     def wait(self, timeout: float | None = None) -> bool:
         """Until everything stored so far is usable; False if the time ran out or learning failed."""
-        if not self._workers:
-            self.learn()
-            return True
-        return self._workers[0].wait(timeout) and self._workers[0].error is None
+        return self._trainer.wait(timeout)
 
     @property
     def learning(self) -> bool:
@@ -293,17 +305,15 @@ class Assistant:
     @property
     def learning_error(self) -> str | None:
         """Why learning in the background last failed, until it succeeds."""
-        return next((worker.error for worker in self._workers if worker.error), None)
+        return self._trainer.error
 
     def subscribe(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Have `callback` called after each change of model, until the function returned is called."""
-        self._subscribers.append(callback)
-        return lambda: self._subscribers.remove(callback) if callback in self._subscribers else None
+        return self._trainer.subscribe(callback)
 
     def lexicon(self) -> Lexicon:
         """The user's words and phrasings. Its keys are the ids of demonstrations."""
-        if not self._workers:
-            self.learn()
+        self._trainer.catch_up()
         model = self._learning.learnt.model
         return model.lexicon() if model else Lexicon()
 
@@ -311,42 +321,6 @@ class Assistant:
         """How reliable each command is, and which of the `candidates` to demonstrate next."""
         possible = _context(candidates, resolve).candidates
         return review(self.schema, self.demonstrations(), self.lexicon().trials, possible, resolve)
-
-    def _nudge(self) -> None:
-        if self._workers:
-            self._workers[0].nudge()
-
-    def _learn(self, afresh: bool = False) -> None:
-        self._written.update(patient=bool(self._workers))
-        if self._learning.update(hurry=bool(self._workers), afresh=afresh):
-            self._announce()
-            if self._workers:
-                self._workers[1].nudge()
-            else:
-                self._learning.cache()
-        elif self._workers and self._consulted not in (None, self.grammar):
-            self._workers[1].nudge()  # a changed grammar has to hear the demonstrations again
-
-    def _rehearse(self) -> None:
-        if self._to_rehearse:
-            self._to_rehearse = False
-            self._learning.rehearse()
-
-    def _settle(self) -> None:
-        self._learning.cache()
-        self._rehearse()
-        if self._learning.settle():
-            self._announce()
-            self._learning.cache()
-        learning, self._consulted = self._learning, self.grammar
-        while not learning.abandoned and self._recognition.look_ahead(
-            learning.learnt, self._written.recognizer
-        ):
-            pass
-
-    def _announce(self) -> None:
-        for callback in tuple(self._subscribers):
-            callback()
 
     # The user's additions to the grammar
 
@@ -356,9 +330,14 @@ class Assistant:
             raise OwnwordsError("there is no grammar to add words to")
         return self.add_words(self.grammar.lessons(text, _spelt(frame)))
 
-    def add_words(self, additions: Iterable[Addition]) -> tuple[StoredWord, ...]:
+    def add_words(
+        self, additions: Iterable[Addition], demonstration: int | None = None
+    ) -> tuple[StoredWord, ...]:
         with self.profile.transaction():
-            ids = {self.profile.add_word(addition.phrase, addition.to_json()) for addition in additions}
+            ids = {
+                self.profile.add_word(addition.phrase, addition.to_json(), demonstration)
+                for addition in additions
+            }
         self._written.update()
         return tuple(word for word in self.words() if word.id in ids)
 
@@ -369,9 +348,9 @@ class Assistant:
         self.profile.remove_word(id)
         self._written.update()
 
-    def accept_text(self, text: str) -> None:
+    def accept_text(self, text: str, demonstration: int | None = None) -> None:
         """Note an accepted command's transcript, which helps the back-off to spell this user's words."""
-        self.profile.add_texts("accepted", [text])
+        self.profile.add_texts("accepted", [text], demonstration)
 
     def add_text(self, text: str) -> int:
         """Supply free-form text for the back-off, a sentence to a line. Gives the number of new lines."""

@@ -6,6 +6,7 @@ from typing import Any
 from ownwords.decision.confidence import Source
 from ownwords.frames import Frame, Hearing, Status
 from ownwords.frames.documents import frame_to_data
+from ownwords.frames.naming import plain_frame
 from ownwords.personal.tagging import iob_tags
 from ownwords.whisper import Speech
 
@@ -15,6 +16,7 @@ class Result:
     """The joint `hearing` and what to do about it, with what each recogniser that ran heard by itself.
 
     `speech` can be handed to `Assistant.demonstrate`, which then need not encode the clip again.
+    `device` is the one that has the best guess's frame, if the profile has any.
     """
 
     hearing: Hearing
@@ -23,6 +25,7 @@ class Result:
     personal: Hearing | None = None
     grammar: Hearing | None = None
     speech: Speech | None = None
+    device: str | None = None
 
     @property
     def frame(self) -> Frame | None:
@@ -37,10 +40,10 @@ class Result:
         hearing = self.hearing
         return {
             "status": self.status.value,
-            **(frame_to_data(self.frame) if self.frame else {"frame": None, "slots": {}}),
+            **(frame_to_data(plain_frame(self.frame)) if self.frame else {"frame": None, "slots": {}}),
             "confidence": _rounded(self.confidence),
             "alternatives": [
-                frame_to_data(other.frame) | {"confidence": _rounded(other.confidence)}
+                frame_to_data(plain_frame(other.frame)) | {"confidence": _rounded(other.confidence)}
                 for other in hearing.readings[1:]
             ],
             "words": [
@@ -58,6 +61,7 @@ class Result:
                 {"text": w.text, "confidence": _rounded(w.confidence)} for w in hearing.unknown_words
             ],
             "source": self.source,
+            "device": self.device,
         }
 
 

@@ -4,10 +4,11 @@ import io
 import json
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial, reduce
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 import yaml
 
@@ -16,10 +17,18 @@ from ownwords.assistant.progress import Progress, quietly
 from ownwords.audio.files import MAX_AUDIO_BYTES, audio_suffix, decode_audio
 from ownwords.frames import SAMPLE_RATE, Frame, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_to_data, schema_to_data
+from ownwords.frames.naming import (
+    find_frame,
+    namesakes,
+    plain,
+    plain_frame,
+    plain_schema,
+    qualified,
+    with_device,
+)
 from ownwords.frames.text import read_bytes
 from ownwords.profile import Demonstration, NewDemonstration, Profile
 from ownwords.profile.database import StorageError
-from ownwords.profile.store import with_device
 
 MANIFEST = "demonstrations.jsonl"
 UNUSED = "unused.jsonl"
@@ -43,7 +52,10 @@ class Imported:
 
 @dataclass(frozen=True)
 class Batch:
-    """A manifest of which every line and recording has been checked, and nothing is stored yet."""
+    """A manifest of which every line and recording has been checked, and nothing is stored yet.
+
+    Its frames are all qualified by their device, because the profile has yet to name them.
+    """
 
     devices: tuple[Schema, ...]
     demonstrations: tuple[NewDemonstration, ...]
@@ -54,7 +66,12 @@ class Batch:
         with profile.transaction():
             for device in self.devices:
                 profile.add_device(device)
-            added = [stored for stored, new in map(profile.add, self.demonstrations) if new]
+            name = cache(partial(find_frame, profile.devices()))
+            named = (
+                replace(d, frame=name(d.frame), candidates=tuple(map(name, d.candidates)))
+                for d in self.demonstrations
+            )
+            added = [stored for stored, new in map(profile.add, named) if new]
             first: dict[str, int] = {}
             for stored in profile.demonstrations():
                 first.setdefault(stored.digest, stored.id)
@@ -74,13 +91,13 @@ def read_batch(
     """Check a manifest against the `stored` devices and the new `devices`. One error lists all its faults."""
     if not devices and not stored:
         raise OwnwordsError("the profile has no device yet; give a device file (--device)")
-    schema = Schema.merge(reduce(with_device, devices, list(stored)))
+    known, given = reduce(with_device, devices, list(stored)), [device.name for device in devices]
     entries = read_manifest(manifest, labelled=True)
     demonstrations, faults = [], []
     for entry in progress(entries, "Checking recordings"):
         try:
             if entry.frame is not None:
-                demonstrations.append(_demonstration(entry, entry.frame, schema))
+                demonstrations.append(_demonstration(entry, entry.frame, known, given))
         except OwnwordsError as error:
             faults.append(f"{entry.place}: {error}")
         if len(faults) > LISTED_FAULTS:
@@ -91,18 +108,26 @@ def read_batch(
     return Batch(tuple(devices), tuple(demonstrations), len(entries) - len(demonstrations))
 
 
-def _demonstration(entry: Entry, frame: Frame, schema: Schema) -> NewDemonstration:
-    if fault := schema.fault(frame):
-        raise OwnwordsError(fault)
-    for number, candidate in enumerate(entry.candidates or (), 1):
-        if fault := schema.fault(candidate):
-            raise OwnwordsError(f"candidate {number}: {fault}")
+def _demonstration(
+    entry: Entry, written: Frame, devices: Sequence[Schema], given: Collection[str]
+) -> NewDemonstration:
+    """A frame that several devices have is that of the one `given` with the manifest."""
+    schema, owners = Schema.merge(devices), {name: d.name for d in devices for name in d.frames}
+
+    def checked(frame: Frame, preferred: Collection[str], place: str = "") -> tuple[Frame, str]:
+        if fault := schema.fault(frame := find_frame(devices, frame, preferred)):
+            raise OwnwordsError(place + fault)
+        return replace(frame, name=qualified(owners[frame.name], plain(frame.name))), owners[frame.name]
+
+    frame, device = checked(written, given)
+    candidates = tuple(
+        checked(candidate, [device], f"candidate {number}: ")[0]
+        for number, candidate in enumerate(entry.candidates or (), 1)
+    )
     audio = read_bytes(entry.audio, MAX_AUDIO_BYTES)
     check_sound(samples := decode_audio(audio, str(entry.audio)))
     origin = PureWindowsPath(entry.name).name.encode(errors="replace").decode()
-    return NewDemonstration(
-        audio, len(samples) / SAMPLE_RATE, frame, entry.candidates or (), "import", origin
-    )
+    return NewDemonstration(audio, len(samples) / SAMPLE_RATE, frame, candidates, "import", origin)
 
 
 def export(profile: Profile, folder: Path | str, progress: Progress = quietly) -> Path:
@@ -132,6 +157,14 @@ def _files(profile: Profile, progress: Progress) -> Iterator[tuple[str, bytes]]:
     """Each file's name and contents. Names are made of numbers, never of what users wrote."""
     devices, demonstrations = profile.devices(), profile.demonstrations()
     schema = Schema.merge(devices)
+
+    def written(frame: Frame) -> dict[str, Any]:
+        """A name that several devices have is qualified."""
+        owner, own = profile.device_of(frame), plain_frame(frame)
+        if owner is not None and namesakes(devices, own.name).keys() - {owner}:
+            own = replace(own, name=qualified(owner, own.name))
+        return frame_to_data(own)
+
     lists: dict[str, list[str]] = defaultdict(list, {MANIFEST: []})
     for demonstration in progress(demonstrations, "Exporting"):
         try:
@@ -144,22 +177,24 @@ def _files(profile: Profile, progress: Progress) -> Iterator[tuple[str, bytes]]:
             lists[DAMAGED].append(f"demonstration {demonstration.id} ({demonstration.frame}): {name}")
         else:
             lists[UNUSED if schema.fault(demonstration.frame) else MANIFEST].append(
-                _line(name, demonstration, schema)
+                _line(name, demonstration, schema, written)
             )
     needed = {frame.name for d in demonstrations for frame in (d.frame, *d.candidates)}
     devices = [device for device in devices if needed & device.frames.keys()]
     for number, device in enumerate(devices, 1):
         text = yaml.safe_dump(
-            schema_to_data(device), allow_unicode=True, sort_keys=False, default_flow_style=None
+            schema_to_data(plain_schema(device)), allow_unicode=True, sort_keys=False, default_flow_style=None
         )
         yield f"device{f'-{number}' if len(devices) > 1 else ''}.yaml", text.encode()
     for name, lines in lists.items():
         yield name, "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")
 
 
-def _line(name: str, demonstration: Demonstration, schema: Schema) -> str:
-    line = {"audio": name, **frame_to_data(demonstration.frame)}
-    if candidates := [frame_to_data(c) for c in demonstration.candidates if schema.fault(c) is None]:
+def _line(
+    name: str, demonstration: Demonstration, schema: Schema, written: Callable[[Frame], dict[str, Any]]
+) -> str:
+    line = {"audio": name, **written(demonstration.frame)}
+    if candidates := [written(c) for c in demonstration.candidates if schema.fault(c) is None]:
         line["candidates"] = candidates
     line |= {
         "source": demonstration.source,

@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ownwords.profile import Profile
+from ownwords.profile import Profile, StoredWord
 from ownwords.whisper import Whisper
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Written:
     def __init__(self, profile: Profile, whisper: Whisper, thresholds: Thresholds | None) -> None:
         self.grammar: Grammar | None = None
         self.recognizer: GrammarRecognizer | None = None
+        self.words: tuple[StoredWord, ...] = ()
         self._profile, self._whisper, self._thresholds = profile, whisper, thresholds
         self._documents: dict[str, Mapping[str, Any]] = {}
         self._words = self._texts = -1
@@ -77,5 +78,5 @@ class Written:
         recognizer = GrammarRecognizer(self._whisper, grammar, texts, self._thresholds or Thresholds())
         if self._warm:
             recognizer.warm()
-        self.grammar, self.recognizer = grammar, recognizer
+        self.words, self.grammar, self.recognizer = tuple(words), grammar, recognizer
         (self._words, self._texts), self._built = revisions, time.monotonic()

@@ -24,6 +24,7 @@ COMMANDS = {
     "list": Command("demonstrations:list_demonstrations", "List a profile's demonstrations."),
     "delete": Command("demonstrations:delete", "Delete demonstrations and their recordings for good."),
     "export": Command("demonstrations:export", "Write demonstrations out in the form that `learn` reads."),
+    "replay": Command("replay:replay", "Go through a logged dialogue again, without doing anything."),
     "evaluate": Command("evaluate:app", "Measure learning curves and the back-off on your own corpus."),
     "words": Command("words:app", "List, add and remove the words that extend a grammar."),
     "homeassistant": Command("homeassistant:app", "Connect to Home Assistant."),

@@ -11,7 +11,8 @@ from ownwords.cli.console import counted, err, out, print_json, table, track
 from ownwords.cli.options import JsonOption, ProfileArgument
 from ownwords.frames import OwnwordsError, Schema
 from ownwords.frames.documents import frame_to_data
-from ownwords.profile import Profile
+from ownwords.frames.naming import plain, plain_frame, qualified
+from ownwords.profile import Demonstration, Profile
 
 FrameOption = Annotated[str | None, typer.Option("--frame", help="Every demonstration of this frame.")]
 
@@ -22,7 +23,8 @@ def list_demonstrations(
     """List a profile's demonstrations, oldest first."""
     with Profile(profile, create=False) as opened:
         schema = Schema.merge(opened.devices())
-        demonstrations = [d for d in opened.demonstrations() if frame in (None, d.frame.name)]
+        demonstrations = [d for d in opened.demonstrations() if frame is None or _is_of(opened, d, frame)]
+        devices = {d.id: opened.device_of(d.frame) for d in demonstrations}
     rows = table("Id", "Action", "Length", "When", "Source")
     for d in demonstrations:
         fault = schema.fault(d.frame)
@@ -33,7 +35,15 @@ def list_demonstrations(
                 "source": d.source,
                 "origin": d.origin,
             }
-            print_json({"id": d.id, **frame_to_data(d.frame), **about, "unused": fault})
+            print_json(
+                {
+                    "id": d.id,
+                    "device": devices[d.id],
+                    **frame_to_data(plain_frame(d.frame)),
+                    **about,
+                    "unused": fault,
+                }
+            )
         else:
             action = f"{d.frame}\nunused: {fault}" if fault else str(d.frame)
             when = f"{d.created.astimezone():%Y-%m-%d %H:%M}"
@@ -66,7 +76,7 @@ def delete(
             opened.remove_device(device)
             out.print(f"Removed the device {device}. Its demonstrations are kept.")
             return
-        chosen = set(ids or (d.id for d in opened.demonstrations() if everything or d.frame.name == frame))
+        chosen = set(ids or (d.id for d in opened.demonstrations() if everything or _is_of(opened, d, frame)))
         if not chosen:
             raise OwnwordsError("there is no such demonstration")
         if not ids and not yes:
@@ -92,3 +102,9 @@ def export(
         err.print(f"Those that fit no device are listed apart, in {transfer.UNUSED}.")
     if (folder / transfer.DAMAGED).exists():
         raise OwnwordsError(f"some recordings are damaged; {folder / transfer.DAMAGED} lists them")
+
+
+def _is_of(profile: Profile, demonstration: Demonstration, frame: str | None) -> bool:
+    """Whether its frame has this name, either as `list` shows it or with its device."""
+    name, device = demonstration.frame.name, profile.device_of(demonstration.frame)
+    return frame in (name, qualified(device or "", plain(name)))

@@ -13,8 +13,8 @@ from ownwords.cli.console import counted, err, out, track
 from ownwords.cli.options import LearnerOption, ModelOption, ProfileArgument
 from ownwords.frames import OwnwordsError, Schema
 from ownwords.frames.documents import read_schema
+from ownwords.frames.naming import with_device
 from ownwords.profile import Profile
-from ownwords.profile.store import with_device
 from ownwords.whisper import Whisper
 
 

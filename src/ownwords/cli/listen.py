@@ -19,17 +19,20 @@ from ownwords.audio.microphone import open_microphone
 from ownwords.audio.stream import stream_audio
 from ownwords.cli.console import err, print_json
 from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, own_devices
-from ownwords.cli.options import CautionOption, GrammarOption, ModelOption, ProfileOption
+from ownwords.cli.options import CautionOption, GrammarOption, LogOption, ModelOption, ProfileOption
+from ownwords.cli.replay import open_log
 from ownwords.devices.controls import Controls
 from ownwords.devices.device import Device, Outcome
+from ownwords.devices.house.frames import DO
 from ownwords.frames import Frame, OwnwordsError, Schema, Seconds
+from ownwords.frames.naming import plain, plain_schema
 from ownwords.profile import Profile, default_profile_path
 
 RAW_BLOCK_BYTES = 2**16
 READ_AHEAD: Seconds = 10
 """How far reading a file may get ahead of listening to it."""
 GRAMMAR_DEVICE = "--grammar"
-PAGE_EVENTS = {"level", "state", "device", "settings", "undoable", "learning"}
+PAGE_EVENTS = {"level", "state", "device", "settings", "undoable", "learning", "acting"}
 """Left out unless asked for: they are many, and say nothing about commands."""
 
 
@@ -67,6 +70,7 @@ def listen(
     device: DeviceOption = None,
     caution: CautionOption = None,
     model: ModelOption = None,
+    log: LogOption = None,
 ) -> None:
     """Listen to a microphone or to piped audio, and print what happens as JSON, one event a line."""
     if audio is not None and microphone is not None:
@@ -81,7 +85,8 @@ def listen(
         store = stack.enter_context(Profile(profile or default_profile_path(), create=profile is None))
         assistant = stack.enter_context(Assistant(store, grammar=grammar, model=model, background=True))
         stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
-        session = stack.enter_context(Session(assistant, _devices(assistant, house, device)))
+        journal = stack.enter_context(open_log(log))
+        session = stack.enter_context(Session(assistant, _devices(assistant, house, device), log=journal))
         if caution is not None:
             session.configure(caution=caution)
         session.warm()
@@ -113,10 +118,12 @@ def _devices(assistant: Assistant, house: Path | None, names: list[str] | None) 
     used = all(device.schema.name in stored for device in built_in)
     if used or house or not (stored or devices or assistant.grammar):
         devices = built_in + devices
-    running = {device.schema.name for device in devices} | ({"house"} if used else set())
-    devices += [_Reported(schema) for name, schema in stored.items() if name not in running]
+    running = {device.schema.name for device in devices}
+    # The pretend house stays in the profile when a real home takes its place.
+    idle = [s for name, s in stored.items() if name not in running and not (used and DO in s.frames)]
+    devices += [_Reported(plain_schema(schema)) for schema in idle]
     known = {frame for device in devices for frame in device.schema.frames}
-    if assistant.grammar and (written := [name for name in assistant.grammar.frames if name not in known]):
+    if assistant.grammar and (written := [n for n in map(plain, assistant.grammar.frames) if n not in known]):
         devices.append(_Reported(Schema(GRAMMAR_DEVICE, {}, {name: {} for name in written})))
     return devices
 
@@ -149,3 +156,4 @@ def _feed(session: Session, source: _Source, blocks: Iterator[bytes]) -> None:
             listener.wait()
             ahead = 0
     listener.flush()
+    session.wait()

@@ -25,3 +25,6 @@ CautionOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+LogOption = Annotated[
+    Path | None, typer.Option("--log", help="Add what happens in the dialogue to this file, for `replay`.")
+]

@@ -13,6 +13,7 @@ from ownwords.audio import read_audio
 from ownwords.cli.console import complain, out, print_json, track
 from ownwords.cli.options import CautionOption, GrammarOption, JsonOption, ModelOption, ProfileOption
 from ownwords.frames import Frame, Hearing, OwnwordsError, Status
+from ownwords.frames.naming import find_frame
 from ownwords.personal.tagging import iob_tags
 from ownwords.profile import Profile, default_profile_path
 
@@ -81,10 +82,12 @@ def recognize(
             _show(None, assistant.recognize_text(typed, caution=caution), as_json, tags)
         if clips:
             assistant.learn()
+        devices = opened.devices()
         schema = None if grammar else assistant.schema  # a grammar may have frames that no device has
         for clip in track(clips, "Recognising"):
             try:
-                for candidate in clip.candidates or ():
+                candidates = clip.candidates and tuple(find_frame(devices, c) for c in clip.candidates)
+                for candidate in candidates or ():
                     if schema and (fault := schema.fault(candidate)):
                         raise OwnwordsError(f"candidate {candidate}: {fault}")
                 samples = read_audio(clip.path)
@@ -100,9 +103,7 @@ def recognize(
                         }
                     )
             else:
-                _show(
-                    clip.name, assistant.recognize(samples, clip.candidates, caution=caution), as_json, tags
-                )
+                _show(clip.name, assistant.recognize(samples, candidates, caution=caution), as_json, tags)
     raise typer.Exit(int(failed))
 
 

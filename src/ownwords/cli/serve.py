@@ -16,7 +16,8 @@ from ownwords.assistant import Assistant
 from ownwords.assistant.live import Session
 from ownwords.cli.console import out
 from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, own_devices
-from ownwords.cli.options import CautionOption, ModelOption, ProfileOption
+from ownwords.cli.options import CautionOption, LogOption, ModelOption, ProfileOption
+from ownwords.cli.replay import open_log
 from ownwords.profile import default_profile_path
 from ownwords.web.tablet import home_address
 
@@ -41,6 +42,7 @@ def serve(
     device: DeviceOption = None,
     caution: CautionOption = None,
     model: ModelOption = None,
+    log: LogOption = None,
 ) -> None:
     """Open the app: play Patience and run a house by voice, teaching it your own words as you go."""
     if wyoming_address is not None:
@@ -49,7 +51,7 @@ def serve(
         tablet_address = home_address()
     with Assistant(profile or default_profile_path(), model=model, background=True) as assistant:
         devices = built_in_devices(assistant.profile, house) + own_devices(assistant.profile, device)
-        with Session(assistant, devices) as session:
+        with open_log(log) as journal, Session(assistant, devices, log=journal) as session:
             if caution is not None:
                 session.configure(caution=caution)
             page = web.serving(session, port, tablet_address, keep_house=house is not None)

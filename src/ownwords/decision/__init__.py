@@ -3,5 +3,6 @@
 from ownwords.decision.decide import decide
 from ownwords.decision.hypotheses import Hypotheses
 from ownwords.decision.records import Context, Decision, Option, Veto
+from ownwords.decision.unconfirmed import PAIRED, Unconfirmed
 
-__all__ = ["Context", "Decision", "Hypotheses", "Option", "Veto", "decide"]
+__all__ = ["PAIRED", "Context", "Decision", "Hypotheses", "Option", "Unconfirmed", "Veto", "decide"]

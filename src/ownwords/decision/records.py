@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ownwords.decision.confidence import Resolve, Source
+from ownwords.decision.unconfirmed import Unconfirmed
 from ownwords.devices.controls import CONTROLS
 from ownwords.devices.device import Device
 from ownwords.frames import Candidates, Frame, Hearing, Status
@@ -22,6 +23,10 @@ class Context:
     """Actions just done by hand, which may be meant though they are no longer possible."""
     pointless: frozenset[Frame] = frozenset()
     """Controls that nobody would say now, such as yes when there is no question."""
+    stops: tuple[Frame, ...] = ()
+    """The actions that would stop whatever is moving."""
+    unconfirmed: Unconfirmed = field(default_factory=Unconfirmed)
+    only_my_voice: bool = False
     addressed: bool = True
     """It was certainly meant for us: typed, or said after a press of the switch."""
     amid_talk: bool = False
@@ -37,8 +42,15 @@ class Context:
 class Veto(StrEnum):
     """A reason to ask first, however sure the recognisers are and whatever the caution."""
 
+    RISKY = "risky"
     UNKNOWN_WORDS = "unknown words"
+    REPAIRED = "repaired"
+    """The words are a command only with some of them, such as "never", left out."""
     SLEEP = "sleep"
+    """Falling asleep by mistake leaves whoever cannot wake us with no voice, so it takes near certainty."""
+    OTHER_VOICE = "other voice"
+    UNCONFIRMED = "unconfirmed"
+    """It rests on a word that the user has never confirmed."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +64,11 @@ class Option:
 
 @dataclass(frozen=True)
 class Decision:
-    """Act on the first option, ask about the options, or refuse, in which case there are none.
+    """Act on all the options (only a stop has several), ask about them, or refuse, with none.
 
-    `whole` says that the command names one action and leaves nothing open. `obstacle` is a command that was
-    clear and cannot be done. `unknown_words` are those that are worth naming.
+    `clear` says that there is no doubt about what was said, even if it is risky or cannot be done. In the
+    last case it is the `obstacle`. `whole` says that it names one action and leaves nothing open, and
+    `urgent` that it is to be done without waiting for more. `unknown_words` are those worth naming.
     """
 
     status: Status = Status.REJECTED
@@ -63,6 +76,7 @@ class Decision:
     hearing: Hearing = field(default_factory=Hearing)
     source: Source | None = None
     vetoes: frozenset[Veto] = frozenset()
+    clear: bool = False
     whole: bool = False
     urgent: bool = False
     obstacle: Frame | None = None
@@ -75,11 +89,6 @@ class Decision:
     @property
     def confidence(self) -> float:
         return self.options[0].confidence if self.options else 0.0
-
-    @property
-    def clear(self) -> bool:
-        """There is no doubt about what was said."""
-        return self.status is Status.ACCEPTED or self.obstacle is not None
 
     @property
     def plausible(self) -> bool:

@@ -11,8 +11,10 @@ NO = Frame("control_no")
 UNDO = Frame("control_undo")
 SLEEP = Frame("control_sleep")
 WAKE = Frame("control_wake")
+STOP = Frame("control_stop")
+"""Stop whatever is going on: a movement, an action under way, a question or guided teaching."""
 
-CONTROLS = {YES: "Yes", NO: "No", UNDO: "Undo", SLEEP: "Go to sleep", WAKE: "Wake up"}
+CONTROLS = {YES: "Yes", NO: "No", UNDO: "Undo", SLEEP: "Go to sleep", WAKE: "Wake up", STOP: "Stop"}
 
 _SENTENCES = {
     YES: ["(yes|yeah) [please]", "that's right", "confirm"],
@@ -20,6 +22,7 @@ _SENTENCES = {
     UNDO: ["undo [that|it]", "take that back"],
     SLEEP: ["go to sleep"],
     WAKE: ["wake up"],
+    STOP: ["stop", "halt"],
 }
 _GRAMMAR = {
     "language": "en",
@@ -37,6 +40,12 @@ class Controls(Device):
 
     def describe(self, frame: Frame) -> str:
         return CONTROLS[Frame(frame.name)]
+
+    def is_stop(self, frame: Frame) -> bool:
+        return frame == STOP
+
+    def moving(self) -> tuple[Frame, ...]:
+        return ()
 
     def grammar(self) -> Mapping[str, Any]:
         return _GRAMMAR

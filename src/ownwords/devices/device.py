@@ -1,11 +1,15 @@
 """What every device offers."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ownwords.frames import Candidates, Frame, Schema
+
+_PAIRS = {"on": "off", "up": "down", "open": "close", "lock": "unlock", "mute": "unmute", "play": "pause"}
+_OPPOSITES = _PAIRS | {second: first for first, second in _PAIRS.items()}
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,12 @@ class Outcome:
     undo: Callable[[], None] | None = None
     speak: bool = False
     """Say the reply aloud even when spoken replies are off, because saying it is the action."""
+    undo_label: str | None = None
+    """What `undo` will do, in plain words: "Unlock the front door"."""
+    changed: bool = True
+    """False for an answer to a question, which leaves nothing to take back."""
+    failed: bool = False
+    """Some of it failed, and `reply` says what. When all of it does, raise OwnwordsError."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +39,17 @@ class Observed:
 class Device(ABC):
     """Something to control. A new device needs only `schema` and `perform`.
 
-    Methods are called from worker threads, one call at a time.
+    Actions and their undoing run on a worker thread, one at a time, except that an urgent one does not wait
+    its turn. The other methods may be called from any thread at any time, so they must answer from memory.
     """
 
     schema: Schema
+
+    takes_turns = False
+    """Whether actions follow one another closely, as in a game, so that words go with the next one only."""
+
+    on_say: Callable[[str], None] | None = None
+    """Set by the session. The device calls it to have something said aloud before its action has ended."""
 
     on_observed: Callable[[Observed], None] | None = None
     """Set by the session. The device calls it, from any thread, when it sees someone act by other means."""
@@ -80,6 +97,38 @@ class Device(ABC):
         """Whether the action must always be confirmed first."""
         return False
 
+    def is_stop(self, frame: Frame) -> bool:
+        """Whether the action only halts a movement, so that it is safer done by mistake than missed."""
+        return _words(frame.name)[0] == "stop" or "stop" in frame.slots.values()
+
+    def is_urgent(self, frame: Frame) -> bool:
+        """Whether the action is done at once, whatever else is going on."""
+        return self.is_stop(frame)
+
+    def moving(self) -> tuple[Frame, ...] | None:
+        """The actions that would stop what is moving now. With None, anything done lately may be moving."""
+        return None
+
+    def interrupt(self) -> None:  # noqa: B027 (most actions are over at once)
+        """Make a `perform` that is under way on another thread end soon. An urgent action follows."""
+
+    def opposite(self, frame: Frame) -> Frame | None:
+        """The action with which someone would put this one right by hand: off for on."""
+        slots = {slot: _OPPOSITES.get(value, value) for slot, value in frame.slots.items()}
+        if slots != frame.slots:
+            return Frame(frame.name, slots)
+        wanted = [_OPPOSITES.get(word, word) for word in _words(frame.name)]
+        names = (name for name in self.schema.frames if name != frame.name and _words(name) == wanted)
+        return next((Frame(name, slots) for name in names), None)
+
+    def refresh(self) -> None:  # noqa: B027 (most devices keep nothing in the profile)
+        """Take up what another program has changed in the profile. It is called between actions."""
+
+    @property
+    def takes_anything(self) -> bool:
+        """Whether the device has no notion of its own of what makes a whole, valid action."""
+        return type(self).resolve is Device.resolve
+
     def grammar(self) -> Mapping[str, Any] | None:
         """Written sentences for this device in hassil's format, so that it works untrained."""
         return None
@@ -98,4 +147,10 @@ class Device(ABC):
 
     def offer(self, frame: Frame, label: str | None = None) -> dict[str, Any]:
         """An action as a view lists it, for the page to show as a button."""
-        return {"frame": frame.name, "slots": dict(frame.slots), "label": label or self.describe(frame)}
+        label = label or self.describe(frame)
+        return {"device": self.schema.name, "frame": frame.name, "slots": dict(frame.slots), "label": label}
+
+
+def _words(name: str) -> list[str]:
+    """The words of `turn_on`, `turn-on` or `TurnOn`."""
+    return re.split(r"[\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())

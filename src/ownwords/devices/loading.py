@@ -7,6 +7,7 @@ from typing import Any
 
 from ownwords.devices.device import Device
 from ownwords.frames import OwnwordsError, Schema
+from ownwords.frames.naming import plain
 from ownwords.profile import Profile
 
 
@@ -32,6 +33,14 @@ def load_device(name: str, profile: Profile) -> Device:
     if not isinstance(getattr(device, "schema", None), Schema):
         raise OwnwordsError(f"{name}: a device needs a `schema`, which is a Schema")
     return device
+
+
+def is_name_taken(profile: Profile, device: Device) -> bool:
+    """Whether adding `device` would replace a different one that only has the same name."""
+    return any(
+        stored.name == device.schema.name and set(map(plain, stored.frames)).isdisjoint(device.schema.frames)
+        for stored in profile.devices()
+    )
 
 
 def _names_in(source: str) -> dict[str, Any]:

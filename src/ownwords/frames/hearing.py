@@ -50,12 +50,25 @@ class Status(StrEnum):
     REJECTED = "rejected"
 
 
+def needed_to_act(caution: float) -> float:
+    """The confidence above which acting is cheaper than asking.
+
+    `caution` runs from 0 to 1 and sets how many questions a wrong action is worth: 1 at 0, 9 at the default
+    and 81 at 1. Those are the odds of being right that acting needs.
+    """
+    if not 0 <= caution <= 1:
+        raise OwnwordsError(f"caution must be between 0 and 1, not {caution}")
+    odds: float = 81**caution
+    return odds / (1 + odds)
+
+
 @dataclass(frozen=True)
 class Hearing:
     """A recogniser's readings of one clip, best first.
 
     Confidences sum to at most 1; the remainder is the probability that the clip is none of them.
     `finished` says that the best reading is whole and that no known phrasing goes on from it.
+    `repaired` says that the readings leave out or change some of the words of `text`.
     """
 
     readings: tuple[Reading, ...] = ()
@@ -63,18 +76,11 @@ class Hearing:
     text: str | None = None
     unknown_words: tuple[UnknownWord, ...] = ()
     finished: bool = False
+    repaired: bool = False
 
     def status(self, caution: float = DEFAULT_CAUTION) -> Status:
-        """Act, ask or refuse.
-
-        `caution` runs from 0 to 1 and sets how many questions a wrong action is worth: 1 at 0, 9 at the
-        default and 81 at 1. Acting is the cheaper choice once the odds of being right exceed that.
-        We ask while the readings together are at least a third as probable as acting would need.
-        """
-        if not 0 <= caution <= 1:
-            raise OwnwordsError(f"caution must be between 0 and 1, not {caution}")
-        odds = 81**caution
-        needed = odds / (1 + odds)
+        """What one recogniser's confidences alone would warrant. To act on a command, use `decide`."""
+        needed = needed_to_act(caution)
         if self.readings and self.readings[0].confidence > needed and not self.unknown_words:
             return Status.ACCEPTED
         plausible = sum(reading.confidence for reading in self.readings) >= needed / 3

@@ -36,7 +36,7 @@ REPAIR_MARGIN = 1.5
 REPAIR_WORK = 40_000
 """Chart entries after which no dearer repair is tried. Only grammars of hundreds of templates get there."""
 REPAIRED_CONFIDENCE = 0.85
-"""The most that is claimed for a text that had to be repaired: enough to ask, too little to act."""
+"""The most that is claimed for a text that had to be repaired."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Grammar:
         found = self.understand(text)
         unknown = tuple(UnknownWord(word.text.lower(), 1.0) for word in found.unknown)
         finished = found.exact and self.is_finished(text)
-        return Hearing(to_readings(found.frames, candidates), (), text, unknown, finished)
+        return Hearing(to_readings(found.frames, candidates), (), text, unknown, finished, not found.exact)
 
     def parse(self, text: str) -> tuple[Match, ...]:
         """The best exact matches: more than one if the text is ambiguous."""

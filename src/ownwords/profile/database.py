@@ -13,12 +13,12 @@ from ownwords.frames import OwnwordsError
 T = TypeVar("T")
 
 APPLICATION_ID = int.from_bytes(b"ownw")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUSY_SECONDS = 60
 """How long to wait for another process. The longest write is the import of a large manifest."""
 SMALLEST_DATABASE = 512
 
-_TABLES = """
+_FORMAT_1 = """
 CREATE TABLE devices (name TEXT PRIMARY KEY, schema TEXT NOT NULL);
 CREATE TABLE demonstrations (
     id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL, action TEXT NOT NULL,
@@ -32,6 +32,18 @@ CREATE TABLE texts (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, te
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE revisions (topic TEXT PRIMARY KEY, number INTEGER NOT NULL)
 """
+
+# In format 1, a profile that was used live (and so has the controls) took words from unconfirmed transcripts.
+_FORMAT_2 = """
+CREATE TABLE frames (name TEXT PRIMARY KEY, device TEXT NOT NULL, frame TEXT NOT NULL);
+INSERT INTO frames SELECT key, devices.name, key FROM devices, json_each(devices.schema, '$.frames');
+ALTER TABLE words ADD COLUMN demonstration INTEGER REFERENCES demonstrations ON DELETE CASCADE;
+ALTER TABLE texts ADD COLUMN demonstration INTEGER REFERENCES demonstrations ON DELETE CASCADE;
+ALTER TABLE words ADD COLUMN confirmed INTEGER NOT NULL DEFAULT 1;
+UPDATE words SET confirmed = 0 WHERE EXISTS (SELECT 1 FROM devices WHERE name = 'controls')
+"""
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+"""What makes each format from the one before it."""
 
 PADDING = "zeroblob(4096)"
 """Goes before private data in a row. SQLite wipes a deleted row, but not the copies of its first page that
@@ -183,11 +195,31 @@ class Database:
         # EXTRA also syncs the folder, without which a power cut could bring the journal back.
         for setting in ("synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON", "foreign_keys = ON"):
             self.run(f"PRAGMA {setting}")
-        if self.run("PRAGMA user_version") != [(0,)]:
+        if (version := self._version) == FORMAT_VERSION:
             return
+        try:
+            self._migrate()
+        except StorageError as error:
+            if not version or error.code == sqlite3.SQLITE_BUSY:
+                raise
+            self._read_a_copy()
+
+    @property
+    def _version(self) -> int:
+        return int(self.run("PRAGMA user_version")[0][0])
+
+    def _migrate(self) -> None:
         with self.transaction():
-            if self.run("PRAGMA user_version") == [(0,)]:  # unless another process got there first
-                for statement in _TABLES.split(";"):
+            for migration in _MIGRATIONS[self._version :]:  # another process may have got there first
+                for statement in migration.split(";"):
                     self.run(statement)
-                self.run(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+            self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _read_a_copy(self) -> None:
+        """An older profile on a full or read-only disk can still be read and exported."""
+        with self._turn(), closing(self._connection) as file:
+            self._connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            file.backup(self._connection)
+        self._migrate()
+        self.run("PRAGMA query_only = ON")

@@ -40,8 +40,12 @@ class Demonstration:
 
 @dataclass(frozen=True)
 class StoredWord:
-    """A word or phrase that the user added to their grammar. `meaning` is the grammar's own account of it."""
+    """A word or phrase that the user added to their grammar. `meaning` is the grammar's own account of it.
+
+    One that is not `confirmed` may be a guess at a word of another language, so it asks before it acts.
+    """
 
     id: int
     text: str
     meaning: Mapping[str, Any]
+    confirmed: bool = True

@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 
 from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.frames.documents import frame_to_data, schema_from_data, schema_to_data
+from ownwords.frames.naming import new_names, renamed
 from ownwords.profile.cache import Cache
 from ownwords.profile.database import PADDING, Database, StorageError
 from ownwords.profile.records import Demonstration, NewDemonstration, StoredWord
@@ -34,17 +35,6 @@ class NoSuchDemonstration(OwnwordsError):
 
 def default_profile_path() -> Path:
     return Path(os.environ.get("OWNWORDS_PROFILE") or user_data_path("ownwords", False) / "default.profile")
-
-
-def with_device(devices: Iterable[Schema], new: Schema) -> list[Schema]:
-    """The devices once `new` has replaced its namesake, and any whose every frame it has: its former name."""
-    merged = {
-        old.name: old
-        for old in devices
-        if old.name == new.name or not old.frames or not old.frames.keys() <= new.frames.keys()
-    } | {new.name: new}
-    Schema.merge(merged.values())  # refuses a frame that two devices have
-    return list(merged.values())
 
 
 class Profile:
@@ -90,11 +80,28 @@ class Profile:
     def set(self, key: str, value: object) -> None:
         self._run("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
 
+    def update(self, key: str, changes: Mapping[str, object]) -> dict[str, Any]:
+        """Change some entries of a stored mapping, and give it all. Other programs' entries stay."""
+        with self.transaction():
+            self.set(key, merged := {**self.get(key, {}), **changes})
+        return merged
+
     # Devices
 
     def devices(self) -> list[Schema]:
+        """With their frames under this profile's names: see `ownwords.frames.naming`."""
         query = "SELECT schema FROM devices ORDER BY name"
-        return self._database.read(lambda schema: schema_from_data(json.loads(schema)), query)
+        with self.transaction(writing=False):
+            own = self._database.read(lambda schema: schema_from_data(json.loads(schema)), query)
+            return [renamed(schema, self.frame_names(schema.name)) for schema in own]
+
+    def frame_names(self, device: str) -> dict[str, str]:
+        """This profile's name for each frame that a device has, or once had."""
+        return dict(self._run("SELECT frame, name FROM frames WHERE device = ?", [device]))
+
+    def device_of(self, frame: Frame) -> str | None:
+        rows = self._run("SELECT device FROM frames WHERE name = ?", [frame.name])
+        return rows[0][0] if rows else None
 
     def add_device(self, schema: Schema) -> None:
         """Add or replace a device. No demonstration is lost, even one that no longer fits."""
@@ -102,15 +109,23 @@ class Profile:
         if self._run("SELECT 1 FROM devices WHERE name = ? AND schema = ?", [schema.name, written]):
             return
         with self.transaction():
-            before = self.devices()
-            for name in {d.name for d in before} - {d.name for d in with_device(before, schema)}:
-                self.remove_device(name)
+            known, taken = (
+                self.frame_names(schema.name),
+                {row[0] for row in self._run("SELECT name FROM frames")},
+            )
+            for frame, name in new_names(schema, taken).items():
+                if frame not in known:
+                    self._run("INSERT INTO frames VALUES (?, ?, ?)", [name, schema.name, frame])
             self._run("REPLACE INTO devices VALUES (?, ?)", [schema.name, written])
             self._revise("demonstrations")
 
     def remove_device(self, name: str) -> None:
-        """Its demonstrations are kept, and are learnt from again if it comes back."""
+        """Its demonstrations are kept for its return. No other device gets them."""
         with self.transaction():
+            if names := set(self.frame_names(name).values()):
+                names -= {d.frame.name for d in self.demonstrations()}
+                for unused in names - {word.meaning.get("frame") for word in self.words()}:
+                    self._run("DELETE FROM frames WHERE name = ?", [unused])
             self._run("DELETE FROM devices WHERE name = ?", [name])
             self._revise("demonstrations")
 
@@ -156,7 +171,7 @@ class Profile:
             return self.demonstration(id), True
 
     def delete(self, *ids: int) -> None:
-        """Wipe demonstrations from the file, with their recordings and everything computed from them."""
+        """Wipe demonstrations from the file, with their recordings and everything that came from them."""
         try:
             self._delete(ids)
         except StorageError as error:
@@ -169,6 +184,9 @@ class Profile:
         with self.transaction():
             for id in dict.fromkeys(ids):
                 self._row(int, "SELECT id FROM demonstrations", id)
+                for topic in ("words", "texts"):
+                    if self._run(f"SELECT 1 FROM {topic} WHERE demonstration = ?", [id]):
+                        self._revise(topic)
                 self._run("DELETE FROM demonstrations WHERE id = ?", [id])
                 self.cache.forget(id)
             self._revise("demonstrations")
@@ -176,16 +194,23 @@ class Profile:
     # The user's additions to the grammar
 
     def words(self) -> list[StoredWord]:
-        query = "SELECT id, word FROM words ORDER BY id"
-        return self._database.read(lambda id, word: StoredWord(id, *json.loads(word)), query)
+        def word(id: int, written: str, confirmed: int) -> StoredWord:
+            text, meaning = json.loads(written)
+            return StoredWord(id, text, meaning, bool(confirmed))
 
-    def add_word(self, text: str, meaning: Mapping[str, Any]) -> int:
+        return self._database.read(word, "SELECT id, word, confirmed FROM words ORDER BY id")
+
+    def add_word(self, text: str, meaning: Mapping[str, Any], demonstration: int | None = None) -> int:
+        """A word that came from a `demonstration` is deleted with it. Adding one again confirms it."""
         word = json.dumps([text, meaning], sort_keys=True)
         with self.transaction():
-            for (id,) in self._run("SELECT id FROM words WHERE word = ?", [word]):
+            for id, confirmed in self._run("SELECT id, confirmed FROM words WHERE word = ?", [word]):
+                if not confirmed:
+                    self._run("UPDATE words SET confirmed = 1 WHERE id = ?", [id])
+                    self._revise("words")
                 return int(id)
             self._revise("words")
-            return self._database.insert("INSERT INTO words VALUES (NULL, ?)", [word])
+            return self._database.insert("INSERT INTO words VALUES (NULL, ?, ?, 1)", [word, demonstration])
 
     def remove_word(self, id: int) -> None:
         with self.transaction():
@@ -197,10 +222,10 @@ class Profile:
     def texts(self, kind: TextKind) -> list[str]:
         return [row[0] for row in self._run("SELECT text FROM texts WHERE kind = ? ORDER BY id", [kind])]
 
-    def add_texts(self, kind: TextKind, texts: Sequence[str]) -> None:
+    def add_texts(self, kind: TextKind, texts: Sequence[str], demonstration: int | None = None) -> None:
         with self.transaction():
             for text in texts:
-                self._run("INSERT INTO texts VALUES (NULL, ?, ?)", [kind, text])
+                self._run("INSERT INTO texts VALUES (NULL, ?, ?, ?)", [kind, text, demonstration])
             older = "SELECT id FROM texts WHERE kind = 'accepted' ORDER BY id DESC LIMIT -1 OFFSET ?"
             self._run(f"DELETE FROM texts WHERE id IN ({older})", [KEPT_COMMANDS])
             self._revise("texts")

@@ -1,4 +1,4 @@
-"""Carry out what the page asks for. These calls may wait on a device, so they run on a worker thread."""
+"""Carry out what the page asks for. No call waits for an action to end: its outcome comes as an event."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,7 @@ from ownwords.assistant.live import Session
 from ownwords.devices import homeassistant
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.house import House
+from ownwords.devices.loading import is_name_taken
 from ownwords.web import messages as m
 
 BUTTONS, HOUSE = "my-buttons", "house"
@@ -17,7 +18,7 @@ def carry_out(session: Session, command: m.Command, keep_house: bool) -> None:
     """A real home takes the place of the pretend house, which has the same sentences, unless `keep_house`."""
     match command:
         case m.Simple(type="undo"):
-            session.undo()
+            session.undo(wait=False)
         case m.Simple(type="sleep"):
             session.sleep()
         case m.Simple(type="wake"):
@@ -29,18 +30,19 @@ def carry_out(session: Session, command: m.Command, keep_house: bool) -> None:
         case m.Simple(type="forget_home"):
             _drop(session, homeassistant.NAME)
             homeassistant.forget(session.assistant.profile)
-            if HOUSE not in session.devices:
-                session.add_device(House(session.assistant.profile))
+            house = House(session.assistant.profile)
+            if HOUSE not in session.devices and not is_name_taken(session.assistant.profile, house):
+                session.add_device(house)
         case m.Typed(type="type"):
-            session.type(command.text)
+            session.type(command.text, wait=False)
         case m.Typed(type="unlearn_word"):
             session.unlearn_word(command.text)
         case m.Action(type="act"):
-            session.act(command.action)
+            session.act(command.action, device=command.device, wait=False)
         case m.Action(type="teach"):
-            session.teach(command.action)
+            session.teach(command.action, device=command.device)
         case m.Answer():
-            session.answer(command.id, command.choice)
+            session.answer(command.id, command.choice, wait=False)
         case m.Unlearn():
             session.unlearn(command.id)
         case m.Choice(type="guide"):
@@ -56,7 +58,7 @@ def carry_out(session: Session, command: m.Command, keep_house: bool) -> None:
                 buttons.remove(command.id)
         case m.ConnectHome():
             _connect_home(session, command)
-            if not keep_house:
+            if not keep_house and isinstance(session.devices.get(HOUSE), House):
                 _drop(session, HOUSE)
 
 
@@ -69,9 +71,11 @@ def _buttons(session: Session) -> Iterator[Buttons]:
 def _save_button(session: Session, form: m.SaveButton) -> None:
     with _buttons(session) as buttons:
         if form.id is None:
-            buttons.add(form.name, form.phrase or None, form.url or None, form.method, form.ask_first)
+            buttons.add(
+                form.name, form.phrase or None, form.url or None, form.method, form.ask_first, form.urgent
+            )
         else:
-            buttons.edit(form.id, form.name, form.phrase, form.url, form.method, form.ask_first)
+            buttons.edit(form.id, form.name, form.phrase, form.url, form.method, form.ask_first, form.urgent)
 
 
 def _connect_home(session: Session, form: m.ConnectHome) -> None:

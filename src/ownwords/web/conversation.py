@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class Conversation:
-    """Commands are done in order by a task of their own, so that a slow one never holds up the audio."""
+    """Commands are done in order by a task of their own, and setting up, which is slow, by another."""
 
     def __init__(
         self,
@@ -37,6 +37,8 @@ class Conversation:
         self._carry_out = carry_out
         self._page = Page(is_remote(socket))
         self._commands: asyncio.Queue[m.Command] = asyncio.Queue(MAX_WAITING_COMMANDS)
+        self._set_up: asyncio.Queue[m.Command] = asyncio.Queue(MAX_WAITING_COMMANDS)
+        self._begun: asyncio.Queue[m.Command] = asyncio.Queue()
 
     async def run(self) -> None:
         await self._socket.accept()
@@ -61,7 +63,14 @@ class Conversation:
             self._pages.leave(self._page)
 
     async def _converse(self) -> None:
-        jobs = (self._receive(), self._send(), self._work(), self._page.dropped.wait())
+        jobs = (
+            self._receive(),
+            self._send(),
+            self._work(self._commands),
+            self._work(self._set_up),
+            self._acknowledge(),
+            self._page.dropped.wait(),
+        )
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -99,17 +108,18 @@ class Conversation:
             case m.Signal():
                 if message.type == "press":
                     self._pages.press()
-            case _ if self._commands.full():
-                self._finish(message, "ownwords is still busy with earlier commands.")
-                return
             case _:
-                self._commands.put_nowait(message)
+                slow = isinstance(message, m.SetUp) or message.type == "forget_home"
+                try:
+                    (self._set_up if slow else self._commands).put_nowait(message)
+                except asyncio.QueueFull:
+                    self._finish(message, "ownwords is still busy with earlier commands.")
                 return
         self._finish(message)
 
-    async def _work(self) -> None:
+    async def _work(self, commands: asyncio.Queue[m.Command]) -> None:
         while True:
-            command = await self._commands.get()
+            command = await commands.get()
             try:
                 await self._carry_out(self._page, command)
             except (OwnwordsError, OSError) as error:
@@ -118,6 +128,14 @@ class Conversation:
                 log.exception("The page's %r command failed", command.type)
                 self._finish(command, "Something went wrong inside ownwords. Its terminal has the details.")
             else:
+                self._begun.put_nowait(command)
+
+    async def _acknowledge(self) -> None:
+        """A command is done once a quick device has done it. The next one does not wait for that."""
+        while True:
+            begun = [await self._begun.get(), *(self._begun.get_nowait() for _ in range(self._begun.qsize()))]
+            await asyncio.to_thread(self._session.settle)
+            for command in begun:
                 self._finish(command)
 
     def _finish(self, message: m.Message, error: str | None = None) -> None:

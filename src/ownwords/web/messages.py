@@ -35,7 +35,7 @@ class Playing(_Message):
 
 
 class Signal(_Message):
-    """What must not wait behind a slow device."""
+    """What must not wait behind any command."""
 
     type: Literal["ping", "press"]
 
@@ -53,6 +53,7 @@ class Action(_Message):
     type: Literal["act", "teach"]
     frame: Text
     slots: dict[Text, Text] = {}
+    device: Text | None = None
 
     @property
     def action(self) -> Frame:
@@ -82,6 +83,7 @@ class Configure(_Message):
     hands_free: bool | None = None
     speak_replies: bool | None = None
     teach_by_doing: bool | None = None
+    only_my_voice: bool | None = None
 
 
 class SaveButton(_Message):
@@ -94,6 +96,7 @@ class SaveButton(_Message):
     url: Text | None = None
     method: Literal["GET", "POST"] = "POST"
     ask_first: bool = False
+    urgent: bool = False
 
 
 class RemoveButton(_Message):
@@ -111,6 +114,8 @@ class ConnectHome(_Message):
 Command: TypeAlias = (
     Simple | Typed | Action | Answer | Unlearn | Choice | Configure | SaveButton | RemoveButton | ConnectHome
 )
+SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | Unlearn | Configure
+"""What may wait for a device, the network or the disk."""
 Message: TypeAlias = Microphone | Playing | Signal | Command
 
 _READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

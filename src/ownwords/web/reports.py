@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any, TypeAlias
 
 from ownwords.assistant.live import Session
-from ownwords.frames import Frame
+from ownwords.frames import Frame, OwnwordsError
 from ownwords.frames.documents import frame_to_data
 from ownwords.grammar import Addition
 from ownwords.personal.interface import LearntWord
@@ -59,7 +59,12 @@ def my_words(session: Session) -> dict[str, Any]:
             if schema.frames.get(phrasing.frame)
         ],
         "written": [
-            {"id": word.id, "text": word.text, "meaning": _meaning(session, word)}
+            {
+                "id": word.id,
+                "text": word.text,
+                "meaning": _meaning(session, word),
+                "confirmed": word.confirmed,
+            }
             for word in assistant.words()
         ],
         "recordings": [
@@ -78,15 +83,17 @@ def my_words(session: Session) -> dict[str, Any]:
 
 def commands_of(session: Session, name: str) -> dict[str, Any]:
     """A device's frames and their slots' values, from which the page makes its controls."""
-    with session.device(name) as device:
-        schema = device.schema
-        values = {
-            kind: [{"value": value, "label": device.name_of(kind, value)} for value in listed]
-            for kind, listed in schema.types.items()
-        }
+    if (device := session.devices.get(name)) is None:
+        raise OwnwordsError(f"there is no device called {name!r}")
+    schema = device.schema
+    values = {
+        kind: [{"value": value, "label": device.name_of(kind, value)} for value in listed]
+        for kind, listed in schema.types.items()
+    }
     return {
         "commands": [
             {
+                "device": name,
                 "frame": frame,
                 "slots": [{"name": slot, "values": values[kind]} for slot, kind in slots.items()],
             }

@@ -12,8 +12,9 @@ from wyoming.error import Error
 from wyoming.event import Event, async_read_event, async_write_event
 from wyoming.ping import Pong
 
-from ownwords.assistant.live import Advice, AudioFormat, Listener
+from ownwords.assistant.live import AudioFormat, Listener
 from ownwords.audio import MAX_CLIP_SECONDS
+from ownwords.dialogue import Heard
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.wyoming.info import description
 from ownwords.wyoming.relay import Relay
@@ -134,15 +135,17 @@ class Client:
         await self._stop_listening()
         loop, language = asyncio.get_running_loop(), self._language
 
-        def answer(advice: Advice) -> None:  # on the listener's thread, which waits until it has been sent
+        def answer(
+            heard: Heard | None,
+        ) -> None:  # on the listener's thread, which waits until it has been sent
             self._answered = True
-            transcript = Transcript(self._relay.transcript(advice, language))
+            transcript = Transcript(self._relay.transcript(heard, language))
             with suppress(OSError):
                 asyncio.run_coroutine_threadsafe(self._write(transcript.event()), loop).result()
 
         pcm = AudioFormat(audio.rate, audio.channels, ENCODINGS[audio.width])
         self._bytes_left, self._answered = int(MAX_CLIP_SECONDS * pcm.bytes_a_second), False
-        self._listener = await asyncio.to_thread(self._relay.caller.listen, pcm, answer)
+        self._listener = await asyncio.to_thread(self._relay.satellites.listen, pcm, answer)
         return self._listener
 
     def _feed(self, listener: Listener, pcm: bytes) -> None:

@@ -7,7 +7,8 @@ from support.speech import say
 
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.house import House
-from ownwords.frames import OwnwordsError
+from ownwords.frames import Frame, OwnwordsError
+from ownwords.listening import Trouble
 from ownwords.profile import Profile
 
 
@@ -159,3 +160,90 @@ def test_whatever_the_order_of_events_the_door_moves_only_on_an_answer_to_a_ques
         assert (room.flat.done.count(UNLOCK) != before) == allowed
         moves += allowed
     assert moves > 10
+
+
+def test_undo_of_locking_says_that_it_will_unlock(rooms):
+    room = rooms([House(Profile(None))])
+    for text in ("unlock the front door", "yes", "lock the front door", "yes", "undo"):
+        room.session.type(text)
+    assert room.question["text"] == "Unlock the front door: are you sure?"
+    assert [option["label"] for option in room.question["options"]] == ["Unlock the front door"]
+
+
+def test_an_undo_that_fails_is_the_one_that_is_tried_again(room):
+    room.session.act(BELL)
+    room.session.act(Frame("fan"))
+    room.flat.broken = True
+    room.session.undo()
+    assert (room.of("undone"), room.of("error")[-1]["text"]) == ([], "The flat does not answer.")
+    room.flat.broken = False
+    room.session.undo()
+    assert room.flat.done == [BELL]
+
+
+@pytest.mark.parametrize("last", ["is for good", "failed"])
+def test_undo_reaches_past_the_last_action_only_by_asking(rooms, last):
+    buttons = Buttons(Profile(None))
+    button = buttons.add("Tea", phrase="Tea, please")
+    room = rooms([flat := Flat(), buttons])
+    room.session.act(BELL)
+    flat.broken = last == "failed"
+    room.session.act(Frame("fan") if flat.broken else button.frame)
+    flat.broken = False
+    room.session.undo()
+    assert flat.done == [BELL]
+    assert room.of("notice")[-1]["text"] in (
+        "“Tea” cannot be taken back.",
+        "“fan” failed, so there is nothing to undo.",
+    )
+    room.session.undo()
+    assert (flat.done, room.question["text"]) == ([BELL], "Undo “bell”: are you sure?")
+    room.choose(BELL)
+    assert flat.done == []
+
+
+def test_asking_the_house_a_question_does_not_stand_in_the_way_of_undo(rooms):
+    room = rooms([House(Profile(None))])
+    for text in ("turn on the kitchen light", "is the radio on", "undo"):
+        room.session.type(text)
+    assert room.of("undone")[0]["reply"] == "Undone: Turn on the kitchen light"
+
+
+@pytest.mark.parametrize("caution", [0, 0.25, 0.5, 1])
+def test_a_negated_command_is_not_carried_out_at_any_caution(rooms, caution):
+    room = rooms([House(Profile(None))])
+    room.session.configure(caution=caution)
+    room.session.type("never turn on the kitchen light")
+    room.say("never turn on the kitchen light")
+    assert room.of("acted") == []
+    assert room.assistant.recognize_text("never turn on the kitchen light").status != "accepted"
+
+
+def test_the_wake_sound_works_when_a_question_was_left_open(room):
+    room.knows("zabbo", Frame("control_wake"))
+    room.session.type("unlock the door")
+    room.session.sleep()
+    room.say("yes", then=1.5)
+    room.say(say("zabbo", speed=150), then=1.5)
+    assert (room.of("asleep")[-1]["asleep"], room.flat.done) == (False, [])
+
+
+def test_trouble_is_a_state_that_is_spoken_and_ends_with_its_listener(room):
+    room.session.configure(speak_replies=True)
+    room.listener._deliver(Trouble(1.0, "loud", "The room is too loud."))
+    room.session.subscribe((told := []).append)()
+    assert [event["text"] for event in told if event["type"] == "trouble"] == ["The room is too loud."]
+    assert room.of("say")[-1]["text"] == "The room is too loud."
+    room.listener.close()
+    assert room.of("trouble")[-1]["text"] is None
+
+
+def test_a_no_and_an_undo_tell_the_recognisers_what_was_not_meant(room, monkeypatch):
+    refused, refuse = [], room.assistant.refuse
+    monkeypatch.setattr(room.assistant, "refuse", lambda *both: (refused.append(both), refuse(*both)))
+    room.say("unlock the door", then=1.5)
+    room.choose(None)
+    room.say("turn on the kitchen light", then=1.5)
+    room.session.undo()
+    assert [frames for _, frames in refused] == [(UNLOCK,), (switch("on", "kitchen"),)]
+    assert all(hypotheses.speech for hypotheses, _ in refused)

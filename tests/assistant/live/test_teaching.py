@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
-from support.live import BELL, FAN, STOP, UNLOCK, switch, television
+from support.live import BELL, FAN, STOP, UNLOCK, house, switch, television
 from support.speech import noise, say, takes
 
+from ownwords.decision import PAIRED
 from ownwords.devices.controls import YES
 from ownwords.devices.device import Observed
+from ownwords.devices.house import House
 from ownwords.devices.patience import Patience
 from ownwords.frames import Frame, OwnwordsError
 from ownwords.profile import Profile
@@ -22,9 +24,11 @@ def test_saying_and_then_doing_teaches_visibly_and_undoably(room):
     assert (room.taught, room.flat.done) == ([], [BELL])
 
 
-def test_doing_and_then_saying_teaches(room):
+def test_doing_and_then_saying_teaches_after_one_yes(room):
     room.session.act(BELL)
     room.say("zabbo")
+    assert (room.taught, room.question["kind"]) == ([], "teach")
+    room.say("yes", then=1.5)
     assert (room.taught, room.flat.done) == ([BELL], [BELL])
 
 
@@ -158,6 +162,8 @@ def test_refusing_a_question_and_then_acting_is_a_correction(room):
     room.say("turn on the light")
     room.choose(None)
     room.session.act(FAN)
+    assert room.taught == [] and room.question["text"].startswith("That sounded like “switch on”.")
+    room.choose(FAN)
     assert (room.taught, room.of("taught")[-1]["how"]) == ([FAN], "corrected")
 
 
@@ -171,6 +177,9 @@ def test_teaching_by_doing_can_be_turned_off(room):
 def test_an_unknown_word_is_learnt_from_a_demonstration_and_can_be_removed(room):
     room.session.type("turn on the office light")
     room.session.act(switch("on", "garden"))
+    assert room.assistant.words() == []
+    assert room.question["text"] == "Shall I learn “office” as: switch on garden?"
+    room.choose(switch("on", "garden"))
     room.session.type("turn off the office light")
     assert room.flat.done[-1] == switch("off", "garden")
     room.session.unlearn_word("office")
@@ -194,8 +203,9 @@ def test_guided_takes_are_stored_and_not_carried_out(room):
 
 def test_the_guide_asks_before_teaching_words_that_already_mean_something_else(room):
     room.session.teach(BELL)
-    room.say("stop", then=2.5)
+    room.say("turn on the kitchen light", then=2.5)
     assert (room.taught, room.flat.done, room.question["kind"]) == ([], [], "teach")
+    assert "sounded like “switch on kitchen”" in room.question["text"]
 
 
 def test_the_users_own_yes_answers_a_question(room):
@@ -224,3 +234,148 @@ def test_only_real_actions_can_be_taught(room):
         room.session.act(Frame("fly"))
     with pytest.raises(OwnwordsError, match="boat"):
         room.session.guide("boat")
+
+
+def test_thanks_after_a_press_are_not_learnt_as_the_command(rooms):
+    room = rooms([House(Profile(None))])
+    room.session.act(house("on", "bathroom", "washing machine"))
+    room.say("thank you")
+    assert room.taught == []
+
+
+def test_a_word_from_one_pairing_asks_on_first_use_and_then_acts(room):
+    room.knows("mellow tika", FAN)
+    first, second, third = takes("zabbo", 3)
+    room.say(first)
+    room.session.act(BELL)
+    room.session.wait()
+    assert room.assistant.demonstrations()[-1].source == PAIRED
+    room.session.configure(caution=0)
+    room.say(second)
+    assert (room.flat.done, room.offered[0]) == ([BELL], BELL)
+    assert room.assistant.recognize(room.recorded(second)).status == "confirm"
+    room.choose(BELL)
+    room.session.wait()
+    room.say(third)
+    assert (room.flat.done, room.question) == ([BELL] * 3, None)
+
+
+def test_a_pairing_never_outvotes_deliberate_recordings(room):
+    room.knows("zabbo", FAN)
+    clip = room.recorded(say("zabbo", speed=150))
+    room.assistant.demonstrate(clip, BELL, source=PAIRED)
+    room.session.wait()
+    room.session.configure(caution=0)
+    room.session.hear(clip)
+    assert BELL not in room.flat.done
+
+
+def test_a_word_like_one_already_taught_is_pointed_out_before_it_is_stored(room):
+    room.knows("zabbo", FAN)
+    room.session.teach(BELL)
+    room.say(say("zabbo", speed=150), then=2.5)
+    assert room.taught == [FAN] * 3
+    assert room.question["text"] == "That sounded like “fan”. Shall I learn what I just heard as: bell?"
+
+
+def test_in_patience_a_misheard_move_after_a_deal_by_hand_is_learnt_as_the_move_with_no_question(rooms):
+    patience = Patience(Profile(None), seed=3)
+    room = rooms([patience])
+    room.session.act(Frame("dealcard"))
+    room.say(np.concatenate([say("zabbo"), say("limu kana")]))
+    assert room.taught == []
+    move = next(action for action in patience.candidates().actions if action.name == "movecard")
+    room.session.act(move)
+    assert room.taught == [move]
+    assert "teach" not in [question["kind"] for question in room.of("question")]
+
+
+@pytest.mark.parametrize("then", [0.3, 7])
+def test_words_for_on_are_not_learnt_from_a_press_that_switches_off(rooms, then):
+    room = rooms([House(Profile(None))])
+    room.session.act(house("on", "living room", "tv"), teach=False)
+    room.say("turn on the gogglebox", then=then)
+    room.session.act(house("off", "living room", "tv"))
+    room.wait(7)
+    assert (room.taught, room.assistant.words()) == ([], [])
+
+
+def test_after_forget_that_tidying_up_and_repeating_the_word_teach_only_the_right_press(room):
+    wrong, right = switch("on", "garden"), switch("on", "kitchen")
+    room.say("zabbo")
+    room.session.act(wrong)
+    room.session.unlearn(room.of("taught")[0]["id"])
+    room.session.wait()
+    room.session.act(switch("off", "garden"))
+    room.say(say("zabbo", speed=150))
+    assert room.taught == [] and "teach" not in [question["kind"] for question in room.of("question")]
+    room.session.act(right)
+    assert room.taught == [right]
+
+
+def test_switching_off_to_try_the_new_word_again_does_not_teach_it_as_off(room):
+    room.say("zabbo")
+    room.session.act(switch("on", "garden"))
+    room.session.wait()
+    room.session.act(switch("off", "garden"))
+    room.say(say("zabbo", speed=150))
+    assert room.taught == [switch("on", "garden")]
+    assert room.offered[0] == switch("on", "garden")
+
+
+def test_after_a_wrong_press_undo_and_the_right_press_teach_the_right_action(room):
+    room.say("zabbo")
+    room.session.act(BELL)
+    room.session.undo()
+    room.session.wait()
+    room.session.act(FAN)
+    assert (room.taught, room.flat.done, room.question) == ([FAN], [FAN], None)
+
+
+@pytest.mark.parametrize("then", [0.3, 7])
+def test_an_untaught_yes_is_not_learnt_as_the_action_that_it_confirmed(room, then):
+    room.session.act(UNLOCK)
+    room.say("zabbo", then=then)
+    room.choose(UNLOCK)
+    room.wait(7)
+    assert (room.flat.done, room.taught, room.question) == ([UNLOCK], [], None)
+
+
+def test_stop_ends_guided_teaching_and_is_not_stored(rooms):
+    room = rooms([House(Profile(None))])
+    room.session.teach(house("on", "kitchen", "light"))
+    room.say("stop", then=2.5)
+    assert (room.taught, room.of("prompt")[-1]["text"]) == ([], "Teaching has stopped.")
+
+
+def test_the_word_for_stop_can_itself_be_taught(room):
+    room.session.teach(STOP, takes=1)
+    room.say("stop", then=2.5)
+    assert (room.taught, room.flat.done) == ([STOP], [])
+
+
+@pytest.mark.parametrize("words", ["bye bye", "good morning", "cheerio"])
+def test_a_guess_at_the_users_own_word_never_becomes_a_written_command(rooms, words):
+    room, blind = rooms([House(Profile(None))]), house("open", "bedroom", "blind")
+    room.session.teach(blind, takes=2)
+    for take in takes(words, 2):
+        room.listener.press()
+        room.say(take)
+        if room.question:
+            room.choose(blind)
+    room.listener.press()
+    room.say(words)
+    room.session.act(blind)
+    if room.question:
+        room.choose(blind)
+    assert room.taught.count(blind) >= 2
+    assert (room.assistant.words(), room.assistant.profile.texts("accepted")) == ([], [])
+
+
+def test_deleting_a_recording_removes_the_word_that_came_from_it(room):
+    room.say(say("turn on the office light", "en-gb", 150))
+    room.choose(switch("on", "bedroom"))
+    assert [word.text for word in room.assistant.words()] == ["office"]
+    room.assistant.delete(room.of("taught")[0]["id"])
+    room.session.type("turn off the office light")
+    assert (room.assistant.words(), room.question["words"]) == ([], ["office"])

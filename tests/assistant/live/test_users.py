@@ -89,16 +89,16 @@ def test_a_tiring_voice_is_followed_through_confirmations_and_the_old_takes_are_
 def test_the_wake_word_is_any_sound_that_is_taught_and_a_switch_wakes_too(room):
     room.knows([hiss(seed) for seed in range(3)], WAKE)
     room.say("go to sleep", then=1.5)
-    room.say("stop", then=1.5)
+    room.say("turn on the kitchen light", then=1.5)
     assert room.of("state")[-1]["state"] == "asleep"
     assert room.flat.done == []
     room.say(hiss(9), then=1.5)
-    room.say("stop", then=1.5)
-    assert room.flat.done == [STOP]
+    room.say("turn on the kitchen light", then=1.5)
+    assert room.flat.done == [KITCHEN_ON]
     room.session.sleep()
     room.listener.press()
-    room.say("stop", then=1.5)
-    assert room.flat.done == [STOP, STOP]
+    room.say("turn on the kitchen light", then=1.5)
+    assert room.flat.done == [KITCHEN_ON, KITCHEN_ON]
 
 
 def test_television_a_sneeze_and_blowing_on_the_microphone_get_no_response(room):

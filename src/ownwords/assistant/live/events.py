@@ -6,26 +6,29 @@ from contextlib import contextmanager
 from threading import RLock
 from typing import Any, TypeAlias
 
-from ownwords.frames import OwnwordsError
+from ownwords.frames import OwnwordsError, Seconds
 
 Event: TypeAlias = dict[str, Any]
 Subscriber: TypeAlias = Callable[[Event], None]
 
-_SPOKEN = {"question", "prompt", "notice", "error"}
+_SPOKEN = {"question", "prompt", "notice", "error", "trouble"}
 """The events whose text is also said aloud, if replies are."""
 
 log = logging.getLogger(__name__)
 
 
 class Events:
-    """Delivers events in order. Those that describe a lasting state are replayed to each new subscriber."""
+    """Delivers events in order. Those that describe a lasting state are replayed to each new subscriber.
+
+    Each has `at`: how far the audio stream had got when its cause happened, which by default is now.
+    """
 
     def __init__(self) -> None:
         self._lock = RLock()
         self._subscribers: list[Subscriber] = []
-        self._states: dict[str, Event] = {}
+        self._states: dict[tuple[str, str], Event] = {}
         self.speak_replies = False
-        self.at = 0.0
+        self.at: Seconds = 0.0
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         with self._lock:
@@ -39,40 +42,47 @@ class Events:
 
         return unsubscribe
 
-    def emit(self, kind: str, /, **fields: object) -> None:
-        event = {"type": kind, "at": round(self.at, 3), **fields}
+    def emit(
+        self, kind: str, /, *, at: Seconds | None = None, spoken: bool = False, **fields: object
+    ) -> None:
+        """Its text is `spoken` even if replies are not."""
         with self._lock:
+            event = {"type": kind, "at": round(self.at if at is None else at, 3), **fields}
             for subscriber in self._subscribers:
                 try:
                     subscriber(event)
                 except Exception:
                     log.exception("a subscriber failed on a %s event", kind)
-            if kind in _SPOKEN:
-                self.say(str(fields["text"]))
+            if kind in _SPOKEN and fields["text"]:
+                self.say(str(fields["text"]), spoken, at)
 
-    def say(self, text: str, always: bool = False) -> None:
+    def say(self, text: str, always: bool = False, at: Seconds | None = None) -> None:
         if text and (always or self.speak_replies):
-            self.emit("say", text=text)
+            self.emit("say", at=at, text=text)
 
-    def state(self, kind: str, key: str = "", /, **fields: object) -> None:
+    def state(self, kind: str, key: str = "", /, *, at: Seconds | None = None, **fields: Any) -> None:
         """Emit and remember a state, if it differs from the last of this `kind` and `key`."""
         event = {"type": kind, **fields}
         with self._lock:
-            if self._states.get(kind + key) != event:
-                self._states[kind + key] = event
-                self.emit(kind, **fields)
+            if self._states.get((kind, key)) != event:
+                self._states[kind, key] = event
+                self.emit(kind, at=at, **fields)
 
     def forget(self, kind: str, key: str = "") -> None:
         with self._lock:
-            self._states.pop(kind + key, None)
+            self._states.pop((kind, key), None)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Turn a failure into an `error` event. Whoever relies on their voice cannot restart the program."""
         try:
             yield
-        except OwnwordsError as error:
-            self.emit("error", text=str(error))
         except Exception as error:
-            log.exception("unexpected failure")
-            self.emit("error", text=f"That did not work, because of a fault ({type(error).__name__}).")
+            self.emit("error", text=explained(error))
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, OwnwordsError):
+        return str(error)
+    log.error("unexpected failure", exc_info=error)
+    return f"That did not work, because of a fault ({type(error).__name__})."

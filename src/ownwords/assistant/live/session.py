@@ -1,27 +1,25 @@
 """One user's live use of their devices. The page, Wyoming and `ownwords listen` are thin layers over this."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
-from threading import Lock
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.background import Worker
-from ownwords.assistant.live.caller import Caller
-from ownwords.assistant.live.dialogue import Dialogue
-from ownwords.assistant.live.events import Events, Subscriber
-from ownwords.assistant.live.guide import TAKES_OF_A_WORD, Prompt, plan
-from ownwords.assistant.live.switchboard import Switchboard
-from ownwords.assistant.live.teaching import Teacher
-from ownwords.assistant.live.understanding import Heard
+from ownwords.assistant.live.commands import Command
+from ownwords.assistant.live.devices import Devices
+from ownwords.assistant.live.events import Events, Subscriber, explained
+from ownwords.assistant.live.lessons import Lessons
+from ownwords.assistant.live.loop import Loop
+from ownwords.assistant.live.planning import TAKES_OF_A_WORD, plan
+from ownwords.assistant.live.satellites import Satellites
 from ownwords.audio.files import check_samples
-from ownwords.decision import decide
-from ownwords.devices.controls import SLEEP, UNDO, Controls
-from ownwords.devices.device import Device, Observed
+from ownwords.devices.controls import SLEEP, UNDO, WAKE, Controls
+from ownwords.devices.device import Device
+from ownwords.dialogue import Prompt, inputs
 from ownwords.frames import Frame, OwnwordsError, Samples, Seconds
 from ownwords.listening import (
     DEFAULT_PATIENCE,
@@ -37,21 +35,36 @@ from ownwords.listening import (
     hear_clip,
 )
 
+SETTINGS_KEY = "live"
 DEFAULTS: Mapping[str, Any] = {
     "speak_replies": False,
     "teach_by_doing": True,
     "hands_free": True,
+    "only_my_voice": False,
     "pause": DEFAULT_PATIENCE,
 }
 SHORTEST_PAUSE, LONGEST_PAUSE = 1, 15
 MOST_TAKES = 10
-TIDY_EVERY: Seconds = 5.0
+TICK_EVERY: Seconds = 2.0
+
+
+class _SessionListener(Listener):
+    """Waiting for it includes waiting for what its commands have set off."""
+
+    settle: Callable[[], None]
+    follows_setting: bool
+
+    def wait(self) -> None:
+        super().wait()
+        self.settle()
 
 
 class Session:
     """Threads may share it. Bad arguments raise OwnwordsError; whatever fails later is an `error` event.
 
-    Subscribers are called from any thread, and must not call back into the session.
+    A call that starts an action returns once a quick device has done it, or at once if told not to `wait`.
+    Subscribers are called from any thread, and must not call back into the session. Whatever happens to the
+    dialogue is written to `log`, for `ownwords.dialogue.log.replay`.
     """
 
     def __init__(
@@ -60,25 +73,24 @@ class Session:
         devices: Iterable[Device] = (),
         *,
         clock: Callable[[], float] = time.monotonic,
+        log: TextIO | None = None,
     ) -> None:
-        self.assistant = assistant
-        self._clock: Callable[[], float] = lambda: self._events.at if self._recorded else clock()
-        self._events, self._recorded = Events(), False
+        self.assistant, self._wall_clock, self._recorded = assistant, clock, False
+        self._events = Events()
         self._events.state("ready", ready=False)
-        self._reports = ThreadPoolExecutor(1, "ownwords devices")
-        self._board = Switchboard(assistant, self._events, self._later, self._observed)
-        self._teacher = Teacher(assistant, self._board, self._events)
-        self._dialogue = Dialogue(assistant, self._board, self._teacher, self._events, self._clock)
-        self._tidier = Worker("tidying", self._tidy, TIDY_EVERY)
-        self._lock = Lock()
-        self._listeners: dict[Listener, bool] = {}  # and whether each follows the hands-free setting
+        self._devices = Devices(assistant, self._events, self._clock)
+        self._lessons = Lessons(assistant, self._events)
+        self._loop = Loop(assistant, self._devices, self._lessons, self._events, self._clock, log)
+        self._ticker = Worker("ticking", self._tick, TICK_EVERY)
+        self._listeners: list[_SessionListener] = []
         self._numbers = count(1)
+        self._troubles: dict[str, int] = {}  # each kind, and the listener that has it
         self._focus: str | None = None
-        self._settings = {**DEFAULTS, **assistant.profile.get("live", {})}
+        self._closed = False
         try:
-            self._apply_settings()
-            for device in devices:
-                self._board.add(device)
+            for device in (Controls(), *devices):
+                self.add_device(device)
+            self._apply(assistant.profile.get(SETTINGS_KEY, {}))
         except BaseException:
             self.close()
             raise
@@ -91,12 +103,16 @@ class Session:
 
     def close(self) -> None:
         """Close the listeners and the devices, but not the assistant."""
-        for listener in list(self._listeners):
+        if self._closed:
+            return
+        self._closed = True
+        for listener in self._listeners:
             listener.close()
-        self._reports.shutdown(cancel_futures=True)
-        self._tidier.stop()
-        self._teacher.close()
-        self._board.close()
+        self._ticker.stop()
+        self._devices.close()
+        self._loop.settle()
+        self._loop.close()
+        self._lessons.close()
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """Send the present state and then every event, until the function returned is called."""
@@ -105,41 +121,55 @@ class Session:
     def warm(self) -> None:
         """Load the models now, so that the first command is as quick as any."""
         self.assistant.warm()
+        self._lessons.wait()
+        self._send(inputs.Tick(self._clock()), wait=False)
         self._events.state("ready", ready=True)
 
+    def settle(self) -> None:
+        """Until quick devices have finished, and lessons are stored."""
+        self._loop.settle()
+
     def wait(self) -> None:
-        """Until the devices' reports have been dealt with, and everything taught has been learnt."""
-        self._reports.submit(lambda: None).result()
-        self._teacher.wait()
+        """Until the devices have finished, and everything taught has been learnt."""
+        self._loop.settle(patient=True)
+        self._lessons.wait()
+        self._send(inputs.Tick(self._clock()))
 
     # Devices
 
     @property
     def devices(self) -> Mapping[str, Device]:
-        return self._board.devices
+        queues = self._devices.queues
+        return {name: queue.own for name, queue in queues.items() if name != Controls.schema.name}
 
     def add_device(self, device: Device) -> None:
-        self._board.add(device)
+        queue, loop = self._devices.add(device), self._loop
+        device.on_observed = lambda seen: loop.observe(queue.device.named(seen.frame), seen.certain)
+        device.on_changed = lambda: loop.expect(queue.changed())
+        device.on_say = partial(self._events.say, always=True)
+        device.changed()  # it may have, before it could tell us
+        loop.settle()
 
     def remove_device(self, name: str) -> None:
         """Close a device. Its demonstrations stay in the profile."""
-        self._check_device(name, self.devices)
-        with self._dialogue.turn():
-            self._dialogue.questions.close()
-            self._dialogue.guide.stop()
-            self._dialogue.history.forget(name)
-            self._board.remove(name)
+        if name not in self.devices:
+            raise OwnwordsError(f"there is no device called {name!r}")
+        self._devices.remove(name)
+        self._send(inputs.Removed(self._clock(), name))
 
-    def device(self, name: str) -> AbstractContextManager[Device]:
-        """A device, for calling its own methods while nothing else does."""
-        return self._board.using(name)
+    @contextmanager
+    def device(self, name: str) -> Iterator[Device]:
+        """A device, for calling its own methods between its actions."""
+        with self._devices.named(name).held() as device:
+            yield device
+        self._send(inputs.Tick(self._clock()), wait=False)
 
     def focus(self, device: str | None) -> None:
         """Say which device is in view. The guide asks about that one."""
         self._focus = device
 
     def describe(self, frame: Frame) -> str:
-        return self._board.describe(frame)
+        return device.describe(frame) if (device := self._devices.owner(frame)) else str(frame)
 
     # Commands
 
@@ -148,125 +178,88 @@ class Session:
 
         A `recorded` stream may be fed at any speed: from now on, the session keeps time by it.
         """
-        with self._lock:
-            number = next(self._numbers)
-            self._recorded |= recorded
-            listener = Listener(
-                self.assistant.hypothesize,
-                self._dialogue.situation,
-                partial(self._deliver, number),
-                audio,
-                number=number,
-                hands_free=self._settings["hands_free"] if hands_free is None else hands_free,
-                clock=None if recorded else self._clock,
-            )
-            still_open = {other: follows for other, follows in self._listeners.items() if not other.closed}
-            self._listeners = still_open | {listener: hands_free is None}
+        self._recorded |= recorded
+        listener = _SessionListener(
+            self.assistant.hypothesize,
+            lambda: self._loop.situation,
+            partial(self._deliver, number := next(self._numbers), recorded),
+            audio,
+            number=number,
+            hands_free=self._settings["hands_free"] if hands_free is None else hands_free,
+            clock=None if recorded else self._clock,
+        )
+        listener.settle, listener.follows_setting = self._loop.settle, hands_free is None
+        self._listeners = [*(other for other in self._listeners if not other.closed), listener]
         return listener
 
     def hear(self, samples: Samples) -> None:
         """Take a whole clip as if it had just been said."""
-        situation = self._dialogue.situation()
-        utterance = hear_clip(check_samples(samples), self.assistant.hypothesize, situation, self._clock())
+        self._send(inputs.Tick(now := self._clock()), wait=False)
+        utterance = hear_clip(check_samples(samples), self.assistant.hypothesize, self._loop.situation, now)
         if utterance.shape.sound:
-            self._events.state("ready", ready=True)
-            self._dialogue.take(Heard.spoken(utterance))
+            self._take(Command(utterance.hypotheses, utterance), wait=True)
 
-    def type(self, text: str) -> None:
+    def type(self, text: str, *, wait: bool = True) -> None:
         if text.strip():
-            context = self._dialogue.situation().context
-            hypotheses = self.assistant.read(text, context)
-            decision = decide(hypotheses, context, self.assistant.caution)
-            self._dialogue.take(Heard(**vars(decision), hypotheses=hypotheses))
+            self._take(Command(self.assistant.read(text, self._loop.situation.context)), wait)
 
-    def _deliver(self, listener: int, report: Report) -> None:
-        events = self._events
-        events.at = report.at
-        with events.reporting():
-            match report:
-                case Utterance():
-                    events.state("ready", ready=True)
-                    self._dialogue.take(Heard.spoken(report))
-                case Pressed():
-                    self._dialogue.wake()
-                case Level():
-                    events.emit("level", listener=listener, level=round(report.level, 2), sound=report.sound)
-                case State(state=None):
-                    events.forget("state", str(listener))
-                case State():
-                    events.state("state", str(listener), listener=listener, state=report.state)
-                case Trouble():
-                    events.state("trouble", report.kind, kind=report.kind, text=report.text)
-                    events.say(report.text or "")
-                case Failed():
-                    raise report.error
-
-    def act(self, action: Frame, teach: bool = True) -> None:
-        """Do an action by hand. With speech just before or after, it is a demonstration."""
-        if self._board.takes_anything(action) and (fault := self._board.fault(action)):
+    def act(self, action: Frame, teach: bool = True, *, device: str | None = None, wait: bool = True) -> None:
+        """Do an action by hand, which may teach the words just said. `device` tells namesakes apart."""
+        owner = self._devices.owner(action := self._devices.find(action, device))
+        if owner and owner.takes_anything and (fault := owner.schema.fault(action)):
             raise OwnwordsError(fault)
-        with self._dialogue.turn():
-            self._dialogue.by_hand(action, teach)
+        self._send(inputs.Pressed(self._clock(), self._devices.action(action), teach), wait)
 
-    def answer(self, question: int, choice: int | None) -> None:
+    def answer(self, question: int, choice: int | None, *, wait: bool = True) -> None:
         """Take one of a question's options, by its index, or refuse them all with None."""
-        with self._dialogue.turn():
-            self._dialogue.questions.answer(question, choice)
+        self._send(inputs.Answered(self._clock(), question, choice), wait)
 
-    def undo(self) -> None:
-        with self._dialogue.turn():
-            self._dialogue.control(UNDO)
+    def undo(self, *, wait: bool = True) -> None:
+        self.act(UNDO, wait=wait)
 
     def sleep(self) -> None:
-        """Ignore all speech but the wake sound."""
-        with self._dialogue.turn():
-            self._dialogue.control(SLEEP)
+        """Ignore all speech but the wake sound and urgent commands."""
+        self.act(SLEEP, wait=False)
 
     def wake(self) -> None:
-        self._dialogue.wake()
+        self.act(WAKE, wait=False)
 
-    def caller(self, device: str) -> Caller:
-        """Understanding of one device's commands, for a program that carries them out itself."""
-        return Caller(self.assistant, self._board, device, self._dialogue.situation)
+    def satellites(self, device: str, clock: Callable[[], float] = time.monotonic) -> Satellites:
+        """The dialogue about one device's commands, for a program that carries them out itself."""
+        return Satellites(self.assistant, self._devices, self._loop, device, clock)
 
     # Teaching
 
-    def teach(self, action: Frame, takes: int = TAKES_OF_A_WORD) -> None:
+    def teach(self, action: Frame, takes: int = TAKES_OF_A_WORD, *, device: str | None = None) -> None:
         """Take the next utterances as demonstrations of `action`, which is not carried out."""
-        if fault := self._board.fault(action):
+        owner = self._devices.owner(action := self._devices.find(action, device))
+        if owner and (fault := owner.schema.fault(action)):
             raise OwnwordsError(fault)
         if not 1 <= takes <= MOST_TAKES:
             raise OwnwordsError(f"takes must be between 1 and {MOST_TAKES}, not {takes}")
-        with self._dialogue.turn():
-            self._dialogue.start_guide([Prompt(action, "", takes)])
+        self._send(
+            inputs.Guided(self._clock(), (Prompt(self._devices.action(action), "", takes),)), wait=False
+        )
 
     def guide(self, device: str | None = None) -> None:
         """Ask for the most useful demonstrations: of `device`, or of the one in view and the controls."""
-        if device is not None:
-            self._check_device(device, [*self.devices, Controls.schema.name])
-        in_view = self._focus if self._focus in self.devices else None
-        prompts = plan(self.assistant, self._board, device or in_view, controls=device is None)
-        with self._dialogue.turn():
-            self._dialogue.start_guide(prompts)
+        chosen = device or (self._focus if self._focus in self.devices else None)
+        prompts = plan(self.assistant, self._devices, [chosen] if chosen else self.devices, device is None)
+        self._send(inputs.Guided(self._clock(), prompts), wait=False)
 
     def skip_prompt(self) -> None:
-        with self._dialogue.turn():
-            if self._dialogue.guide.prompt is not None:
-                self._dialogue.questions.close()
-                self._dialogue.guide.next()
+        self._send(inputs.Skipped(self._clock()), wait=False)
 
     def stop_guide(self) -> None:
-        with self._dialogue.turn():
-            self._dialogue.guide.stop()
+        self._send(inputs.Guided(self._clock(), None), wait=False)
 
     def unlearn(self, demonstration: int) -> None:
-        """Delete a demonstration, with any word that was just learnt from it."""
-        with self._dialogue.turn():
-            if deed := self._dialogue.history.detach(demonstration):
-                self._dialogue.guide.discount(deed.action)
+        """Delete a demonstration, with all that came from it."""
+        if (lesson := self._loop.on_disk(partial(self._lessons.delete, demonstration))) is not None:
+            self._send(inputs.Forgotten(self._clock(), lesson), wait=False)
 
     def unlearn_word(self, text: str) -> None:
-        self._teacher.delete_word(text)
+        self._loop.on_disk(partial(self._lessons.delete_word, text))
 
     # Settings
 
@@ -277,59 +270,89 @@ class Session:
         speak_replies: bool | None = None,
         teach_by_doing: bool | None = None,
         hands_free: bool | None = None,
+        only_my_voice: bool | None = None,
         pause: Seconds | None = None,
     ) -> None:
-        """Change and store settings. `pause` is the least wait inside an incomplete command."""
+        """Change and store settings. `pause` is the least wait inside an incomplete command.
+
+        With `only_my_voice`, even a written sentence in another voice is at most a question.
+        """
         if pause is not None and not SHORTEST_PAUSE <= pause <= LONGEST_PAUSE:
             raise OwnwordsError(f"pause must be between {SHORTEST_PAUSE} and {LONGEST_PAUSE} s, not {pause}")
         given = {
             "speak_replies": speak_replies,
             "teach_by_doing": teach_by_doing,
             "hands_free": hands_free,
+            "only_my_voice": only_my_voice,
             "pause": pause,
         }
-        with self._lock:
-            if caution is not None:
-                self.assistant.caution = caution
-            settings = self._settings | {name: value for name, value in given.items() if value is not None}
-            self.assistant.profile.set("live", settings)
-            self._settings = settings
-            self._apply_settings()
+        if caution is not None:
+            self.assistant.caution = caution
+        changes = {name: value for name, value in given.items() if value is not None}
+        self._apply(self.assistant.profile.update(SETTINGS_KEY, changes))
 
-    def _apply_settings(self) -> None:
-        self._events.speak_replies = self._settings["speak_replies"]
-        self._dialogue.teach_by_doing = self._settings["teach_by_doing"]
-        self._dialogue.least_patience = self._settings["pause"]
-        for listener, follows in self._listeners.items():
-            if follows:
-                listener.hands_free = self._settings["hands_free"]
-        self._events.state("settings", caution=self.assistant.caution, **self._settings)
+    def _apply(self, stored: Mapping[str, Any]) -> None:
+        self._settings = settings = {**DEFAULTS, **stored}
+        self._events.speak_replies = settings["speak_replies"]
+        self._loop.least_patience, self._loop.only_my_voice = settings["pause"], settings["only_my_voice"]
+        for listener in self._listeners:
+            if listener.follows_setting:
+                listener.hands_free = settings["hands_free"]
+        self._send(inputs.Configured(self._clock(), settings["teach_by_doing"]), wait=False)
+        self._events.state("settings", caution=self.assistant.caution, **settings)
 
-    # Work that nobody waits for
+    # To the loop
 
-    def _later(self, work: Callable[[], None]) -> None:
-        def reported() -> None:
-            with self._events.reporting():
-                work()
+    def _clock(self) -> float:
+        return self._events.at if self._recorded else self._wall_clock()
 
-        with suppress(RuntimeError):  # a device may still report while the session closes
-            self._reports.submit(reported)
+    def _send(self, event: inputs.Input, wait: bool = True) -> None:
+        self._loop.send(event)
+        if wait:
+            self._loop.settle()
 
-    def _observed(self, observed: Observed) -> None:
-        when = self._clock()
+    def _take(self, command: Command, wait: bool) -> None:
+        if command.utterance is not None:
+            self._events.state("ready", ready=True)
+        self._loop.take(command)
+        if wait:
+            self._loop.settle()
 
-        def observe() -> None:
-            with self._dialogue.turn():
-                self._dialogue.observe(observed, when)
+    def _deliver(self, listener: int, recorded: bool, report: Report) -> None:
+        """A recording waits for quick devices, which in real time would finish before its next word."""
+        events = self._events
+        events.at = report.at
+        match report:
+            case Utterance():
+                self._take(Command(report.hypotheses, report), wait=recorded)
+            case Pressed():
+                self.wake()
+            case Level():
+                events.emit("level", listener=listener, level=round(report.level, 2), sound=report.sound)
+            case State(state=None):
+                events.forget("state", str(listener))
+                self._end_troubles(listener)
+            case State():
+                events.state("state", str(listener), listener=listener, state=report.state)
+            case Trouble():
+                self._trouble(listener, report.kind, report.text)
+            case Failed():
+                events.emit("error", text=explained(report.error))
 
-        self._later(observe)
+    def _trouble(self, listener: int, kind: str, text: str | None) -> None:
+        if text is not None:
+            self._troubles[kind] = listener
+            self._events.state("trouble", kind, kind=kind, text=text)
+        elif self._troubles.pop(kind, None) is not None:
+            self._events.forget("trouble", kind)
+            self._events.emit("trouble", kind=kind, text=None)
 
-    def _tidy(self) -> None:
-        """Every turn begins by dropping the audio that can no longer become a demonstration."""
-        with self._dialogue.turn():
-            pass
+    def _end_troubles(self, listener: int) -> None:
+        for kind in [kind for kind, whose in tuple(self._troubles.items()) if whose == listener]:
+            self._trouble(listener, kind, None)
 
-    @staticmethod
-    def _check_device(name: str, names: Iterable[str]) -> None:
-        if name not in names:
-            raise OwnwordsError(f"there is no device called {name!r}")
+    def _tick(self) -> None:
+        """Audio that can no longer become a demonstration is dropped; other programs' changes are seen."""
+        for queue in self._devices.queues.values():
+            queue.poll()
+        self._loop.send(inputs.Tick(self._clock()))

@@ -1,8 +1,8 @@
 """The user's own buttons as a device."""
 
 import re
-import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain, count
 from typing import Any
@@ -30,6 +30,7 @@ class Button:
     url: str | None = field(default=None, repr=False)
     method: str = "POST"
     ask_first: bool = False
+    urgent: bool = False
 
     @property
     def frame(self) -> Frame:
@@ -41,10 +42,26 @@ class Buttons(Device):
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._editing = threading.Lock()
-        saved = profile.get(STATE_KEY, {})
-        self._used_ids: set[str] = set(saved.get("used_ids", ()))
-        self._show({entry["id"]: Button(**entry) for entry in saved.get("buttons", ())})
+        self._show({})
+        self.refresh()
+
+    def refresh(self) -> None:
+        with self._profile.transaction(writing=False):
+            saved = self._profile.get(STATE_KEY, {})
+            self._used_ids: set[str] = set(saved.get("used_ids", ()))
+            buttons = {entry["id"]: Button(**entry) for entry in saved.get("buttons", ())}
+            if buttons == self._buttons:
+                return
+            self._show(buttons)
+        self.changed()
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        """An edit starts from what the profile holds, which another program may have changed."""
+        with self._profile.transaction():
+            self.refresh()
+            yield
+        self.changed()
 
     def add(
         self,
@@ -53,17 +70,16 @@ class Buttons(Device):
         url: str | None = None,
         method: str = "POST",
         ask_first: bool = False,
+        urgent: bool = False,
     ) -> Button:
         """Make a button that speaks `phrase`, calls `url`, or does both."""
-        with self._editing:
+        with self._editing():
             if len(self._buttons) >= MAX_BUTTONS:
                 raise OwnwordsError(f"There can be at most {MAX_BUTTONS} buttons.")
             stem = "button_" + re.sub(r"[\s'-]+", "_", _words(name))
             ids = chain([stem], (f"{stem}_{number}" for number in count(2)))
             unused = next(id for id in ids if id not in self._used_ids)
-            button = self._put(Button(unused, name, phrase, url, method, ask_first))
-        self.changed()
-        return button
+            return self._put(Button(unused, name, phrase, url, method, ask_first, urgent))
 
     def edit(
         self,
@@ -73,33 +89,42 @@ class Buttons(Device):
         url: str | None = None,
         method: str | None = None,
         ask_first: bool | None = None,
+        urgent: bool | None = None,
     ) -> Button:
         """Change what is given. An empty `phrase` or `url` removes it."""
-        given = {"name": name, "phrase": phrase, "url": url, "method": method, "ask_first": ask_first}
+        given = {
+            "name": name,
+            "phrase": phrase,
+            "url": url,
+            "method": method,
+            "ask_first": ask_first,
+            "urgent": urgent,
+        }
         changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
-        with self._editing:
-            button = self._put(replace(self._button(id), **changes))
-        self.changed()
-        return button
+        with self._editing():
+            return self._put(replace(self._button(id), **changes))
 
     def remove(self, id: str) -> None:
-        with self._editing:
+        with self._editing():
             gone = self._button(id)
             self._save({key: button for key, button in self._buttons.items() if button is not gone})
-        self.changed()
 
     def perform(self, frame: Frame) -> Outcome:
         button = self._button(frame.name)
-        if button.url:
-            try:
-                webhook.call(button.url, button.method, button.name)
-            except OwnwordsError as error:
-                failure = f"The webhook for “{button.name}” failed: {error}."
-                if not button.phrase:
-                    raise OwnwordsError(failure) from None
-                # A call for help is still spoken when the network is down.
-                return Outcome(f"{button.phrase.rstrip('.')}. {failure}", speak=True)
-        return Outcome(button.phrase, speak=True) if button.phrase else Outcome(f"Sent “{button.name}”.")
+        if not button.url:
+            return Outcome(button.phrase or "", speak=True)
+        if button.phrase and self.on_say:
+            self.on_say(button.phrase)  # a call for help does not wait for the network
+        try:
+            webhook.call(button.url, button.method, button.name)
+        except OwnwordsError as error:
+            failure = f"The webhook for “{button.name}” failed: {error}."
+            if not button.phrase:
+                raise OwnwordsError(failure) from None
+            return Outcome(f"{button.phrase.rstrip('.')}. {failure}", speak=True, failed=True)
+        if button.phrase and not self.on_say:
+            return Outcome(button.phrase, speak=True)
+        return Outcome(f"Sent “{button.name}”.")
 
     def resolve(self, frame: Frame) -> tuple[Frame, ...]:
         return (frame,) if frame.name in self._buttons else ()
@@ -112,6 +137,9 @@ class Buttons(Device):
 
     def is_risky(self, frame: Frame) -> bool:
         return (button := self._buttons.get(frame.name)) is not None and button.ask_first
+
+    def is_urgent(self, frame: Frame) -> bool:
+        return (button := self._buttons.get(frame.name)) is not None and button.urgent
 
     def grammar(self) -> Mapping[str, Any] | None:
         return self._grammar
@@ -126,6 +154,7 @@ class Buttons(Device):
                     "webhook": webhook.parse(button.url).hostname if button.url else None,
                     "method": button.method,
                     "ask_first": button.ask_first,
+                    "urgent": button.urgent,
                     "action": self.offer(button.frame),
                 }
                 for button in self._buttons.values()

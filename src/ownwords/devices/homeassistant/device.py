@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from ownwords.devices.device import Device, Observed, Outcome
-from ownwords.devices.homeassistant.actions import ACTIONS, TARGET, Call
+from ownwords.devices.homeassistant.actions import ACTIONS, STOP, TARGET, Call
 from ownwords.devices.homeassistant.commands import Commands, frame_of, schema_of, value_of
 from ownwords.devices.homeassistant.connection import Connection, Json, UnreachableError
 from ownwords.devices.homeassistant.home import Entity, Home, State
@@ -88,7 +88,13 @@ class HomeAssistant(Device):
             raise OwnwordsError(f"Home Assistant cannot reach {target.name} at the moment.")
         self._call(connection, action.call({e.entity_id: s for e, s in states.items()}, value_of(meant[0])))
         back = {entity.key: call for entity, state in states.items() if (call := restoring(action, state))}
-        return Outcome(f"{commands.describe(meant[0])}: done.", partial(self._undo, back) if back else None)
+        was = {state["state"] for state in states.values()}
+        how = f"to {was.pop().replace('_', ' ')}" if len(was) == 1 and not action.setting else "as before"
+        return Outcome(
+            f"{commands.describe(meant[0])}: done.",
+            partial(self._undo, back) if back else None,
+            undo_label=f"Put {target.name} back {how}",
+        )
 
     def expect(self, frame: Frame) -> None:
         """Note that Home Assistant was handed this action to carry out, so it must not pass for a press."""
@@ -107,7 +113,20 @@ class HomeAssistant(Device):
         return self.home.name_of(value) if kind == TARGET else value
 
     def is_risky(self, frame: Frame) -> bool:
-        return self.commands.is_risky(frame)
+        return not self.is_stop(frame) and self.commands.is_risky(frame)
+
+    def is_stop(self, frame: Frame) -> bool:
+        return frame.name == STOP.name
+
+    def moving(self) -> tuple[Frame, ...]:
+        states = self.link.states
+        return tuple(
+            frame_of(STOP, entity.key)
+            for entity in self.home.entities
+            if (state := states.get(entity.entity_id))
+            and state["state"] in ("opening", "closing")
+            and STOP.suits(entity.entity_id, state)
+        )
 
     def grammar(self) -> Mapping[str, Any] | None:
         return self._grammar

@@ -22,8 +22,8 @@ from ownwords.devices.device import Observed
 from ownwords.devices.homeassistant.actions import ACTIONS, ACTIVATE, DOMAINS
 from ownwords.devices.homeassistant.commands import Commands, frame_of
 from ownwords.devices.homeassistant.connection import Json
-from ownwords.devices.homeassistant.deeds import Deed, deed_of_call, deed_of_change
 from ownwords.devices.homeassistant.home import domain_of, members_of
+from ownwords.devices.homeassistant.operations import Operation, operation_of_call, operation_of_change
 from ownwords.frames import Frame, Seconds
 
 GATHER: Seconds = 0.4
@@ -38,8 +38,8 @@ class Press:
     """One context's events: its first service call, if that says what was done, and its changes."""
 
     user: str | None
-    called: tuple[Deed, set[str]] | None = None
-    changes: dict[str, Deed] = field(default_factory=dict)
+    called: tuple[Operation, set[str]] | None = None
+    changes: dict[str, Operation] = field(default_factory=dict)
 
     @property
     def entity_ids(self) -> set[str]:
@@ -51,13 +51,12 @@ class Presses:
 
     def __init__(self, commands: Callable[[], Commands], report: Callable[[Observed], None]) -> None:
         self._commands, self._report = commands, report
-        self._lock = threading.Lock()
-        self._acting = threading.RLock()
+        self._lock = threading.Condition()
         self._open: dict[str, Press] = {}
         self._spent: OrderedDict[str, None] = OrderedDict()
         self._touched: dict[str, Seconds] = {}
         self._expected: dict[str, Seconds] = {}
-        self._ours: Collection[str] = ()
+        self._calls: list[Collection[str]] = []  # the entities of each call of ours that is under way
 
     @contextmanager
     def acting_on(self, entity_ids: Collection[str]) -> Iterator[Callable[[str], None]]:
@@ -71,14 +70,15 @@ class Presses:
             with self._lock:
                 self._spend(context)
 
-        with self._acting:
-            self._ours = entity_ids
-            try:
-                yield disown
-            finally:
-                with self._lock:
-                    self._ours = ()
-                    self._touch(entity_ids)
+        with self._lock:
+            self._calls.append(entity_ids)
+        try:
+            yield disown
+        finally:
+            with self._lock:
+                self._calls.remove(entity_ids)
+                self._touch(entity_ids)
+                self._lock.notify_all()
 
     def expect(self, frame: Frame) -> None:
         """Home Assistant is about to do this because we understood a command, perhaps in a user's name.
@@ -95,13 +95,13 @@ class Presses:
         is_call = event["event_type"] == "call_service"
         if is_call:
             entity_ids = self._called_on(data["domain"], data["service_data"])
-            deed = deed_of_call(data["domain"], data["service"], data["service_data"])
+            operation = operation_of_call(data["domain"], data["service"], data["service_data"])
         else:
             entity_ids = {data["entity_id"]}
-            deed = deed_of_change(data["old_state"], data["new_state"])
+            operation = operation_of_change(data["old_state"], data["new_state"])
         automated = context["parent_id"] or domain_of(data.get("entity_id", "")) == "automation"
         with self._lock:
-            if automated or not entity_ids.isdisjoint(self._ours):
+            if automated or any(entity_ids.intersection(ours) for ours in self._calls):
                 self._spend(context["id"])
             if context["id"] in self._spent:
                 self._touch(entity_ids)
@@ -117,22 +117,22 @@ class Presses:
                 self._spend(context["id"])
                 return
             if (press := self._open.get(context["id"])) is None:
-                if deed is None and not (is_call and entity_ids):
+                if operation is None and not (is_call and entity_ids):
                     return
                 press = self._open[context["id"]] = Press(context["user_id"])
-                if is_call and deed and entity_ids:
-                    press.called = (deed, entity_ids)
+                if is_call and operation and entity_ids:
+                    press.called = (operation, entity_ids)
                 timer = threading.Timer(GATHER, self.judge, [context["id"]])
                 timer.daemon = True
                 timer.start()
-            if deed and not is_call:
-                press.changes.setdefault(data["entity_id"], deed)
+            if operation and not is_call:
+                press.changes.setdefault(data["entity_id"], operation)
 
     def judge(self, context: str) -> None:
         """Report the press with this context, after any older ones whose timers are running late."""
-        with self._acting:
-            with self._lock:
-                waiting = list(self._open)
+        with self._lock:
+            self._lock.wait_for(lambda: not self._calls)
+            waiting = list(self._open)
             for each in waiting[: waiting.index(context) + 1] if context in waiting else ():
                 self._judge(each)
 
@@ -151,18 +151,18 @@ class Presses:
     def _frame(self, press: Press) -> Frame | None:
         commands = self._commands()
         if press.called:
-            deed, entity_ids = press.called
+            operation, entity_ids = press.called
         else:
             # A group's members change with it, and a scene or script changes what it likes.
             members = {m for each in press.changes if (s := commands.states.get(each)) for m in members_of(s)}
-            changes = {each: deed for each, deed in press.changes.items() if each not in members}
-            started = [each for each, deed in changes.items() if deed.name == ACTIVATE.name]
+            changes = {each: operation for each, operation in press.changes.items() if each not in members}
+            started = [each for each, operation in changes.items() if operation.name == ACTIVATE.name]
             entity_ids = set(started[:1] or changes)
-            if len(deeds := {changes[each] for each in entity_ids}) != 1:
+            if len(operations := {changes[each] for each in entity_ids}) != 1:
                 return None
-            deed = deeds.pop()
+            operation = operations.pop()
         target = commands.home.target_of(entity_ids)
-        return frame_of(ACTIONS[deed.name], target.key, deed.value) if target else None
+        return frame_of(ACTIONS[operation.name], target.key, operation.value) if target else None
 
     def _called_on(self, domain: str, data: Mapping[str, Any]) -> set[str]:
         """The entities that a call names, directly or by their area or floor."""

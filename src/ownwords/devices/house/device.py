@@ -32,8 +32,15 @@ class House(Device):
         self.schema = schema_of(list(self._actions))
         self._grammar = grammar_of(self.layout)
         self._topic: Recent[Topic] = Recent(clock)
-        saved = profile.get(STATE_KEY, {})
-        self._states = {thing: State(**saved.get(thing.id, {})) for thing in self.layout.things}
+        self._states: Mapping[Thing, State] = {}
+        self.refresh()
+
+    def refresh(self) -> None:
+        saved = self._profile.get(STATE_KEY, {})
+        states = {thing: State(**saved.get(thing.id, {})) for thing in self.layout.things}
+        if states != self._states:
+            self._states = states
+            self.changed()
 
     def candidates(self) -> Candidates:
         # Turning on what is already on stays a candidate. Otherwise those words would be forced onto
@@ -96,14 +103,18 @@ class House(Device):
             )
             self._remember(meaning, tuple(mentioned))
             self.changed()
-            return Outcome(reply)
+            return Outcome(reply, changed=False)
         things = self._affected(meaning)
         before = {thing: self._states[thing] for thing in things}
         self._store({thing: thing.after(meaning.verb.word, state) for thing, state in before.items()})
         self._remember(meaning, things)
         self.changed()
         scope = meaning.scope if things == meaning.things else None
-        return Outcome(wording.report(self.layout, things, self._states, scope), lambda: self._undo(before))
+        return Outcome(
+            wording.report(self.layout, things, self._states, scope),
+            lambda: self._undo(before),
+            undo_label=wording.restoring(self.layout, before, self._states),
+        )
 
     def grammar(self) -> Mapping[str, Any]:
         return self._grammar
@@ -131,11 +142,9 @@ class House(Device):
 
     def _store(self, states: Mapping[Thing, State]) -> None:
         # Things that the file no longer lists keep their entries, in case they come back.
-        saved = self._profile.get(STATE_KEY, {}) | {
-            thing.id: asdict(state) for thing, state in states.items()
-        }
-        self._profile.set(STATE_KEY, saved)
-        self._states.update(states)
+        changes = {thing.id: asdict(state) for thing, state in states.items()}
+        self._profile.update(STATE_KEY, changes)
+        self._states = {**self._states, **states}
 
     def _undo(self, before: Mapping[Thing, State]) -> None:
         self._store(before)

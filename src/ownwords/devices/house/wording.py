@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ownwords.devices.house.frames import ASK, STATE, WHAT, WHERE, WHICH, Verb
+from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHERE, WHICH, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, Layout
-from ownwords.devices.house.things import COLOURS, STEPS, State, Thing, level_of, step_of
+from ownwords.devices.house.things import COLOURS, KINDS, STEPS, State, Thing, level_of, step_of
 from ownwords.frames import Frame
 
 LONG_LIST = 4
@@ -52,6 +52,23 @@ def describe_part(frame: Frame) -> str:
     """A command that does not yet say enough: "Control the house: off, lamp"."""
     said = ", ".join(value for slot, value in frame.slots.items() if slot != "follow")
     return ("Ask about the house" if frame.name == ASK else "Control the house") + (said and f": {said}")
+
+
+def restoring(layout: Layout, before: Mapping[Thing, State], now: Mapping[Thing, State]) -> str:
+    """What putting things back as they were would do: "Unlock the front door"."""
+
+    def change(thing: Thing) -> str:
+        was = before[thing]
+        return KINDS[thing.kind].actions[was.active] if was.active != now[thing].active else ""
+
+    changed = [thing for thing in before if before[thing] != now[thing]]
+    if not changed:
+        return f"Leave {name(layout, list(before))} unchanged"
+    parts = [
+        describe(layout, Verb(DO, word), some, None) if word else f"Put {name(layout, some)} back as before"
+        for word, some in _grouped(changed, change).items()
+    ]
+    return ". ".join(parts)
 
 
 def report(

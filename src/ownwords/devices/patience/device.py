@@ -41,6 +41,7 @@ class Patience(Device):
     """A game of Klondike that is kept in the profile. `seed` makes the deals repeatable."""
 
     schema = SCHEMA
+    takes_turns = True
 
     def __init__(self, profile: Profile, seed: int | None = None, clock: Clock = time.time) -> None:
         self._profile = profile
@@ -58,6 +59,11 @@ class Patience(Device):
         self.game = game
         self._offered.set(None)
         self.changed()
+
+    def refresh(self) -> None:
+        if (saved := self._profile.get(STATE_KEY)) and (game := Game.from_json(saved)) != self.game:
+            self.game = game
+            self.changed()
 
     def candidates(self) -> Candidates:
         # An ace is offered one empty foundation. Columns are all listed, since people name them.
@@ -102,7 +108,7 @@ class Patience(Device):
         if len(actions) != 1:
             raise OwnwordsError("That fits more than one move." if actions else self.why_not(frame))
         if frame == HINT:
-            return Outcome(self._hint())
+            return Outcome(self._hint(), changed=False)
         before = self.game
         after, reply = self._play(actions[0])
         self.set_game(after)

@@ -32,7 +32,15 @@ export function connect(onEvent) {
     for (const settle of awaited.values()) settle("The connection was lost. Check whether that was done.");
     awaited.clear();
     if (state.connection !== "lost") announce("The connection to ownwords was lost. Reconnecting.");
-    update({ connection: "lost", listeningIn: null, question: null, prompt: null, undoable: null });
+    update({
+      connection: "lost",
+      listeningIn: null,
+      question: null,
+      prompt: null,
+      undoable: null,
+      acting: [],
+      troubles: {},
+    });
     setTimeout(connect, RETRY_MS, onEvent);
     update({ refusal: closing?.reason || (await refusal()) });
   };

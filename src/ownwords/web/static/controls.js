@@ -111,15 +111,15 @@ export function confirmFirst(title, consequence, verb, proceed) {
 }
 
 /** Carry out a device's action by hand, or teach it if the user is picking one to teach. */
-export function act({ frame, slots }) {
-  if (state.picking) return teach({ frame, slots });
+export function act({ device, frame, slots }) {
+  if (state.picking) return teach({ device, frame, slots });
   closeDialog();
-  command("act", { frame, slots });
+  command("act", { device, frame, slots });
 }
 
-export function teach({ frame, slots }) {
+export function teach({ device, frame, slots }) {
   update({ picking: false, dialog: null });
-  command("teach", { frame, slots });
+  command("teach", { device, frame, slots });
 }
 
 export function actionButton(action, props = {}) {

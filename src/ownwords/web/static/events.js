@@ -35,14 +35,26 @@ const HANDLERS = {
     update({ asleep });
   },
   settings: (settings) => update({ settings }),
-  undoable: ({ label }) => update({ undoable: label }),
+  undoable: ({ label, final }) => update({ undoable: label || final ? { label, final } : null }),
+  trouble({ kind, text }) {
+    const troubles = { ...state.troubles, [kind]: text };
+    if (text) announce(text);
+    else delete troubles[kind];
+    update({ troubles });
+  },
+  acting({ actions }) {
+    // The result of an earlier action must not pass for that of a new one.
+    const begun = actions.length > state.acting.length;
+    update({ acting: actions, ...(begun && { reply: null, missed: null }) });
+  },
   device({ device, view }) {
     const devices = { ...state.devices, [device]: view };
     if (view === null) delete devices[device];
     update({ devices });
   },
   question(question) {
-    update({ question, missed: null });
+    const stale = state.reply?.tone === "done" && question.kind !== "teach";
+    update({ question, missed: null, ...(stale && { reply: null }) });
     announce([question.text, ...question.options.map((option) => option.label)].join(" "));
   },
   question_closed({ id }) {

@@ -35,7 +35,12 @@ export const state = {
   devices: {},
   question: null,
   prompt: null,
+  /** {label, final}: the last action, which can be taken back or cannot. */
   undoable: null,
+  /** The actions that devices have yet to finish. */
+  acting: [],
+  /** What keeps it from hearing, by kind. */
+  troubles: {},
   heard: null,
   /** {text, tone} */
   reply: null,

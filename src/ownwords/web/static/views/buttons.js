@@ -33,13 +33,19 @@ const KEEP_OR_DROP = [
 ];
 
 function edit(old = {}) {
-  const draft = { ask_first: old.ask_first ?? false, method: old.method ?? "POST", keep: true, error: null };
+  const draft = {
+    ask_first: old.ask_first ?? false,
+    urgent: old.urgent ?? false,
+    method: old.method ?? "POST",
+    keep: true,
+    error: null,
+  };
   const set = (name) => (value) => {
     draft[name] = value;
     update();
   };
   const save = async ({ name, phrase, url }) => {
-    const { ask_first, method } = draft;
+    const { ask_first, urgent, method } = draft;
     const kept = old.webhook && draft.keep ? null : "";
     const error = await request({
       type: "save_button",
@@ -49,6 +55,7 @@ function edit(old = {}) {
       url: url.trim() || kept,
       method,
       ask_first,
+      urgent,
     });
     if (error) return set("error")(error);
     closeDialog();
@@ -70,6 +77,13 @@ function edit(old = {}) {
         old.webhook && choice("Present webhook", null, KEEP_OR_DROP, draft.keep, set("keep")),
         choice("Webhook method", null, METHODS, draft.method, set("method")),
         choice("Always ask first", null, YES_OR_NO, draft.ask_first, set("ask_first")),
+        choice(
+          "Urgent",
+          "Works at once, even asleep or during teaching.",
+          YES_OR_NO,
+          draft.urgent,
+          set("urgent"),
+        ),
       ),
       problem(draft.error),
       h(
@@ -99,6 +113,7 @@ function card(own) {
     own.phrase && `Says “${own.phrase}”`,
     own.webhook && `Calls ${own.webhook}`,
     own.ask_first && "Always asks first",
+    own.urgent && "Urgent",
     taught ? `Taught with ${counted(taught, "recording")}` : "Not taught yet",
   ];
   return group(

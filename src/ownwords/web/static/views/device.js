@@ -15,7 +15,7 @@ function values(command, slots, place) {
   const [slot, ...rest] = command.slots.filter(({ name }) => !Object.hasOwn(slots, name));
   const choose = (value) => {
     const filled = { ...slots, [slot.name]: value };
-    if (!rest.length) return act({ frame: command.frame, slots: filled });
+    if (!rest.length) return act({ device: command.device, frame: command.frame, slots: filled });
     const next = {};
     openDialog(`${plain(command.frame)}: ${rest[0].name}`, () => [dismiss(), values(command, filled, next)]);
   };
@@ -39,7 +39,7 @@ export function otherDevice(name, title, view) {
     h("dt", {}, plain(key)),
     h("dd", {}, typeof value === "string" ? value : JSON.stringify(value)),
   ];
-  const press = ({ frame }) => button(plain(frame), () => act({ frame, slots: {} }));
+  const press = ({ frame }) => button(plain(frame), () => act({ device: name, frame, slots: {} }));
   return [
     heading(title, "Say a command your own way, then press it here, and it will be learnt."),
     facts.length > 0 && section("Now", h("dl", {}, facts.map(fact))),

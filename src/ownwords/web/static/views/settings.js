@@ -62,6 +62,12 @@ function listening() {
       "It also learns how long your pauses are.",
       seconds(2, 4, 5.5, 10, 15),
     ),
+    shared(
+      "only_my_voice",
+      "Only my voice",
+      "A command in another voice is asked about, even in plain English.",
+      YES_OR_NO,
+    ),
     shared("teach_by_doing", "Learn when I say something and then do it", null, YES_OR_NO),
   );
 }

@@ -9,13 +9,14 @@ const CONTROLS = {
   control_yes: "Yes",
   control_no: "No",
   control_undo: "Undo",
+  control_stop: "Stop",
   control_sleep: "Sleep",
   control_wake: "Wake",
 };
 const BY_DOING = [
   ["Say it", "Any word, sound or language that is easy for you."],
-  ["Do it", "Press the control, or have a helper press it. Either order works."],
-  ["That is all", "Next time, just say it. A few more goes make it surer."],
+  ["Do it", "Then press the control, or have a helper press it."],
+  ["That is all", "Next time, just say it. The first time, it checks with you."],
 ];
 
 function guide(view) {
@@ -70,7 +71,7 @@ export function teaching(deviceViews) {
       h(
         "p.quiet",
         {},
-        "Answer questions and undo by voice. Sleep and wake are optional: asleep, it ignores all but your wake sound.",
+        "Answer questions and undo by voice. Sleep and wake are optional: asleep, it ignores all but your wake sound and urgent commands.",
       ),
       h("div.row", {}, Object.entries(CONTROLS).map(control)),
     ),

@@ -15,7 +15,7 @@ const LISTENER = {
 };
 const TONE_ICONS = { done: "check", note: "words", error: "warning" };
 const MISSED = {
-  teachable: "Not understood. If that was a command, do it by hand now and it will be learnt.",
+  teachable: "Not understood. If that was a command, do it by hand now to teach it.",
   ignored: "Heard something, and let it pass.",
 };
 const EXAMPLES_SHOWN = 3;
@@ -150,6 +150,17 @@ function examples(view) {
   );
 }
 
+const undoes = (last) => last && (last.label ?? `(${last.final} cannot be taken back)`);
+
+function underWay({ label, undoing }, index) {
+  const text = `${undoing ? "Undoing" : "Under way"}: ${label}`;
+  return h("p.message.acting", { key: `acting ${index}` }, icon("wait"), text);
+}
+
+function trouble([kind, text]) {
+  return h("p.message.error.trouble", { key: `trouble ${kind}` }, icon("warning"), text);
+}
+
 export function voicePanel(view) {
   const { heard, reply, missed, undoable } = state;
   const asking = state.question ? question(state.question) : state.prompt && prompt(state.prompt);
@@ -160,15 +171,17 @@ export function voicePanel(view) {
     h(
       "div.tools",
       { key: "tools" },
-      button("Undo", () => command("undo"), { icon: "undo", disabled: !undoable, about: undoable }),
+      button("Undo", () => command("undo"), { icon: "undo", disabled: !undoable, about: undoes(undoable) }),
       state.microphone === "on" && button("Mic off", stopMicrophone, { icon: "muted", class: "mute" }),
     ),
     h(
       "div.talk",
       { key: "talk" },
+      Object.entries(state.troubles).map(trouble),
       heard && h("p.heard", { key: "heard", dir: "auto" }, `“${heard}”`),
       reply &&
         h("p.message.reply", { key: "reply", class: reply.tone }, icon(TONE_ICONS[reply.tone]), reply.text),
+      state.acting.map(underWay),
       state.picking && picking(),
       asking,
       state.lesson && lesson(state.lesson),

@@ -80,12 +80,13 @@ async function remove(type, details, done) {
   refreshReports();
 }
 
-function writtenRow({ text, meaning }) {
+function writtenRow({ text, meaning, confirmed }) {
   const ask = () =>
     confirmFirst(`Forget “${text}”?`, "You can teach it again later.", "Forget it", () =>
       remove("unlearn_word", { text }, `Forgot “${text}”.`),
     );
-  return [`“${text}”`, meaning, button("Forget", ask, { icon: "bin", about: text })];
+  const facts = confirmed ? meaning : `${meaning} · asks first, until you confirm it`;
+  return [`“${text}”`, facts, button("Forget", ask, { icon: "bin", about: text })];
 }
 
 function recordingRow({ id, label, created, seconds, doubtful, unused }) {

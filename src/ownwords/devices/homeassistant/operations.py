@@ -8,7 +8,7 @@ from ownwords.devices.homeassistant.actions import ACTIONS, Action
 from ownwords.devices.homeassistant.home import State, domain_of
 
 
-class Deed(NamedTuple):
+class Operation(NamedTuple):
     """An action's name and its value, if it takes one."""
 
     name: str
@@ -48,30 +48,32 @@ ARRIVALS = {
 UNDER_WAY = ("locking", "unlocking", "opening", "closing", "buffering")
 
 
-def deed_of_call(domain: str, service: str, data: Mapping[str, Any]) -> Deed | None:
+def operation_of_call(domain: str, service: str, data: Mapping[str, Any]) -> Operation | None:
     """None if the call alone does not say, as with a toggle."""
     if service in ("volume_up", "volume_down"):
-        return Deed(actions.VOLUME_STEP.name, service.removeprefix("volume_"))
+        return Operation(actions.VOLUME_STEP.name, service.removeprefix("volume_"))
     if service == "volume_mute":
-        return Deed((actions.MUTE if data.get("is_volume_muted") else actions.UNMUTE).name)
-    if deed := _setting(domain, data):
-        return deed
+        return Operation((actions.MUTE if data.get("is_volume_muted") else actions.UNMUTE).name)
+    if operation := _setting(domain, data):
+        return operation
     if domain == "light" and data.keys() - {"entity_id", "area_id", "floor_id", "device_id", "transition"}:
         return None  # an effect or a step, which is more than turning it on
     for action in ACTIONS.values():
         if not action.setting and domain in action.services and action.services[domain].name == service:
-            return Deed(action.name)
+            return Operation(action.name)
     return None
 
 
-def deed_of_change(old: State | None, new: State | None) -> Deed | None:
+def operation_of_change(old: State | None, new: State | None) -> Operation | None:
     """None for what nobody did: an entity appearing, coming back, or finishing a movement."""
     if old is None or new is None or "unavailable" in (old["state"], new["state"]):
         return None
     domain, before, after = domain_of(new["entity_id"]), old["state"], new["state"]
     if domain in actions.ACTIVATE.services:
         # A script is on while it runs; the state of the others is the time that they were last used.
-        return Deed(actions.ACTIVATE.name) if before != after and after not in ("off", "unknown") else None
+        return (
+            Operation(actions.ACTIVATE.name) if before != after and after not in ("off", "unknown") else None
+        )
     if "unknown" in (before, after):
         return None
     if before == after:
@@ -79,7 +81,7 @@ def deed_of_change(old: State | None, new: State | None) -> Deed | None:
             key: value for key, value in new["attributes"].items() if value != old["attributes"].get(key)
         }
         if (muted := changed.get("is_volume_muted")) is not None:
-            return Deed((actions.MUTE if muted else actions.UNMUTE).name)
+            return Operation((actions.MUTE if muted else actions.UNMUTE).name)
         return _setting(domain, changed)
     if "off" in (before, after):
         action = actions.TURN_OFF if after == "off" else actions.TURN_ON
@@ -87,15 +89,15 @@ def deed_of_change(old: State | None, new: State | None) -> Deed | None:
         action = ARRIVALS[after]
     else:
         return None
-    return Deed(action.name) if domain in action.services else None
+    return Operation(action.name) if domain in action.services else None
 
 
-def _setting(domain: str, fields: Mapping[str, Any]) -> Deed | None:
+def _setting(domain: str, fields: Mapping[str, Any]) -> Operation | None:
     for field, action, read in SETTINGS:
         if action.setting and domain in action.services and fields.get(field) is not None:
             try:
                 value = action.setting.parse(read(fields[field]) or "")
             except (TypeError, ValueError, OverflowError):  # calls are reported as their sender wrote them
                 return None
-            return Deed(action.name, value) if value else None
+            return Operation(action.name, value) if value else None
     return None

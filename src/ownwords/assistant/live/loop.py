@@ -1,0 +1,285 @@
+"""The one thread that owns the dialogue's state. It never waits for a device or the disk."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TextIO, TypeVar, assert_never
+
+from ownwords.assistant import Assistant
+from ownwords.assistant.live.commands import Command, decided
+from ownwords.assistant.live.devices import Devices
+from ownwords.assistant.live.events import Events, explained
+from ownwords.assistant.live.lessons import Lessons
+from ownwords.assistant.live.queues import DeviceQueue
+from ownwords.decision import Hypotheses
+from ownwords.dialogue import State, effects, inputs, log, step
+from ownwords.dialogue.commands import pointless
+from ownwords.frames import Frame, OwnwordsError, Seconds
+from ownwords.listening import DEFAULT_PATIENCE, Situation
+
+T = TypeVar("T")
+
+QUICK_DEVICE: Seconds = 2.0
+"""Whoever waits for the outcome of a command does so for this long. After that it comes as an event."""
+_LASTING = {"question", "prompt", "asleep", "undoable"}
+
+
+@dataclass(frozen=True)
+class _Performed:
+    """What the dialogue refers to by a job's id. `candidates` is what else was possible then."""
+
+    undo: Callable[[], None] | None = None
+    candidates: tuple[Frame, ...] = ()
+
+
+class Loop:
+    """`situation` is replaced whole after every step, for the listeners to read."""
+
+    def __init__(
+        self,
+        assistant: Assistant,
+        devices: Devices,
+        lessons: Lessons,
+        events: Events,
+        clock: Callable[[], float],
+        journal: TextIO | None,
+    ) -> None:
+        self._assistant, self._devices, self._lessons = assistant, devices, lessons
+        self._events, self._clock, self._journal = events, clock, journal
+        self._thread = ThreadPoolExecutor(1, "ownwords dialogue")
+        self._disk = ThreadPoolExecutor(1, "ownwords profile")
+        self._state = State()
+        self._commands: dict[int, Hypotheses] = {}
+        self._performed: dict[int, _Performed] = {}
+        self._work: dict[Future[Any], float] = {}  # and until when each is waited for
+        self.least_patience, self.only_my_voice = DEFAULT_PATIENCE, False
+        self.situation = Situation()
+        events.state("asleep", asleep=False)
+        events.state("undoable", label=None, final=None)
+        self._write(log.START)
+
+    def close(self) -> None:
+        self._disk.shutdown()
+        self._thread.shutdown()
+
+    # From any other thread
+
+    def call(self, work: Callable[[], T]) -> T:
+        """Run something on the loop."""
+        return self._thread.submit(work).result()
+
+    def send(self, event: inputs.Input, at: Seconds | None = None) -> None:
+        """Returns once the dialogue has taken the event."""
+        self.call(partial(self._step, event, self._events.at if at is None else at))
+
+    def take(self, command: Command) -> None:
+        self.call(partial(self._take, command, self._events.at))
+
+    def later(self, work: Callable[[], None]) -> None:
+        """Run something on the loop, without waiting."""
+        with suppress(RuntimeError):  # a device may still report while the session closes
+            self._thread.submit(self._reported, work)
+
+    def observe(self, action: Frame, certain: bool) -> None:
+        now, at = self._clock(), self._events.at
+        self.later(lambda: self._step(inputs.Observed(now, self._devices.action(action), certain), at))
+
+    def expect(self, work: Future[Any] | None) -> None:
+        """Have `settle` wait for some work, after which things may stand differently."""
+        if work is not None:
+            self.later(partial(self._track, work, QUICK_DEVICE))
+            work.add_done_callback(lambda _: self.later(self._publish))
+
+    def on_disk(self, work: Callable[[], T]) -> T:
+        """Change the profile after the lessons that are on their way to it."""
+        return self._disk.submit(work).result()
+
+    def settle(self, patient: bool = False) -> None:
+        """Wait for what the events so far have set off. Unless `patient`, slow devices are left to it."""
+        while work := self.call(partial(self._awaited, patient)):
+            left = max(work.values()) - time.monotonic()
+            wait(work, None if patient or left == float("inf") else left)
+
+    def situation_for(self, state: State, only: str | None = None, since: float = -float("inf")) -> Situation:
+        busy = bool(state.question or state.prompt or state.jobs)
+        context = self._devices.context(None if only is None else [only], state.done_by_hand(since), busy)
+        return Situation(
+            replace(
+                context, pointless=context.pointless | pointless(state), only_my_voice=self.only_my_voice
+            ),
+            self._assistant.caution,
+            state.asleep,
+            state.prompt.action.frame if state.prompt else None,
+            state.hand_moved,
+            self.least_patience,
+            self._lessons.habits,
+        )
+
+    # On the loop
+
+    def _reported(self, work: Callable[[], None]) -> None:
+        with self._events.reporting():
+            work()
+
+    def _awaited(self, patient: bool) -> dict[Future[Any], float]:
+        now = time.monotonic()
+        return {
+            work: until for work, until in self._work.items() if not work.done() and (patient or until > now)
+        }
+
+    def _track(self, work: Future[Any], seconds: Seconds = float("inf")) -> None:
+        self._work = self._awaited(patient=True) | {work: time.monotonic() + seconds}
+
+    def _publish(self) -> None:
+        self.situation = self.situation_for(self._state)
+
+    def _take(self, command: Command, at: Seconds) -> None:
+        with self._events.reporting():
+            now, utterance = self._clock(), command.utterance
+            state, start = self._state, utterance.start if utterance else now
+            if state.question and start < state.question.asked:
+                state = replace(state, question=None)  # it cannot be the answer
+            situation = self.situation_for(state, since=start)
+            if utterance is None:  # nothing is typed by accident
+                situation = replace(situation, context=replace(situation.context, pointless=frozenset()))
+            heard = decided(command, situation, self._devices, now)
+            self._commands[heard.id] = command.hypotheses
+            self._step(inputs.Said(now, heard), at)
+
+    def _step(self, event: inputs.Input, at: Seconds) -> None:
+        with self._events.reporting():
+            self._state, caused = step(before := self._state, event)
+            if self._state.jobs != before.jobs:
+                self._events.state("acting", at=at, actions=self._under_way())
+            for effect in caused:
+                with self._events.reporting():
+                    self._carry_out(effect, at)
+            state = self._state
+            self._commands = {id: self._commands[id] for id in state.commands()}
+            jobs = {each.id for each in state.history} | {each.id for each in state.jobs}
+            jobs |= {
+                press.job or 0
+                for press in (*state.presses, *(state.question.presses if state.question else ()))
+            }
+            for job in self._performed.keys() - jobs:
+                del self._performed[job]
+            self._publish()
+        if self._journal and not isinstance(event, inputs.Tick):
+            self._write(log.to_line(event))
+
+    def _under_way(self) -> list[dict[str, Any]]:
+        return [job.action.shown | {"undoing": job.undoes is not None} for job in self._state.jobs]
+
+    def _write(self, line: str) -> None:
+        if self._journal:
+            self._track(
+                self._disk.submit(self._reported, partial(print, line, file=self._journal, flush=True))
+            )
+
+    def _carry_out(self, effect: effects.Effect, at: Seconds) -> None:
+        match effect:
+            case effects.Tell():
+                self._tell(effect, at)
+            case effects.Say():
+                self._events.say(effect.text, effect.always, at)
+            case effects.Perform() | effects.Reverse():
+                self._start(effect, at)
+            case effects.Interrupt():
+                for queue in self._devices.queues.values():
+                    if effect.device in (None, queue.name):
+                        queue.interrupt()
+            case effects.Asking():
+                if device := self._devices.owner(effect.said):
+                    device.asking(effect.said)
+            case effects.Store():
+                candidates = self._performed.get(effect.job or 0, _Performed()).candidates
+                self._to_disk(partial(self._store, effect, self._commands[effect.heard], candidates, at))
+            case effects.Forget():
+                self._to_disk(partial(self._lessons.forget, effect.lesson))
+            case effects.Refuse():
+                self._to_disk(partial(self._assistant.refuse, self._commands[effect.heard], effect.frames))
+            case effects.KeepText():
+                self._to_disk(partial(self._assistant.accept_text, effect.text))
+            case _:
+                assert_never(effect)
+
+    def _tell(self, told: effects.Tell, at: Seconds) -> None:
+        over = told.kind == "question_closed" or (told.kind == "prompt" and told.fields["action"] is None)
+        if over:
+            self._events.forget(told.kind.removesuffix("_closed"))
+        (self._events.state if told.kind in _LASTING and not over else self._events.emit)(
+            told.kind, at=at, **told.fields
+        )
+
+    def _to_disk(self, work: Callable[[], None]) -> None:
+        self._track(self._disk.submit(self._reported, work))
+
+    def _start(self, job: effects.Perform | effects.Reverse, at: Seconds) -> None:
+        urgent = isinstance(job, effects.Perform) and job.action.urgent
+        try:
+            queue = self._devices.named(job.action.device)
+            self._track(queue.submit(partial(self._run, queue, job, urgent, at), urgent), QUICK_DEVICE)
+        except (OwnwordsError, RuntimeError):
+            gone = inputs.Finished(self._clock(), job.job, "That device has been removed.", failed=True)
+            self.later(partial(self._step, gone, at))
+
+    # On the threads of the profile and the devices
+
+    def _store(
+        self, lesson: effects.Store, heard: Hypotheses, candidates: tuple[Frame, ...], at: Seconds
+    ) -> None:
+        succeeded = False
+        try:
+            succeeded = self._lessons.store(lesson, heard, candidates, at)
+        finally:
+            self.send(inputs.Stored(self._clock(), lesson.lesson, succeeded), at)
+
+    def _run(
+        self,
+        queue: DeviceQueue,
+        job: effects.Perform | effects.Reverse,
+        urgent: bool,
+        at: Seconds,
+        interrupted: bool,
+    ) -> None:
+        try:
+            if interrupted:
+                raise OwnwordsError(f"“{job.action.label}” was interrupted before it began.")
+            with queue.doing(job.action.frame, urgent):
+                if not urgent:
+                    queue.own.refresh()
+                finished = (
+                    self._perform(queue, job) if isinstance(job, effects.Perform) else self._reverse(job)
+                )
+        except Exception as error:
+            finished = inputs.Finished(0, job.job, explained(error), failed=True)
+        self.send(replace(finished, time=self._clock()), at)
+
+    def _perform(self, queue: DeviceQueue, job: effects.Perform) -> inputs.Finished:
+        frame, possible = job.action.frame, queue.candidates
+        if self._devices.checked(job.action).risky and not job.action.risky:
+            return inputs.Finished(0, job.job, now_risky=True)
+        outcome = queue.device.perform(frame)
+        self._performed[job.job] = _Performed(
+            outcome.undo, () if frame.name in possible.open else possible.actions
+        )
+        return inputs.Finished(
+            0,
+            job.job,
+            outcome.reply,
+            failed=outcome.failed,
+            speak=outcome.speak,
+            changed=outcome.changed,
+            reversible=outcome.undo is not None,
+            undo_label=outcome.undo_label,
+        )
+
+    def _reverse(self, job: effects.Reverse) -> inputs.Finished:
+        if self._devices.action(job.action.frame).risky and not job.action.risky:
+            return inputs.Finished(0, job.job, now_risky=True)
+        if (undo := self._performed[job.done].undo) is not None:
+            undo()
+        return inputs.Finished(0, job.job)

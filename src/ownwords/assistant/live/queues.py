@@ -1,0 +1,155 @@
+"""One device at work. Each has threads of its own, so a slow one delays no other."""
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from threading import Lock, RLock
+from typing import Any
+
+from ownwords.assistant import Assistant
+from ownwords.assistant.live.events import Events
+from ownwords.devices.controls import Controls
+from ownwords.devices.device import Device
+from ownwords.devices.qualified import Qualified
+from ownwords.frames import Candidates, Frame, OwnwordsError, Schema, Seconds
+
+MAY_STILL_MOVE: Seconds = 30.0
+"""How long after an action a device that cannot tell is taken to be moving. A bed takes about this long."""
+URGENT_AT_ONCE = 8
+
+
+class DeviceQueue:
+    """`own` is the device, and `device` is the same under the profile's names for its frames."""
+
+    def __init__(self, own: Device, assistant: Assistant, events: Events, clock: Callable[[], float]) -> None:
+        self.own, self.name = own, own.schema.name
+        self.device = Qualified(own, {})
+        self.candidates = Candidates()
+        self._assistant, self._events, self._clock = assistant, events, clock
+        self._actions = ThreadPoolExecutor(1, f"ownwords {self.name}")
+        self._urgent = ThreadPoolExecutor(URGENT_AT_ONCE, f"ownwords {self.name}, urgent")
+        self._reports = ThreadPoolExecutor(1, f"ownwords {self.name}, reports")
+        self._acting, self._announcing = RLock(), Lock()
+        self._announced: tuple[Schema | None, Mapping[str, Any] | None] = (None, None)
+        self._interruptions = 0
+        self._running = self._stale = self._closed = False
+        self._last: tuple[Frame, float] | None = None
+        self._stop_again: Frame | None = None
+
+    def close(self) -> None:
+        """What is under way is let finish, and what is waiting is dropped."""
+        self._closed = True
+        self.own.on_observed = self.own.on_changed = None
+        self._interruptions += 1
+        for pool in (self._actions, self._urgent, self._reports):
+            pool.shutdown()
+        self.own.on_say = None
+        self.own.close()
+
+    # Acting
+
+    def submit(self, work: Callable[[bool], None], urgent: bool) -> Future[None]:
+        """Run `work` in its turn, or at once. It is told whether it was interrupted while it waited."""
+        if urgent:
+            return self._urgent.submit(work, False)
+        interruptions = self._interruptions
+        return self._actions.submit(lambda: work(interruptions != self._interruptions))
+
+    def interrupt(self) -> None:
+        self._interruptions += 1
+        if self._running:
+            with self._events.reporting():
+                self.own.interrupt()
+
+    @contextmanager
+    def held(self) -> Iterator[Device]:
+        """The device, while it does nothing else. Whatever changed is announced afterwards."""
+        with self._acting:
+            try:
+                yield self.own
+            finally:
+                with self._events.reporting():
+                    self.announce()
+
+    @contextmanager
+    def doing(self, action: Frame, urgent: bool) -> Iterator[None]:
+        """Around an action. One that was under way when a stop came may outlast it, so that is sent again."""
+        if urgent:
+            if self.device.is_stop(action):
+                self._last, self._stop_again = None, action if self._running else None
+            yield
+            with self._events.reporting():
+                self.announce()
+            return
+        with self.held():
+            self._running, self._stop_again, self._last = True, None, (action, float("inf"))
+            try:
+                yield
+            finally:
+                self._running = False
+                self._last = self._last and (action, self._clock())
+                if self._stop_again is not None:
+                    with suppress(OwnwordsError):  # it has stopped already
+                        self.device.perform(self._stop_again)
+
+    def stops(self) -> tuple[Frame, ...]:
+        """The actions that would stop what is moving, or may be."""
+        device, last = self.device, self._last
+        if (known := device.moving()) is not None:
+            return known
+        if last is None or self._clock() - last[1] > MAY_STILL_MOVE:
+            return ()
+        done, frames = last[0], device.schema.frames
+        tried = [
+            Frame(name, {s: v for s, v in done.slots.items() if s in slots}) for name, slots in frames.items()
+        ]
+        tried += [Frame(done.name, {**done.slots, slot: "stop"}) for slot in done.slots]
+        return tuple(
+            f for f in tried if device.is_stop(f) and not (device.schema.fault(f) or device.is_risky(f))
+        )
+
+    # Keeping up with it
+
+    def changed(self) -> Future[None] | None:
+        """A device may report from a thread that its own methods wait for, so nothing is done on that one."""
+        if self._stale:
+            return None
+        self._stale = True
+        return self._report(self.announce)
+
+    def poll(self) -> None:
+        """Between actions, look for changes that the device does not report or has not seen."""
+
+        def look() -> None:
+            if self._acting.acquire(blocking=False):
+                try:
+                    self.own.refresh()
+                    self.candidates = self.device.candidates()
+                finally:
+                    self._acting.release()
+
+        self._report(look)
+
+    def _report(self, work: Callable[[], None]) -> Future[None] | None:
+        def reported() -> None:
+            with self._events.reporting():
+                if not self._closed:
+                    work()
+
+        with suppress(RuntimeError):  # it is being closed
+            return self._reports.submit(reported)
+        return None
+
+    def announce(self) -> None:
+        """Tell the recognisers and the interfaces how the device now is."""
+        with self._announcing:
+            self._stale = False
+            schema, grammar = self.own.schema, self.own.grammar()
+            if renew := schema != self._announced[0]:
+                self._assistant.add_device(schema)
+                self.device = Qualified(self.own, self._assistant.profile.frame_names(self.name))
+            if renew or grammar != self._announced[1]:
+                self._assistant.set_grammar(self.name, self.device.grammar())
+            self._announced, self.candidates = (schema, grammar), self.device.candidates()
+            if not isinstance(self.own, Controls):
+                self._events.state("device", self.name, device=self.name, view=self.own.view())

@@ -1,0 +1,10 @@
+"""Questions, teaching, undo and sleep, as one pure function: `step(state, event) -> (state, effects)`.
+
+It reads no clock and calls no device. Audio stays outside, and is referred to by the id of its `Heard`.
+"""
+
+from ownwords.dialogue.records import Action, Choice, Heard, Prompt
+from ownwords.dialogue.state import State
+from ownwords.dialogue.step import step
+
+__all__ = ["Action", "Choice", "Heard", "Prompt", "State", "step"]

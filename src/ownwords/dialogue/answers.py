@@ -1,0 +1,113 @@
+"""What follows from a yes or a no, and from the controls."""
+
+from dataclasses import replace
+
+from ownwords.devices.controls import CONTROLS, SLEEP, STOP, UNDO, WAKE
+from ownwords.dialogue import acting, guide, lessons, pairing, questions, undoing, wording
+from ownwords.dialogue.effects import Interrupt, Refuse, Say
+from ownwords.dialogue.records import Heard
+from ownwords.dialogue.state import Question, Turn
+from ownwords.frames import Frame
+
+
+def by_hand(turn: Turn, id: int, index: int | None) -> None:
+    if (question := turn.state.question) is None or question.id != id:
+        turn.notice("That question is no longer open.")
+    elif index is None:
+        _refuse(turn, question, len(question.choices))
+    elif 0 <= index < min(questions.SHOWN, len(question.choices)):
+        _accept(turn, question, index, explicit=True)
+    else:
+        turn.tell("error", text=f"the question has no option {index}")
+
+
+def in_words(turn: Turn, heard: Heard, yes: bool) -> None:
+    """Yes takes the first option, and no drops it."""
+    if (question := turn.state.question) is None:
+        if heard.addressed:
+            turn.notice(wording.NOTHING_TO_CONFIRM)
+    elif heard.start < question.asked:
+        return
+    elif not yes:
+        _refuse(turn, question, 1)
+    elif heard.spoken and not questions.may_answer(turn.state, heard):
+        questions.ask(turn, question)
+    elif heard.amid_talk and not heard.own_words and _is_grave(question):
+        turn.notice(wording.OTHERS_TALKING)
+    else:
+        _accept(turn, question, 0, explicit=question.kind == "risky")
+
+
+def control(turn: Turn, frame: Frame, spoken: bool = False) -> None:
+    if frame == UNDO and spoken and turn.state.question is not None:
+        questions.close(turn)  # the question is the latest thing that we did
+    elif frame == UNDO:
+        undoing.undo(turn, spoken)
+    elif frame == SLEEP:
+        guide.stop(turn)
+        pairing.clear(turn)
+        _set_asleep(turn, True)
+    elif frame == WAKE:
+        _set_asleep(turn, False)
+    elif frame == STOP:
+        state = turn.state
+        if not (state.question or state.prompt or state.jobs):
+            turn.notice("There is nothing to stop.")
+        questions.close(turn)
+        guide.stop(turn)
+        turn.do(Interrupt(None))
+
+
+def _set_asleep(turn: Turn, asleep: bool) -> None:
+    if asleep != turn.state.asleep:
+        turn.set(asleep=asleep)
+        turn.tell("asleep", asleep=asleep)
+        turn.do(Say("Going to sleep." if asleep else "I am listening."))
+
+
+def _is_grave(question: Question) -> bool:
+    return question.kind == "teach" or question.choices[0].action.risky
+
+
+def _accept(turn: Turn, question: Question, index: int, explicit: bool) -> None:
+    """An `explicit` answer names the action. A bare yes to a guess is not enough for a risky one."""
+    questions.close_answered(turn, question)
+    action, heard = question.choices[index].action, question.heard
+    press = question.presses[index] if question.presses else None
+    if question.kind == "undo":
+        undoing.confirmed(turn, question)
+    elif question.kind == "teach" and heard:
+        pairing.clear(turn)
+        words = lessons.new_words(heard, action) if question.words else ()
+        job = press.job if press else None
+        lessons.store(turn, heard, action, question.how, confirmed=True, job=job, words=words)
+    elif action.frame in CONTROLS:
+        pairing.clear(turn)
+        control(turn, action.frame, spoken=True)
+        if heard and heard.spoken and action.frame != UNDO:  # the next undo must not be about this lesson
+            lessons.store(turn, heard, action, "confirmed", confirmed=True)
+    else:
+        if press is None:
+            pairing.clear(turn)
+        (acting.start if explicit else acting.request)(turn, action, "answer", heard, press)
+
+
+def _refuse(turn: Turn, question: Question, number: int) -> None:
+    refused = (*question.refused, *(choice.action for choice in question.choices[:number]))
+    heard = question.heard
+    if rest := question.choices[number:]:
+        questions.ask(
+            turn, replace(question, choices=rest, presses=question.presses[number:], refused=refused)
+        )
+        return
+    questions.close_answered(turn, question)
+    if turn.state.satellite:
+        turn.notice("Nothing was done.")
+    elif question.skips:
+        guide.advance(turn)
+    elif heard is not None:
+        if heard.spoken:
+            turn.do(Refuse(heard.id, tuple(action.frame for action in refused)))
+        pairing.clear(turn)
+        if question.kind != "teach":
+            pairing.correct(turn, heard, refused)

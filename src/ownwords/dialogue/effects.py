@@ -1,0 +1,95 @@
+"""Everything that the dialogue can have done."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from ownwords.dialogue.records import Action, How
+from ownwords.frames import Frame
+
+
+@dataclass(frozen=True)
+class Tell:
+    """An event for the interfaces."""
+
+    kind: str
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Say:
+    """Aloud, if replies are spoken or `always`."""
+
+    text: str
+    always: bool = False
+
+
+@dataclass(frozen=True)
+class Perform:
+    """Do an action once, if it is still as described, and answer with `Finished`."""
+
+    job: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class Reverse:
+    """Take back what the job `done` did, and answer with `Finished`."""
+
+    job: int
+    done: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class Interrupt:
+    """Cut short what a device, or with None every device, is doing or has waiting."""
+
+    device: str | None
+
+
+@dataclass(frozen=True)
+class Asking:
+    """Tell a device that this command of its has led to a question."""
+
+    said: Frame
+
+
+@dataclass(frozen=True)
+class Store:
+    """Keep a command as meaning `action`, and answer with `Stored`.
+
+    `job` is the one that did the action. Unless `confirmed`, the lesson rests on timing alone. Only the
+    `words` given may be added to the grammar.
+    """
+
+    lesson: int
+    heard: int
+    action: Action
+    how: How
+    confirmed: bool
+    job: int | None = None
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Forget:
+    lesson: int
+
+
+@dataclass(frozen=True)
+class Refuse:
+    """The user says that some speech meant none of these."""
+
+    heard: int
+    frames: tuple[Frame, ...]
+
+
+@dataclass(frozen=True)
+class KeepText:
+    """A typed sentence was a command, so it is one that the user's speech may have."""
+
+    text: str
+
+
+Effect: TypeAlias = Tell | Say | Perform | Reverse | Interrupt | Asking | Store | Forget | Refuse | KeepText

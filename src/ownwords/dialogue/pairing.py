@@ -1,0 +1,190 @@
+"""Which speech goes with which action, when one is done by hand.
+
+A wrong demonstration teaches a wrong word. So speech is stored unasked only if it came before the press, is
+the user's, and agrees with the action as far as it was understood. Any doubt makes it a question.
+"""
+
+from collections.abc import Sequence
+
+from ownwords.dialogue import lessons, questions
+from ownwords.dialogue.records import Action, Choice, Heard, How
+from ownwords.dialogue.state import Press, Question, State, Turn, Unplaced
+from ownwords.frames import Seconds
+
+PROMPTLY: Seconds = 12.0
+"""An action within this of the speech goes with it without asking."""
+AT_ALL: Seconds = 45.0
+"""Reaching a control with one switch can take this long. Later than this, the speech is forgotten."""
+CORRECTING = 2
+"""Whoever has just said that we were wrong is likely to put it right, so they get this many times as long."""
+AFTERWARDS: Seconds = 10.0
+"""How soon after an action its words must begin."""
+LONGEST_UTTERANCE: Seconds = 70.0
+TIDYING: Seconds = 300.0
+"""Reversing an action by hand within this time may only be putting things back."""
+MOST_KEPT = 4
+
+
+def expire(turn: Turn) -> None:
+    state, now = turn.state, turn.now
+    turn.set(
+        unplaced=tuple(u for u in state.unplaced if now - u.since <= AT_ALL * _leeway(u))[-MOST_KEPT:],
+        presses=tuple(p for p in state.presses if now - p.time <= AFTERWARDS + LONGEST_UTTERANCE)[
+            -MOST_KEPT:
+        ],
+    )
+
+
+def clear(turn: Turn) -> None:
+    turn.set(unplaced=(), presses=())
+
+
+def is_wanted(state: State) -> bool:
+    return state.teach_by_doing and not (state.asleep or state.prompt or state.satellite)
+
+
+def new_press(turn: Turn, action: Action, certain: bool = True) -> Press | None:
+    """None if the action can teach nothing, as when it puts right one that the user has just disowned."""
+    state = turn.state
+    disowned = (
+        wrong.opposite for unplaced in state.unplaced for wrong in unplaced.refused if unplaced.standing
+    )
+    if not (is_wanted(state) and action.teachable) or action.frame in disowned:
+        return None
+    recent = (done.action.opposite for done in state.history if turn.now - done.time <= TIDYING)
+    return Press(turn.new_id(), action, turn.now, certain, reverses=action.frame in recent)
+
+
+def keep(turn: Turn, heard: Heard) -> bool:
+    """Hold a command in case its action follows. What may be urgent is never held."""
+    state = turn.state
+    if not is_wanted(state) or heard.urgent or not (heard.plausible or heard.wordlike):
+        return False
+    earlier = [press for press in state.presses if 0 <= heard.start - press.time <= AFTERWARDS][-1:]
+    after = next((press for press in earlier if _may_be_named(heard, press)), None)
+    doubtful = questions.may_answer(state, heard) and not heard.plausible
+    turn.set(unplaced=(*state.unplaced, Unplaced(turn.new_id(), heard, heard.end, (), after, doubtful)))
+    return True
+
+
+def correct(
+    turn: Turn, heard: Heard, wrong: Sequence[Action], *, doubtful: bool = False, standing: bool = False
+) -> None:
+    """The user says that a command did not mean these. What they do next may be what it did mean."""
+    clear(turn)
+    if is_wanted(turn.state):
+        turn.set(unplaced=(Unplaced(turn.new_id(), heard, turn.now, tuple(wrong), None, doubtful, standing),))
+
+
+def is_correcting(state: State) -> bool:
+    return any(unplaced.refused for unplaced in state.unplaced)
+
+
+def for_speech(turn: Turn) -> bool:
+    """Pair the command just kept with presses since it began, or else ask about one just before it."""
+    speech = turn.state.unplaced[-1]
+    if any(_follows(press, speech) for press in turn.state.presses):
+        for_press(turn)
+        return True
+    if speech.after is None or speech.doubtful:
+        return False
+    turn.set(presses=())
+    _ask(turn, speech, [speech.after])
+    return True
+
+
+def for_press(turn: Turn) -> None:
+    """Pair what has been done by hand with the speech before it."""
+    state = turn.state
+    # A helper's "this one?" does not come between the user's words and the press.
+    spoken = [u for u in state.unplaced if u.heard.voice != "other"] or list(state.unplaced)
+    spoken = [u for u in spoken if any(_follows(press, u) for press in state.presses)]
+    if not spoken:
+        return
+    *earlier, speech = spoken
+    following = [press for press in state.presses if _follows(press, speech)]
+    if any(press.job is None for press in following):
+        return  # it is still under way
+    heard, refused = speech.heard, [action.frame for action in speech.refused]
+    presses = [p for p in following if p.action.frame not in refused and _is_worth_asking(heard, p.action)]
+    if not presses:
+        turn.set(unplaced=())
+        return
+    clear(turn)
+    if heard.best and any(press.action.frame == heard.best.frame for press in presses):
+        presses = [press for press in presses if press.action.frame == heard.best.frame]
+        recognised = True
+    else:
+        presses += [speech.after] if speech.after else []
+        recognised = False
+    presses = list({press.action.frame: press for press in presses}.values())
+    remarks = any(speech.since - other.since < PROMPTLY and not other.refused for other in earlier)
+    if len(presses) == 1 and (recognised or not remarks) and _is_plain(speech, presses[0]):
+        if state.question and state.question.heard == heard:
+            questions.close(turn)
+        lessons.store(turn, heard, presses[0].action, _how(speech), confirmed=recognised, job=presses[0].job)
+    else:
+        _ask(turn, speech, presses)
+
+
+def _is_plain(speech: Unplaced, press: Press) -> bool:
+    """Whether there is no reason to doubt that the speech was the user's words for the press after it."""
+    heard, action = speech.heard, press.action
+    return (
+        heard.spoken
+        and press.certain
+        and not speech.doubtful
+        and (heard.start + heard.end) / 2 <= press.time <= speech.since + PROMPTLY * _leeway(speech)
+        and lessons.sounds_right(heard, action)
+        and lessons.rival(heard, action) is None
+        and not lessons.new_words(heard, action)
+        and (heard.offers(action.frame) or not action.taught)
+    )
+
+
+def _is_worth_asking(heard: Heard, action: Action) -> bool:
+    """Someone else's voice is taken for the user's, changed, only if it could well be."""
+    helper = heard.voice == "other" and action.taught and not heard.offers(action.frame)
+    return lessons.can_learn(heard, action) and not helper
+
+
+def _may_be_named(heard: Heard, press: Press) -> bool:
+    """Whether speech just after a press may be the words for it, and not a remark or the next command."""
+    action = press.action
+    return (
+        heard.spoken
+        and press.job is not None
+        and not (press.reverses or action.takes_turns or heard.voice == "other")
+        and (heard.offers(action.frame) or not action.taught)
+        and lessons.rival(heard, action) is None
+    )
+
+
+def _ask(turn: Turn, speech: Unplaced, presses: Sequence[Press]) -> None:
+    """Whether to learn matters less than any open question about something else."""
+    heard, action, question = speech.heard, presses[0].action, turn.state.question
+    if (
+        question
+        and question.heard != heard
+        and question.kind != "teach"
+        and turn.now - question.asked < questions.FRESH
+    ):
+        return
+    choices = tuple(Choice(press.action, 1 / len(presses)) for press in presses)
+    warning, words = lessons.warning(heard, lessons.rival(heard, action)), lessons.new_words(heard, action)
+    questions.ask(
+        turn,
+        Question("teach", choices, heard, tuple(presses), how=_how(speech), words=words, warning=warning),
+    )
+
+
+def _follows(press: Press, speech: Unplaced) -> bool:
+    return press.id > speech.id or (not speech.refused and press.time > speech.heard.start)
+
+
+def _how(speech: Unplaced) -> How:
+    return "corrected" if speech.refused else "doing"
+
+
+def _leeway(speech: Unplaced) -> int:
+    return CORRECTING if speech.refused else 1

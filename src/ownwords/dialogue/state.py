@@ -1,0 +1,152 @@
+"""All that the dialogue remembers, and the one step in which it changes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
+
+from ownwords.dialogue.effects import Effect, Tell
+from ownwords.dialogue.records import Action, Choice, Heard, How, Prompt, Source
+from ownwords.frames import Frame
+
+Kind: TypeAlias = Literal["choose", "word", "risky", "undo", "teach"]
+
+
+@dataclass(frozen=True)
+class Press:
+    """An action by hand that has no words yet. It has a `job` once it has been done.
+
+    One that `reverses` a recent action may only be tidying up.
+    """
+
+    id: int
+    action: Action
+    time: float
+    certain: bool = True
+    reverses: bool = False
+    job: int | None = None
+
+
+@dataclass(frozen=True)
+class Unplaced:
+    """A command that has led to no action, and that the user has said is none of `refused`.
+
+    `after` is a press that came just before it. It is `doubtful` if it may be an answer, or no command.
+    """
+
+    id: int
+    heard: Heard
+    since: float
+    refused: tuple[Action, ...] = ()
+    after: Press | None = None
+    doubtful: bool = False
+    standing: bool = False
+    """What it was wrongly learnt for is still done, so someone may put that right by hand."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """It is about the command `heard`, the `presses` (one for each choice) or the job that it would undo."""
+
+    kind: Kind
+    choices: tuple[Choice, ...]
+    heard: Heard | None = None
+    presses: tuple[Press, ...] = ()
+    undoes: int | None = None
+    how: How = "doing"
+    words: tuple[str, ...] = ()
+    warning: str = ""
+    skips: bool = False
+    """No also moves guided teaching on."""
+    refused: tuple[Action, ...] = ()
+    id: int = 0
+    asked: float = 0.0
+
+
+@dataclass(frozen=True)
+class Job:
+    """An action, or the undoing of one, that a device has yet to finish."""
+
+    id: int
+    action: Action
+    source: Source
+    heard: Heard | None = None
+    press: Press | None = None
+    undoes: int | None = None
+
+
+@dataclass(frozen=True)
+class Done:
+    """Something that undo can be asked about. Unless `performed`, it is only a lesson, or it `failed`.
+
+    `heard` is the command that caused it or was learnt from it, for as long as that may be corrected.
+    """
+
+    id: int
+    action: Action
+    time: float
+    performed: bool = False
+    failed: bool = False
+    reversible: bool = False
+    undo_label: str | None = None
+    lesson: int | None = None
+    heard: Heard | None = None
+    obeyed: bool = False
+    """The command caused it."""
+    buried: bool = False
+    """Undo was last asked about something later, so the user may not expect it to reach this."""
+
+
+@dataclass(frozen=True)
+class State:
+    """A `satellite` hands its actions over, takes one turn at a time, and cannot teach, undo or sleep."""
+
+    satellite: bool = False
+    teach_by_doing: bool = True
+    asleep: bool = False
+    question: Question | None = None
+    answered: tuple[float, float] | None = None
+    """When the last question that was answered was put, and when it was answered."""
+    unplaced: tuple[Unplaced, ...] = ()
+    presses: tuple[Press, ...] = ()
+    hand_moved: float = -float("inf")
+    jobs: tuple[Job, ...] = ()
+    history: tuple[Done, ...] = ()
+    prompt: Prompt | None = None
+    coming: tuple[Prompt, ...] = ()
+    serial: int = 0
+
+    def commands(self) -> Iterator[int]:
+        """The ids of the commands whose audio may still be needed."""
+        holders = (self.question, *self.unplaced, *self.jobs, *self.history)
+        return (each.heard.id for each in holders if isinstance(each, _HOLDERS) and each.heard)
+
+    def done_by_hand(self, since: float = -float("inf")) -> tuple[Frame, ...]:
+        return tuple(press.action.frame for press in self.presses if press.time > since)
+
+
+_HOLDERS = (Question, Unplaced, Job, Done)
+
+
+class Turn:
+    """One step under way: the state so far, and the effects so far."""
+
+    def __init__(self, state: State, now: float) -> None:
+        self.state, self.now = state, now
+        self.effects: list[Effect] = []
+
+    def set(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    def new_id(self) -> int:
+        """Ids grow, so they also give the order of things that happen at the same time."""
+        self.set(serial=self.state.serial + 1)
+        return self.state.serial
+
+    def do(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
+    def tell(self, kind: str, /, **fields: object) -> None:
+        self.do(Tell(kind, fields))
+
+    def notice(self, text: str) -> None:
+        self.tell("notice", text=text)

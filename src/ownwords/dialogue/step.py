@@ -1,0 +1,127 @@
+"""The dialogue's one entry."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from ownwords.devices.controls import CONTROLS, WAKE
+from ownwords.dialogue import acting, answers, commands, guide, inputs, lessons, pairing, questions, undoing
+from ownwords.dialogue.effects import Effect, Say
+from ownwords.dialogue.state import Done, Job, State, Turn
+
+
+def step(state: State, event: inputs.Input) -> tuple[State, list[Effect]]:
+    turn = Turn(state, event.time)
+    pairing.expire(turn)
+    undoing.expire(turn)
+    match event:
+        case inputs.Said():
+            commands.take(turn, event.heard)
+        case inputs.Pressed():
+            _pressed(turn, event)
+        case inputs.Observed():
+            _observed(turn, event)
+        case inputs.Answered():
+            answers.by_hand(turn, event.question, event.choice)
+        case inputs.Finished():
+            _finished(turn, event)
+        case inputs.Stored(succeeded=False):
+            undoing.drop_lesson(turn, event.lesson)
+        case inputs.Stored():
+            for done in (done for done in state.history if done.lesson == event.lesson):
+                guide.count(turn, done.action)
+        case inputs.Forgotten():
+            undoing.forgotten(turn, event.lesson)
+        case inputs.Guided():
+            if event.prompts is None:
+                guide.stop(turn)
+            else:
+                answers.control(turn, WAKE)
+                guide.start(turn, event.prompts)
+        case inputs.Skipped():
+            if state.prompt:
+                guide.advance(turn)
+        case inputs.Configured():
+            turn.set(teach_by_doing=event.teach_by_doing)
+            if not event.teach_by_doing:
+                pairing.clear(turn)
+        case inputs.Removed():
+            _removed(turn, event.device)
+        case inputs.Tick():
+            pass
+        case _:
+            assert_never(event)
+    if (undoable := undoing.undoable(turn.state)) != undoing.undoable(state):
+        turn.tell("undoable", **undoable)
+    return turn.state, turn.effects
+
+
+def _pressed(turn: Turn, event: inputs.Pressed) -> None:
+    action, question = event.action, turn.state.question
+    if action.frame in CONTROLS:
+        answers.control(turn, action.frame)
+        return
+    turn.set(hand_moved=turn.now)
+    # A helper who presses something else has not answered a call for help.
+    if question and (
+        not question.choices[0].action.urgent or question.choices[0].action.frame == action.frame
+    ):
+        questions.close(turn)
+    acting.request(turn, action, "hand", press=pairing.new_press(turn, action) if event.teach else None)
+
+
+def _observed(turn: Turn, event: inputs.Observed) -> None:
+    if event.certain:
+        turn.set(hand_moved=turn.now)
+    if press := pairing.new_press(turn, event.action, event.certain):
+        acting.await_words(turn, replace(press, job=press.id))
+        pairing.for_press(turn)
+
+
+def _finished(turn: Turn, event: inputs.Finished) -> None:
+    """Success is told only now."""
+    if (job := next((job for job in turn.state.jobs if job.id == event.job), None)) is None:
+        return
+    waiting = job.press in turn.state.presses
+    turn.set(
+        jobs=tuple(other for other in turn.state.jobs if other is not job),
+        presses=tuple(press for press in turn.state.presses if press != job.press),
+    )
+    if event.now_risky and job.undoes is not None:
+        undoing.now_risky(turn, job)
+    elif event.now_risky:
+        acting.request(turn, replace(job.action, risky=True), job.source, job.heard, job.press)
+    elif event.failed:
+        turn.tell("error", text=event.reply, spoken=event.speak)
+        if job.undoes is None:
+            acting.remember(turn, Done(job.id, job.action, turn.now, failed=True))
+    elif job.undoes is not None:
+        undoing.reversed_by(turn, job)
+    else:
+        _succeeded(turn, job, event)
+        if job.press and waiting:
+            acting.await_words(turn, replace(job.press, job=job.id))
+            pairing.for_press(turn)
+
+
+def _succeeded(turn: Turn, job: Job, event: inputs.Finished) -> None:
+    action, heard = job.action, job.heard
+    turn.tell("acted", source=job.source, action=action.shown, reply=event.reply)
+    if event.speak or job.source != "hand":
+        turn.do(Say(event.reply, always=event.speak))
+    if event.changed:
+        done = Done(job.id, action, turn.now, performed=True, heard=heard, obeyed=heard is not None)
+        acting.remember(turn, replace(done, reversible=event.reversible, undo_label=event.undo_label))
+    helper = heard is not None and heard.voice == "other" and not heard.own_words
+    if job.source == "answer" and heard and not helper and (heard.spoken or not heard.clear):
+        words = lessons.new_words(heard, action)
+        lessons.store(turn, heard, action, "confirmed", confirmed=True, job=job.id, words=words)
+
+
+def _removed(turn: Turn, device: str) -> None:
+    questions.close(turn)
+    guide.stop(turn)
+    pairing.clear(turn)
+    kept = [done for done in turn.state.history if done.action.device != device]
+    if kept and kept[-1] is not turn.state.history[-1]:
+        kept[-1] = replace(kept[-1], buried=True)
+    turn.set(history=tuple(kept))

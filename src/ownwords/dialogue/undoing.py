@@ -1,0 +1,126 @@
+"""Undo is about the last thing that was asked for, and never about an earlier one without saying so."""
+
+from dataclasses import replace
+
+from ownwords.dialogue import acting, guide, pairing, questions, wording
+from ownwords.dialogue.effects import Forget, Refuse, Reverse, Say
+from ownwords.dialogue.records import Choice
+from ownwords.dialogue.state import Done, Job, Question, State, Turn
+from ownwords.frames import Seconds
+
+RECENT: Seconds = 120.0
+"""A spoken undo of anything older is more likely to have been misheard, so it is asked about."""
+
+
+def undoable(state: State) -> dict[str, str | None]:
+    """For the undo button: the `label` of what it would take back, or of what is `final`."""
+    if (done := _last(state)) is None:
+        return {"label": None, "final": None}
+    if done.reversible:
+        return {"label": done.action.label, "final": None}
+    if done.lesson is not None:
+        return {"label": f"Teaching: {done.action.label}", "final": None}
+    return {"label": None, "final": done.action.label}
+
+
+def expire(turn: Turn) -> None:
+    """The audio of the last command is held only while it may still be corrected."""
+    if (done := _last(turn.state)) and done.heard and turn.now - done.time > pairing.AT_ALL:
+        acting.remember(turn, replace(done, heard=None))
+
+
+def undo(turn: Turn, spoken: bool) -> None:
+    questions.close(turn)
+    done = _last(turn.state)
+    if later := [job for job in turn.state.jobs if done is None or job.id > done.id]:
+        turn.notice(f"“{later[-1].action.label}” is still under way.")
+    elif done is None:
+        turn.notice("There is nothing to undo.")
+    elif (done.reversible or done.lesson is not None) and (
+        (done.reversible and done.action.risky) or done.buried or (spoken and turn.now - done.time > RECENT)
+    ):
+        _ask(turn, done)
+    else:
+        _take_back(turn, done)
+
+
+def confirmed(turn: Turn, question: Question) -> None:
+    done = _last(turn.state)
+    if done is None or done.id != question.undoes or any(job.id > done.id for job in turn.state.jobs):
+        turn.tell("error", text="Things have changed since I asked. Please undo again.")
+    else:
+        _take_back(turn, replace(done, action=replace(done.action, risky=question.choices[0].action.risky)))
+
+
+def now_risky(turn: Turn, job: Job) -> None:
+    if (done := _last(turn.state)) and done.id == job.undoes:
+        acting.remember(turn, done := replace(done, action=replace(done.action, risky=True)))
+        _ask(turn, done)
+
+
+def reversed_by(turn: Turn, job: Job) -> None:
+    """The device has put things back. Had it failed, the action would have stayed the one to undo."""
+    if done := next((done for done in turn.state.history if done.id == job.undoes), None):
+        _finish(turn, done, f"Undone: {done.action.label}")
+
+
+def forgotten(turn: Turn, lesson: int) -> None:
+    """The speech may have been meant for something else, or for nothing."""
+    if (done := next((done for done in turn.state.history if done.lesson == lesson), None)) is None:
+        return
+    drop_lesson(turn, lesson)
+    guide.discount(turn, done.action)
+    if done.heard:
+        pairing.correct(turn, done.heard, [done.action], doubtful=True, standing=True)
+
+
+def drop_lesson(turn: Turn, lesson: int) -> None:
+    kept = (done for done in turn.state.history if done.performed or done.lesson != lesson)
+    turn.set(history=tuple(replace(d, lesson=None, heard=None) if d.lesson == lesson else d for d in kept))
+
+
+def _last(state: State) -> Done | None:
+    return state.history[-1] if state.history else None
+
+
+def _ask(turn: Turn, done: Done) -> None:
+    action = replace(done.action, label=wording.undoing(done), risky=done.action.risky and done.reversible)
+    questions.ask(turn, Question("undo", (Choice(action),), undoes=done.id))
+
+
+def _take_back(turn: Turn, done: Done) -> None:
+    label = done.action.label
+    if done.reversible:
+        job = Job(turn.new_id(), done.action, "hand", undoes=done.id)
+        turn.set(jobs=(*turn.state.jobs, job))
+        turn.do(Reverse(job.id, done.id, done.action))
+    elif done.lesson is not None:
+        final = f" “{label}” itself cannot be taken back." if done.performed else ""
+        _finish(turn, done, f"Forgot your words for: {label}.{final}")
+    else:
+        _finish(turn, done, None)
+        turn.notice(
+            f"“{label}” failed, so there is nothing to undo."
+            if done.failed
+            else f"“{label}” cannot be taken back."
+        )
+
+
+def _finish(turn: Turn, done: Done, reply: str | None) -> None:
+    history = [other for other in turn.state.history if other.id != done.id]
+    if history and not done.reversible and (done.performed or done.failed):
+        history[-1] = replace(history[-1], buried=True)
+    turn.set(history=tuple(history))
+    pairing.clear(turn)
+    if done.lesson is not None:
+        turn.do(Forget(done.lesson))
+        guide.discount(turn, done.action)
+    if reply:
+        turn.tell("undone", action=done.action.shown, reply=reply)
+        turn.do(Say(reply))
+    if (heard := done.heard) is None or done.failed:
+        return
+    if done.obeyed and heard.spoken:
+        turn.do(Refuse(heard.id, (done.action.frame,)))
+    if not heard.urgent:  # a false alarm is still the word for the alarm
+        pairing.correct(turn, heard, [done.action], standing=not done.reversible)
