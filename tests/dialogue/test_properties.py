@@ -18,7 +18,7 @@ from ownwords.assistant.live.events import Events
 from ownwords.decision import Hypotheses
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.controls import NO, SLEEP, UNDO, WAKE, YES, Controls
-from ownwords.dialogue import Prompt, State, effects, inputs, log, step
+from ownwords.dialogue import DialogueState, Prompt, effects, inputs, log, step
 from ownwords.dialogue.commands import pointless
 from ownwords.frames import Frame, Hearing, Reading, Status, UnknownWord
 from ownwords.listening import Situation
@@ -45,7 +45,7 @@ class Witness:
     """What one page or satellite has shown and been asked for."""
 
     def __init__(self, satellite):
-        self.state = State(satellite=satellite)
+        self.state = DialogueState(satellite=satellite)
         self.question, self.asked, self.guiding = None, 0, False
         self.heard, self.jobs, self.presses, self.performed = {}, {}, [], []
         self.confirmed, self.lessons, self.lines, self.effects = {}, [], [], []
@@ -114,8 +114,8 @@ class World:
         action = self.devices.action(self.chance.choice(frames))
         self.page.presses.append((self.now, action.frame))
         outside = action.frame != UNDO and self.chance.random() < 0.2
-        event = inputs.Observed(self.now, action, self.chance.random() < 0.5)
-        self.send(self.page, event if outside else inputs.Pressed(self.now, action))
+        event = inputs.Noticed(self.now, action, self.chance.random() < 0.5)
+        self.send(self.page, event if outside else inputs.Requested(self.now, action))
 
     def answer(self):
         if question := self.page.question:
@@ -138,7 +138,7 @@ class World:
             inputs.Guided(self.now, (prompt,)),
             inputs.Guided(self.now, None),
             inputs.Skipped(self.now),
-            inputs.Pressed(self.now, self.devices.action(WAKE)),
+            inputs.Requested(self.now, self.devices.action(WAKE)),
             inputs.Forgotten(
                 self.now, self.page.state.history[-1].lesson or 0 if self.page.state.history else 0
             ),

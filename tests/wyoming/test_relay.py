@@ -4,7 +4,7 @@ from support.talk import Clock
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Session
-from ownwords.dialogue import Action, Choice, Heard
+from ownwords.dialogue import Action, Heard, Offer
 from ownwords.dialogue.questions import FRESH
 from ownwords.frames import Status
 from ownwords.wyoming.relay import TICKET, TICKET_LASTS, Relay
@@ -31,7 +31,7 @@ def home(session):
 
 
 def heard(home, status, frame):
-    option = Choice(Action(frame, "homeassistant", home.describe(frame), home.is_risky(frame)), said=frame)
+    option = Offer(Action(frame, "homeassistant", home.describe(frame), home.is_risky(frame)), said=frame)
     return Heard(1, 0, 0, status=status, clear=status is Status.ACCEPTED, options=(option,), addressed=True)
 
 

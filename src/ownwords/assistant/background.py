@@ -1,4 +1,4 @@
-"""Learning beside recognition, for programs that stay running."""
+"""Work beside recognition, for programs that stay running."""
 
 import logging
 import threading
@@ -17,7 +17,7 @@ class Worker:
 
     def __init__(self, name: str, job: Callable[[], None], period: float | None = None) -> None:
         self.error: str | None = None
-        self._job, self._period = job, period
+        self._name, self._job, self._period = name, job, period
         self._changed = threading.Condition()
         self._asked = self._done = 0
         self._stopping = False
@@ -56,7 +56,9 @@ class Worker:
                 self.error = None
             except Exception as error:
                 if not self._stopping and str(error) != self.error:
-                    _log.error("learning failed: %s", error, exc_info=not isinstance(error, OwnwordsError))
+                    _log.error(
+                        "%s failed: %s", self._name, error, exc_info=not isinstance(error, OwnwordsError)
+                    )
                 self.error = str(error)
             with self._changed:
                 self._done = ticket

@@ -41,6 +41,7 @@ class _Source(NamedTuple):
     audio: AudioFormat
     blocks: Iterator[bytes]
     can_wait: bool
+    piped: bool = False
 
 
 class _Reported(Device):
@@ -98,15 +99,16 @@ def _open(stack: ExitStack, audio: Path | None, microphone: str | None, raw: Aud
     if audio is None:
         opened = stack.enter_context(open_microphone(microphone))
         return _Source(opened.name, AudioFormat(opened.rate), opened.blocks, can_wait=False)
-    piped = audio == Path("-")
-    name = "standard input" if piped else str(audio)
+    stdin = audio == Path("-")
+    name = "standard input" if stdin else str(audio)
     # Unbuffered, so that a read gives what has arrived and does not wait for more.
-    file = stack.enter_context(FileIO(sys.stdin.fileno() if piped else audio, closefd=not piped))
+    file = stack.enter_context(FileIO(sys.stdin.fileno() if stdin else audio, closefd=not stdin))
+    piped = not file.seekable()
     if raw is not None:
-        return _Source(name, raw, iter(partial(file.read, RAW_BLOCK_BYTES), b""), can_wait=True)
+        return _Source(name, raw, iter(partial(file.read, RAW_BLOCK_BYTES), b""), can_wait=True, piped=piped)
     blocks = (samples.tobytes() for samples in stream_audio(file, name))
     first = next(blocks)  # what is not audio is refused before the models are loaded
-    return _Source(name, AudioFormat(encoding="f32"), chain([first], blocks), can_wait=True)
+    return _Source(name, AudioFormat(encoding="f32"), chain([first], blocks), can_wait=True, piped=piped)
 
 
 def _devices(assistant: Assistant, house: Path | None, names: list[str] | None) -> list[Device]:
@@ -148,7 +150,8 @@ def _print_events(session: Session, source: _Source, hidden: set[str]) -> None:
 
 def _feed(session: Session, source: _Source, blocks: Iterator[bytes]) -> None:
     """Audio that can wait is never dropped, however fast it comes."""
-    listener, ahead = session.listen(source.audio, hands_free=True, recorded=source.can_wait), 0
+    listener = session.listen(source.audio, hands_free=True, recorded=source.can_wait, piped=source.piped)
+    ahead = 0
     for block in blocks:
         listener.feed(block)
         ahead += len(block)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ownwords.dialogue import questions
 from ownwords.dialogue.effects import Asking, Interrupt, Perform
-from ownwords.dialogue.records import Action, Choice, Heard, Source
+from ownwords.dialogue.records import Action, Heard, Offer, Source
 from ownwords.dialogue.state import Done, Job, Press, Question, Turn
 
 REMEMBERED = 200
@@ -20,7 +20,7 @@ def request(
     said = next((option for option in heard.options if option.action == action), None) if heard else None
     if said and said.said:
         turn.do(Asking(said.said))
-    questions.ask(turn, Question("risky", (said or Choice(action),), heard, (press,) if press else ()))
+    questions.ask(turn, Question("risky", (said or Offer(action),), heard, (press,) if press else ()))
     await_words(turn, press)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ownwords.devices.controls import CONTROLS, SLEEP, STOP, UNDO, WAKE
 from ownwords.dialogue import acting, guide, lessons, pairing, questions, undoing, wording
-from ownwords.dialogue.effects import Interrupt, Refuse, Say
+from ownwords.dialogue.effects import Interrupt, Refuse, Say, Store
 from ownwords.dialogue.records import Heard
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame
@@ -84,8 +84,8 @@ def _accept(turn: Turn, question: Question, index: int, explicit: bool) -> None:
     elif action.frame in CONTROLS:
         pairing.clear(turn)
         control(turn, action.frame, spoken=True)
-        if heard and heard.spoken and action.frame != UNDO:  # the next undo must not be about this lesson
-            lessons.store(turn, heard, action, "confirmed", confirmed=True)
+        if heard and heard.spoken:  # it stays out of the history, or the next undo would be about it
+            turn.do(Store(turn.new_id(), heard.id, action, "confirmed", confirmed=True))
     else:
         if press is None:
             pairing.clear(turn)
@@ -94,11 +94,9 @@ def _accept(turn: Turn, question: Question, index: int, explicit: bool) -> None:
 
 def _refuse(turn: Turn, question: Question, number: int) -> None:
     refused = (*question.refused, *(choice.action for choice in question.choices[:number]))
-    heard = question.heard
+    heard, pressed = question.heard, question.presses
     if rest := question.choices[number:]:
-        questions.ask(
-            turn, replace(question, choices=rest, presses=question.presses[number:], refused=refused)
-        )
+        questions.ask(turn, replace(question, choices=rest, presses=pressed[number:], refused=refused))
         return
     questions.close_answered(turn, question)
     if turn.state.satellite:
@@ -111,3 +109,5 @@ def _refuse(turn: Turn, question: Question, number: int) -> None:
         pairing.clear(turn)
         if question.kind != "teach":
             pairing.correct(turn, heard, refused)
+        elif any(press.time >= heard.start for press in pressed):  # the press may have been the mistake
+            pairing.correct(turn, heard, refused, doubtful=True, standing=True)

@@ -1,17 +1,19 @@
 """What is done about a command, once it has been decided."""
 
+from dataclasses import replace
+
 from ownwords.devices.controls import CONTROLS, NO, SLEEP, STOP, UNDO, WAKE, YES
 from ownwords.dialogue import acting, answers, guide, lessons, pairing, questions, wording
 from ownwords.dialogue.effects import Asking, Interrupt, KeepText, Say
 from ownwords.dialogue.records import Heard, Source
-from ownwords.dialogue.state import Question, State, Turn
+from ownwords.dialogue.state import DialogueState, Question, Turn
 from ownwords.frames import Frame, Status
 
 SPOKEN_OPTIONS = 3
 """A satellite has no screen, so it can offer only a few, one after another."""
 
 
-def pointless(state: State) -> frozenset[Frame]:
+def pointless(state: DialogueState) -> frozenset[Frame]:
     """The controls that nobody would say now."""
     if state.satellite:
         return frozenset({UNDO, SLEEP, WAKE})
@@ -45,6 +47,7 @@ def take(turn: Turn, heard: Heard) -> None:
     elif questions.was_answer(state, heard) and not heard.urgent:
         _show(turn, heard, as_take=True)
     else:
+        heard = replace(heard, may_answer=questions.may_answer(state, heard) and not heard.plausible)
         kept = pairing.keep(turn, heard)
         _show(turn, heard, teachable=kept)
         if not (kept and pairing.for_speech(turn)):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ownwords.devices.controls import CONTROLS, NO
 from ownwords.dialogue import lessons, pairing, questions, wording
-from ownwords.dialogue.records import Action, Choice, Heard, Prompt
+from ownwords.dialogue.records import Action, Heard, Offer, Prompt
 from ownwords.dialogue.state import Question, Turn
 
 
@@ -77,7 +77,7 @@ def take(turn: Turn, prompt: Prompt, heard: Heard) -> None:
             warning = lessons.warning(heard, other)
             questions.ask(
                 turn,
-                Question("teach", (Choice(action),), heard, how="guide", warning=warning, skips=declines),
+                Question("teach", (Offer(action),), heard, how="guide", warning=warning, skips=declines),
             )
     elif heard.amid_talk:
         turn.notice("Others are talking. Press the switch, and then say your words.")

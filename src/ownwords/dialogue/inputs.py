@@ -13,7 +13,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Pressed:
+class Requested:
     """An action or a control is asked for by hand."""
 
     time: float
@@ -22,7 +22,7 @@ class Pressed:
 
 
 @dataclass(frozen=True)
-class Observed:
+class Noticed:
     """An action was done outside ownwords, by a person if that is `certain`."""
 
     time: float
@@ -105,8 +105,8 @@ class Tick:
 
 Input: TypeAlias = (
     Said
-    | Pressed
-    | Observed
+    | Requested
+    | Noticed
     | Answered
     | Finished
     | Stored

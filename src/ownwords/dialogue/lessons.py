@@ -39,17 +39,16 @@ def rival(heard: Heard, action: Action) -> Action | None:
 
     It takes less to count if the mistake would be worse: an urgent word lost, or on learnt as off.
     """
+    faint = WORTH_OFFERING if heard.own_words else WORTH_ASKING
     for reading in heard.readings:
-        other, confidence = reading.action, reading.confidence
-        if _agrees(other.frame, action.frame) or _stands_for(heard, other.frame, action.frame):
+        other = reading.action
+        if other.frame.allows(action.frame) or _stands_for(heard, other.frame, action.frame):
             continue
-        grave = other.urgent or (action.opposite is not None and _agrees(other.frame, action.opposite))
-        if confidence >= (
-            WORTH_ASKING if grave and not heard.own_words else WORTH_OFFERING if grave else LIKELY
-        ):
+        grave = other.urgent or (action.opposite is not None and other.frame.allows(action.opposite))
+        if reading.confidence >= (faint if grave else LIKELY):
             return other
     if _understood(heard) >= WORTH_ASKING > _understood(heard, action.frame):
-        return next((r.action for r in heard.readings if not _agrees(r.action.frame, action.frame)), None)
+        return next((r.action for r in heard.readings if not r.action.frame.allows(action.frame)), None)
     return None
 
 
@@ -57,7 +56,9 @@ def warning(heard: Heard, other: Action | None) -> str:
     """What to point out before a lesson is stored."""
     if heard.voice == "other":
         return wording.OTHER_VOICE
-    return wording.sounds_like(other.label) if other else ""
+    if other is not None:
+        return wording.sounds_like(other.label)
+    return wording.OTHER_TALK if heard.amid_talk or heard.long_sound > MOST_SOUND else ""
 
 
 def new_words(heard: Heard, action: Action) -> tuple[str, ...]:
@@ -81,11 +82,6 @@ def sounds_right(heard: Heard, action: Action) -> bool:
     return heard.addressed or heard.offers(action.frame) or (heard.typical and heard.long_sound <= ordinary)
 
 
-def _agrees(said: Frame, action: Frame) -> bool:
-    """A device may add slots that were not said, and resolve others (a colour, a pronoun) away."""
-    return said.name == action.name and all(action.slots.get(s, v) == v for s, v in said.slots.items())
-
-
 def _stands_for(heard: Heard, said: Frame, action: Frame) -> bool:
     return any(option.said == said and option.action.frame == action for option in heard.options)
 
@@ -95,5 +91,5 @@ def _understood(heard: Heard, action: Frame | None = None) -> float:
     return sum(
         reading.confidence
         for reading in heard.written
-        if action is None or _agrees(reading.frame, action) or _stands_for(heard, reading.frame, action)
+        if action is None or reading.frame.allows(action) or _stands_for(heard, reading.frame, action)
     )

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from ownwords.dialogue.effects import Effect
 from ownwords.dialogue.inputs import Input
-from ownwords.dialogue.state import State
+from ownwords.dialogue.state import DialogueState
 from ownwords.dialogue.step import step
 from ownwords.frames import OwnwordsError
 
@@ -31,10 +31,10 @@ def to_line(event: Input) -> str:
 
 def replay(lines: Iterable[str]) -> Iterator[tuple[Input, list[Effect]]]:
     """Each logged event, with what the dialogue makes of it. Nothing is carried out."""
-    state = State()
+    state = DialogueState()
     for number, line in enumerate(lines, 1):
         if line.strip() == START:
-            state = State()
+            state = DialogueState()
             continue
         try:
             event = _adapter(json.loads(line)["type"]).validate_json(line)

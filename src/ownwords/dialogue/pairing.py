@@ -7,8 +7,8 @@ the user's, and agrees with the action as far as it was understood. Any doubt ma
 from collections.abc import Sequence
 
 from ownwords.dialogue import lessons, questions
-from ownwords.dialogue.records import Action, Choice, Heard, How
-from ownwords.dialogue.state import Press, Question, State, Turn, Unplaced
+from ownwords.dialogue.records import Action, Heard, How, Offer
+from ownwords.dialogue.state import DialogueState, Press, Question, Turn, Unplaced
 from ownwords.frames import Seconds
 
 PROMPTLY: Seconds = 12.0
@@ -39,7 +39,7 @@ def clear(turn: Turn) -> None:
     turn.set(unplaced=(), presses=())
 
 
-def is_wanted(state: State) -> bool:
+def is_wanted(state: DialogueState) -> bool:
     return state.teach_by_doing and not (state.asleep or state.prompt or state.satellite)
 
 
@@ -62,8 +62,7 @@ def keep(turn: Turn, heard: Heard) -> bool:
         return False
     earlier = [press for press in state.presses if 0 <= heard.start - press.time <= AFTERWARDS][-1:]
     after = next((press for press in earlier if _may_be_named(heard, press)), None)
-    doubtful = questions.may_answer(state, heard) and not heard.plausible
-    turn.set(unplaced=(*state.unplaced, Unplaced(turn.new_id(), heard, heard.end, (), after, doubtful)))
+    turn.set(unplaced=(*state.unplaced, Unplaced(turn.new_id(), heard, heard.end, (), after)))
     return True
 
 
@@ -76,7 +75,7 @@ def correct(
         turn.set(unplaced=(Unplaced(turn.new_id(), heard, turn.now, tuple(wrong), None, doubtful, standing),))
 
 
-def is_correcting(state: State) -> bool:
+def is_correcting(state: DialogueState) -> bool:
     return any(unplaced.refused for unplaced in state.unplaced)
 
 
@@ -86,7 +85,7 @@ def for_speech(turn: Turn) -> bool:
     if any(_follows(press, speech) for press in turn.state.presses):
         for_press(turn)
         return True
-    if speech.after is None or speech.doubtful:
+    if speech.after is None or speech.heard.may_answer:
         return False
     turn.set(presses=())
     _ask(turn, speech, [speech.after])
@@ -133,7 +132,7 @@ def _is_plain(speech: Unplaced, press: Press) -> bool:
     return (
         heard.spoken
         and press.certain
-        and not speech.doubtful
+        and not (speech.doubtful or heard.may_answer)
         and (heard.start + heard.end) / 2 <= press.time <= speech.since + PROMPTLY * _leeway(speech)
         and lessons.sounds_right(heard, action)
         and lessons.rival(heard, action) is None
@@ -170,7 +169,7 @@ def _ask(turn: Turn, speech: Unplaced, presses: Sequence[Press]) -> None:
         and turn.now - question.asked < questions.FRESH
     ):
         return
-    choices = tuple(Choice(press.action, 1 / len(presses)) for press in presses)
+    choices = tuple(Offer(press.action, 1 / len(presses)) for press in presses)
     warning, words = lessons.warning(heard, lessons.rival(heard, action)), lessons.new_words(heard, action)
     questions.ask(
         turn,

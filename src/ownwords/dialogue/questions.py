@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ownwords.dialogue import wording
 from ownwords.dialogue.records import Heard
-from ownwords.dialogue.state import Question, State, Turn
+from ownwords.dialogue.state import DialogueState, Question, Turn
 from ownwords.frames import Seconds
 
 SHOWN = 4
@@ -44,12 +44,12 @@ def close_answered(turn: Turn, question: Question) -> None:
     turn.set(answered=(question.asked, turn.now), unplaced=before)
 
 
-def may_answer(state: State, heard: Heard) -> bool:
+def may_answer(state: DialogueState, heard: Heard) -> bool:
     """Whether a command began while the open question was fresh."""
     return state.question is not None and 0 <= heard.start - state.question.asked < FRESH
 
 
-def was_answer(state: State, heard: Heard) -> bool:
+def was_answer(state: DialogueState, heard: Heard) -> bool:
     """Whether speech began while a question was open, and someone answered it before the speech was over."""
     return (
         heard.spoken and state.answered is not None and state.answered[0] <= heard.start < state.answered[1]

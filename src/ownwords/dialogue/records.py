@@ -27,7 +27,6 @@ class Action:
     label: str
     risky: bool = False
     urgent: bool = False
-    stop: bool = False
     teachable: bool = True
     taught: bool = False
     takes_turns: bool = False
@@ -40,7 +39,7 @@ class Action:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Offer:
     """An action that a command may mean, and the part of it that was `said`."""
 
     action: Action
@@ -58,13 +57,13 @@ class Heard:
     spoken: bool = True
     status: Status = Status.REJECTED
     clear: bool = False
-    options: tuple[Choice, ...] = ()
+    options: tuple[Offer, ...] = ()
     vetoes: frozenset[Veto] = frozenset()
     obstacle: str | None = None
     """Why a clear command cannot be done."""
     halts: bool = False
     """It is a stop, and something is moving."""
-    readings: tuple[Choice, ...] = ()
+    readings: tuple[Offer, ...] = ()
     """What it resembles, even if that is not worth a question or would be pointless now."""
     written: tuple[Reading, ...] = ()
     """What the grammar made of the words that it knows, in a sentence that has unknown ones too."""
@@ -81,6 +80,8 @@ class Heard:
     """It is voiced and paced as their commands are."""
     long_sound: Seconds = 0.0
     """How much sound it has, if that is well beyond any of their demonstrations."""
+    may_answer: bool = False
+    """It meant nothing to us, and began while a question was fresh. The dialogue sets this."""
 
     @property
     def best(self) -> Action | None:

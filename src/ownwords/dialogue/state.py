@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 from ownwords.dialogue.effects import Effect, Tell
-from ownwords.dialogue.records import Action, Choice, Heard, How, Prompt, Source
+from ownwords.dialogue.records import Action, Heard, How, Offer, Prompt, Source
 from ownwords.frames import Frame
 
 Kind: TypeAlias = Literal["choose", "word", "risky", "undo", "teach"]
@@ -30,7 +30,7 @@ class Press:
 class Unplaced:
     """A command that has led to no action, and that the user has said is none of `refused`.
 
-    `after` is a press that came just before it. It is `doubtful` if it may be an answer, or no command.
+    `after` is a press that came just before it. It is `doubtful` if it may have been no command at all.
     """
 
     id: int
@@ -48,7 +48,7 @@ class Question:
     """It is about the command `heard`, the `presses` (one for each choice) or the job that it would undo."""
 
     kind: Kind
-    choices: tuple[Choice, ...]
+    choices: tuple[Offer, ...]
     heard: Heard | None = None
     presses: tuple[Press, ...] = ()
     undoes: int | None = None
@@ -97,7 +97,7 @@ class Done:
 
 
 @dataclass(frozen=True)
-class State:
+class DialogueState:
     """A `satellite` hands its actions over, takes one turn at a time, and cannot teach, undo or sleep."""
 
     satellite: bool = False
@@ -130,7 +130,7 @@ _HOLDERS = (Question, Unplaced, Job, Done)
 class Turn:
     """One step under way: the state so far, and the effects so far."""
 
-    def __init__(self, state: State, now: float) -> None:
+    def __init__(self, state: DialogueState, now: float) -> None:
         self.state, self.now = state, now
         self.effects: list[Effect] = []
 

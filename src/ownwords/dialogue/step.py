@@ -6,20 +6,20 @@ from typing import assert_never
 from ownwords.devices.controls import CONTROLS, WAKE
 from ownwords.dialogue import acting, answers, commands, guide, inputs, lessons, pairing, questions, undoing
 from ownwords.dialogue.effects import Effect, Say
-from ownwords.dialogue.state import Done, Job, State, Turn
+from ownwords.dialogue.state import DialogueState, Done, Job, Turn
 
 
-def step(state: State, event: inputs.Input) -> tuple[State, list[Effect]]:
+def step(state: DialogueState, event: inputs.Input) -> tuple[DialogueState, list[Effect]]:
     turn = Turn(state, event.time)
     pairing.expire(turn)
     undoing.expire(turn)
     match event:
         case inputs.Said():
             commands.take(turn, event.heard)
-        case inputs.Pressed():
-            _pressed(turn, event)
-        case inputs.Observed():
-            _observed(turn, event)
+        case inputs.Requested():
+            _requested(turn, event)
+        case inputs.Noticed():
+            _noticed(turn, event)
         case inputs.Answered():
             answers.by_hand(turn, event.question, event.choice)
         case inputs.Finished():
@@ -55,7 +55,7 @@ def step(state: State, event: inputs.Input) -> tuple[State, list[Effect]]:
     return turn.state, turn.effects
 
 
-def _pressed(turn: Turn, event: inputs.Pressed) -> None:
+def _requested(turn: Turn, event: inputs.Requested) -> None:
     action, question = event.action, turn.state.question
     if action.frame in CONTROLS:
         answers.control(turn, action.frame)
@@ -69,7 +69,7 @@ def _pressed(turn: Turn, event: inputs.Pressed) -> None:
     acting.request(turn, action, "hand", press=pairing.new_press(turn, action) if event.teach else None)
 
 
-def _observed(turn: Turn, event: inputs.Observed) -> None:
+def _noticed(turn: Turn, event: inputs.Noticed) -> None:
     if event.certain:
         turn.set(hand_moved=turn.now)
     if press := pairing.new_press(turn, event.action, event.certain):

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from ownwords.dialogue import acting, guide, pairing, questions, wording
 from ownwords.dialogue.effects import Forget, Refuse, Reverse, Say
-from ownwords.dialogue.records import Choice
-from ownwords.dialogue.state import Done, Job, Question, State, Turn
+from ownwords.dialogue.records import Offer
+from ownwords.dialogue.state import DialogueState, Done, Job, Question, Turn
 from ownwords.frames import Seconds
 
 RECENT: Seconds = 120.0
 """A spoken undo of anything older is more likely to have been misheard, so it is asked about."""
 
 
-def undoable(state: State) -> dict[str, str | None]:
+def undoable(state: DialogueState) -> dict[str, str | None]:
     """For the undo button: the `label` of what it would take back, or of what is `final`."""
     if (done := _last(state)) is None:
         return {"label": None, "final": None}
@@ -30,15 +30,15 @@ def expire(turn: Turn) -> None:
 
 
 def undo(turn: Turn, spoken: bool) -> None:
+    question, done = turn.state.question, _last(turn.state)
     questions.close(turn)
-    done = _last(turn.state)
+    if question and done and any(press.job == done.id for press in question.presses):
+        acting.remember(turn, done := replace(done, heard=question.heard))  # the words are still to be placed
     if later := [job for job in turn.state.jobs if done is None or job.id > done.id]:
         turn.notice(f"“{later[-1].action.label}” is still under way.")
     elif done is None:
         turn.notice("There is nothing to undo.")
-    elif (done.reversible or done.lesson is not None) and (
-        (done.reversible and done.action.risky) or done.buried or (spoken and turn.now - done.time > RECENT)
-    ):
+    elif _needs_a_yes(done, spoken and turn.now - done.time > RECENT):
         _ask(turn, done)
     else:
         _take_back(turn, done)
@@ -79,13 +79,18 @@ def drop_lesson(turn: Turn, lesson: int) -> None:
     turn.set(history=tuple(replace(d, lesson=None, heard=None) if d.lesson == lesson else d for d in kept))
 
 
-def _last(state: State) -> Done | None:
+def _last(state: DialogueState) -> Done | None:
     return state.history[-1] if state.history else None
+
+
+def _needs_a_yes(done: Done, stale: bool) -> bool:
+    possible = done.reversible or done.lesson is not None
+    return (done.reversible and done.action.risky) or (possible and (done.buried or stale))
 
 
 def _ask(turn: Turn, done: Done) -> None:
     action = replace(done.action, label=wording.undoing(done), risky=done.action.risky and done.reversible)
-    questions.ask(turn, Question("undo", (Choice(action),), undoes=done.id))
+    questions.ask(turn, Question("undo", (Offer(action),), undoes=done.id))
 
 
 def _take_back(turn: Turn, done: Done) -> None:
@@ -111,7 +116,8 @@ def _finish(turn: Turn, done: Done, reply: str | None) -> None:
     if history and not done.reversible and (done.performed or done.failed):
         history[-1] = replace(history[-1], buried=True)
     turn.set(history=tuple(history))
-    pairing.clear(turn)
+    disowned = tuple(unplaced for unplaced in turn.state.unplaced if done.action in unplaced.refused)
+    turn.set(unplaced=disowned, presses=())
     if done.lesson is not None:
         turn.do(Forget(done.lesson))
         guide.discount(turn, done.action)

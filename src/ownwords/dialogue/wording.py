@@ -8,6 +8,7 @@ NOT_UNDERSTOOD = "I did not understand that."
 NOTHING_TO_CONFIRM = "There is nothing to confirm."
 YES_OR_NO = "I am not sure whether that was yes or no. Please say it again."
 OTHERS_TALKING = "Others are talking, so please press the switch and say it again."
+OTHER_TALK = "There may have been other talk in that."
 OTHER_VOICE = "That did not sound like your voice."
 
 

@@ -26,6 +26,10 @@ class Frame:
         """Whether `action` agrees with everything that this frame says."""
         return self.name == action.name and self.slots.items() <= action.slots.items()
 
+    def allows(self, action: "Frame") -> bool:
+        """Whether nothing in `action` contradicts this. A device may resolve a colour or a pronoun away."""
+        return self.name == action.name and all(action.slots.get(s, v) == v for s, v in self.slots.items())
+
 
 @dataclass(frozen=True)
 class Candidates:

@@ -14,7 +14,7 @@ from ownwords.grammar.additions import Addition
 from ownwords.grammar.automaton import Automaton, Term
 from ownwords.grammar.compiler import compile_templates
 from ownwords.grammar.document import Document, check_document
-from ownwords.grammar.lessons import compatible, phrase_template, word_lessons
+from ownwords.grammar.lessons import phrase_template, word_lessons
 from ownwords.grammar.line import Line, lines
 from ownwords.grammar.parser import Match, Parser
 from ownwords.grammar.patterns import Range, Slot, Template, Wildcard, walk
@@ -166,7 +166,7 @@ class Grammar:
     def lessons(self, text: str, frame: Frame) -> tuple[Addition, ...]:
         """What to add so that `text` means `frame`: its unknown words if possible, or else all of it."""
         exact = self.parse(text)
-        if len(exact) == 1 and compatible(exact[0].frame, frame):
+        if len(exact) == 1 and exact[0].frame.allows(frame):
             return ()
         kin = [template for template in self.templates if template.frame == frame.name]
         ways = () if exact else self._lines(text, repair=True)

@@ -17,7 +17,7 @@ def word_lessons(repairs: Iterable[Match], meant: Frame) -> tuple[Addition, ...]
         return len(match.frame.slots.items() & meant.slots.items())
 
     def agrees(match: Match) -> bool:
-        return not match.line.choices.strays and compatible(match.frame, meant)
+        return not match.line.choices.strays and match.frame.allows(meant)
 
     # Passing a word over is the smallest claim, so it wins whenever it explains as much.
     ranked = sorted(
@@ -28,11 +28,6 @@ def word_lessons(repairs: Iterable[Match], meant: Frame) -> tuple[Addition, ...]
     if any(lesson.means == "" for lesson in lessons) and ranked[0].frame != meant:
         return ()  # the word carried a meaning that no slot accounts for
     return tuple(dict.fromkeys(lessons))
-
-
-def compatible(said: Frame, meant: Frame) -> bool:
-    """A device may add slots that were not said, and resolve others (a colour, a pronoun) away."""
-    return said.name == meant.name and all(meant.slots.get(s, v) == v for s, v in said.slots.items())
 
 
 def _lessons(match: Match) -> list[Addition]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.live import BELL, FAN, STOP, UNLOCK, house, switch, television
@@ -61,7 +63,7 @@ def test_speech_some_time_ago_asks_and_long_ago_teaches_nothing(room):
     room.session.act(BELL)
     assert (room.taught, room.question["kind"]) == ([], "teach")
     room.choose(None)
-    room.now += 60
+    room.now += 100
     room.say("zabbo")
     room.now += 60
     room.session.act(BELL)
@@ -332,6 +334,20 @@ def test_after_a_wrong_press_undo_and_the_right_press_teach_the_right_action(roo
     assert (room.taught, room.flat.done, room.question) == ([FAN], [FAN], None)
 
 
+@pytest.mark.parametrize("says_no", [False, True])
+def test_a_wrong_press_that_was_only_asked_about_can_be_put_right_too(room, says_no):
+    room.say("zabbo")
+    room.now += 15
+    room.session.act(BELL)
+    if says_no:
+        room.choose(None)
+    room.session.undo()
+    room.session.act(FAN)
+    if says_no:  # it may have been no command at all
+        room.choose(FAN)
+    assert (room.taught, room.flat.done) == ([FAN], [FAN])
+
+
 @pytest.mark.parametrize("then", [0.3, 7])
 def test_an_untaught_yes_is_not_learnt_as_the_action_that_it_confirmed(room, then):
     room.session.act(UNLOCK)
@@ -379,3 +395,24 @@ def test_deleting_a_recording_removes_the_word_that_came_from_it(room):
     room.assistant.delete(room.of("taught")[0]["id"])
     room.session.type("turn off the office light")
     assert (room.assistant.words(), room.question["words"]) == ([], ["office"])
+
+
+@pytest.mark.parametrize("press_first", [False, True])
+def test_talk_in_another_voice_near_a_press_is_never_stored_unasked(room, monkeypatch, press_first):
+    hypothesize = room.assistant.hypothesize
+    monkeypatch.setattr(
+        room.assistant, "hypothesize", lambda *a, **k: replace(hypothesize(*a, **k), voice="other")
+    )
+    for words in ("there you go", "is that better", "thank you", "zabbo"):
+        room.now += 100
+        if press_first:
+            room.session.act(BELL)
+        room.now += 1
+        room.session.hear(room.recorded(say(words, "en-gb+f3")))
+        room.now += 1
+        if not press_first:
+            room.session.act(BELL)
+    assert room.taught == []
+    warned = [question["text"] for question in room.of("question") if question["kind"] == "teach"]
+    assert bool(warned) != press_first
+    assert all(text.startswith("That did not sound like your voice.") for text in warned)

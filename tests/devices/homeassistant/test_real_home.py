@@ -274,3 +274,14 @@ def test_a_restart_is_survived_and_a_command_given_meanwhile_is_never_replayed(s
     assert home.schema == schema
     session.type("turn on the bed light")
     assert server.state(BED)["state"] == "on"
+
+
+def test_a_bare_stop_halts_a_cover_that_was_just_set_moving(server, session):
+    home, window = session.devices["homeassistant"], "cover.hall_window"
+    server.press("cover.close_cover", window)
+    eventually(lambda: server.state(window)["state"] == "closed")
+    session.act(real_action(home, "open", window))
+    session.type("stop")
+    assert latest(session, "acted")["action"]["frame"] == "ha_stop"
+    eventually(lambda: server.state(window)["state"] != "opening")
+    assert server.state(window)["attributes"]["current_position"] < 100

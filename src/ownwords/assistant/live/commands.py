@@ -6,7 +6,7 @@ from itertools import count
 from ownwords.assistant.live.devices import Devices
 from ownwords.decision import Context, Decision, Hypotheses, decide
 from ownwords.decision.decide import WORTH_OFFERING
-from ownwords.dialogue import Choice, Heard
+from ownwords.dialogue import Heard, Offer
 from ownwords.frames import Reading
 from ownwords.listening import Situation, Utterance
 
@@ -36,9 +36,7 @@ def decided(command: Command, situation: Situation, devices: Devices, now: float
         spoken=utterance is not None,
         status=decision.status,
         clear=decision.clear,
-        options=tuple(
-            Choice(devices.action(o.action), float(o.confidence), o.said) for o in decision.options
-        ),
+        options=tuple(Offer(devices.action(o.action), float(o.confidence), o.said) for o in decision.options),
         vetoes=decision.vetoes,
         obstacle=_obstacle(decision, devices),
         halts=decision.urgent and decision.best in context.stops,
@@ -63,7 +61,7 @@ def _obstacle(decision: Decision, devices: Devices) -> str | None:
 
 def _readings(
     hypotheses: Hypotheses, decision: Decision, context: Context, caution: float, devices: Devices
-) -> tuple[Choice, ...]:
+) -> tuple[Offer, ...]:
     """A clear "yes" with no question open is no command, but neither is it a new word for one."""
     readings = decision.hearing.readings[:MOST_READINGS]
     if not decision.clear and context.pointless:
@@ -71,7 +69,7 @@ def _readings(
         if literal.control in context.pointless:
             readings = literal.hearing.readings[:1]
     return tuple(
-        Choice(devices.action(reading.frame), float(reading.confidence))
+        Offer(devices.action(reading.frame), float(reading.confidence))
         for reading in readings
         if reading.confidence >= WORTH_OFFERING and devices.owner(reading.frame)
     )

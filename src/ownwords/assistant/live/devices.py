@@ -74,7 +74,6 @@ class Devices:
             device.describe(frame),
             risky=device.is_risky(frame),
             urgent=device.is_urgent(frame),
-            stop=device.is_stop(frame),
             teachable=device.schema.fault(frame) is None,
             taught=self._assistant.has_words_for(frame),
             takes_turns=device.takes_turns,

@@ -15,7 +15,7 @@ from ownwords.assistant.live.events import Events, explained
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.queues import DeviceQueue
 from ownwords.decision import Hypotheses
-from ownwords.dialogue import State, effects, inputs, log, step
+from ownwords.dialogue import DialogueState, effects, inputs, log, step
 from ownwords.dialogue.commands import pointless
 from ownwords.frames import Frame, OwnwordsError, Seconds
 from ownwords.listening import DEFAULT_PATIENCE, Situation
@@ -51,7 +51,7 @@ class Loop:
         self._events, self._clock, self._journal = events, clock, journal
         self._thread = ThreadPoolExecutor(1, "ownwords dialogue")
         self._disk = ThreadPoolExecutor(1, "ownwords profile")
-        self._state = State()
+        self._state = DialogueState()
         self._commands: dict[int, Hypotheses] = {}
         self._performed: dict[int, _Performed] = {}
         self._work: dict[Future[Any], float] = {}  # and until when each is waited for
@@ -85,7 +85,7 @@ class Loop:
 
     def observe(self, action: Frame, certain: bool) -> None:
         now, at = self._clock(), self._events.at
-        self.later(lambda: self._step(inputs.Observed(now, self._devices.action(action), certain), at))
+        self.later(lambda: self._step(inputs.Noticed(now, self._devices.action(action), certain), at))
 
     def expect(self, work: Future[Any] | None) -> None:
         """Have `settle` wait for some work, after which things may stand differently."""
@@ -103,7 +103,9 @@ class Loop:
             left = max(work.values()) - time.monotonic()
             wait(work, None if patient or left == float("inf") else left)
 
-    def situation_for(self, state: State, only: str | None = None, since: float = -float("inf")) -> Situation:
+    def situation_for(
+        self, state: DialogueState, only: str | None = None, since: float = -float("inf")
+    ) -> Situation:
         busy = bool(state.question or state.prompt or state.jobs)
         context = self._devices.context(None if only is None else [only], state.done_by_hand(since), busy)
         return Situation(

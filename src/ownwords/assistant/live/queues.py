@@ -37,10 +37,10 @@ class DeviceQueue:
         self._stop_again: Frame | None = None
 
     def close(self) -> None:
-        """What is under way is let finish, and what is waiting is dropped."""
+        """What is under way is interrupted and waited for, and what is waiting is dropped."""
         self._closed = True
         self.own.on_observed = self.own.on_changed = None
-        self._interruptions += 1
+        self.interrupt()
         for pool in (self._actions, self._urgent, self._reports):
             pool.shutdown()
         self.own.on_say = None
@@ -104,9 +104,8 @@ class DeviceQueue:
             Frame(name, {s: v for s, v in done.slots.items() if s in slots}) for name, slots in frames.items()
         ]
         tried += [Frame(done.name, {**done.slots, slot: "stop"}) for slot in done.slots]
-        return tuple(
-            f for f in tried if device.is_stop(f) and not (device.schema.fault(f) or device.is_risky(f))
-        )
+        stops = (stop for stop in tried if device.is_stop(stop) and not device.schema.fault(stop))
+        return tuple(stop for stop in stops if stop in device.resolve(stop) and not device.is_risky(stop))
 
     # Keeping up with it
 

@@ -13,7 +13,7 @@ from ownwords.assistant.live.commands import Command, decided
 from ownwords.assistant.live.devices import Devices
 from ownwords.assistant.live.loop import Loop
 from ownwords.audio.files import check_samples
-from ownwords.dialogue import Heard, State, effects, inputs, step
+from ownwords.dialogue import DialogueState, Heard, effects, inputs, step
 from ownwords.dialogue.wording import NOT_UNDERSTOOD
 from ownwords.frames import Frame, OwnwordsError, Samples, Seconds
 from ownwords.listening import (
@@ -29,7 +29,7 @@ from ownwords.listening import (
 
 WAIT_FOR_SPEECH: Seconds = 10.0
 MOST_SATELLITES = 1024
-_AT_REST = State(satellite=True)
+_AT_REST = DialogueState(satellite=True)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Satellites:
     ) -> None:
         self._assistant, self._devices, self._loop = assistant, devices, loop
         self._device, self._clock = device, clock
-        self._states: OrderedDict[Hashable, State] = OrderedDict()
+        self._states: OrderedDict[Hashable, DialogueState] = OrderedDict()
 
     def hear(self, samples: Samples) -> Heard:
         situation, hypothesize = self._situation(), self._assistant.hypothesize

@@ -51,12 +51,13 @@ TICK_EVERY: Seconds = 2.0
 class _SessionListener(Listener):
     """Waiting for it includes waiting for what its commands have set off."""
 
-    settle: Callable[[], None]
+    settle: Callable[[], None] | None
     follows_setting: bool
 
     def wait(self) -> None:
         super().wait()
-        self.settle()
+        if self.settle:
+            self.settle()
 
 
 class Session:
@@ -173,22 +174,26 @@ class Session:
 
     # Commands
 
-    def listen(self, audio: AudioFormat, hands_free: bool | None = None, recorded: bool = False) -> Listener:
+    def listen(
+        self, audio: AudioFormat, hands_free: bool | None = None, recorded: bool = False, piped: bool = False
+    ) -> Listener:
         """Start on a stream. Unless told whether it is `hands_free`, it follows the setting.
 
-        A `recorded` stream may be fed at any speed: from now on, the session keeps time by it.
+        A `recorded` stream may be fed at any speed: from now on, the session keeps time by it. If it is
+        `piped`, it may also be live, so nothing waits for a device or for learning.
         """
         self._recorded |= recorded
         listener = _SessionListener(
             self.assistant.hypothesize,
             lambda: self._loop.situation,
-            partial(self._deliver, number := next(self._numbers), recorded),
+            partial(self._deliver, number := next(self._numbers), recorded and not piped),
             audio,
             number=number,
             hands_free=self._settings["hands_free"] if hands_free is None else hands_free,
             clock=None if recorded else self._clock,
         )
-        listener.settle, listener.follows_setting = self._loop.settle, hands_free is None
+        listener.settle = None if piped else self._loop.settle
+        listener.follows_setting = hands_free is None
         self._listeners = [*(other for other in self._listeners if not other.closed), listener]
         return listener
 
@@ -208,7 +213,7 @@ class Session:
         owner = self._devices.owner(action := self._devices.find(action, device))
         if owner and owner.takes_anything and (fault := owner.schema.fault(action)):
             raise OwnwordsError(fault)
-        self._send(inputs.Pressed(self._clock(), self._devices.action(action), teach), wait)
+        self._send(inputs.Requested(self._clock(), self._devices.action(action), teach), wait)
 
     def answer(self, question: int, choice: int | None, *, wait: bool = True) -> None:
         """Take one of a question's options, by its index, or refuse them all with None."""
@@ -319,12 +324,15 @@ class Session:
             self._loop.settle()
 
     def _deliver(self, listener: int, recorded: bool, report: Report) -> None:
-        """A recording waits for quick devices, which in real time would finish before its next word."""
+        """A recording waits for quick devices and learning, which would be done before its next word."""
         events = self._events
         events.at = report.at
         match report:
             case Utterance():
                 self._take(Command(report.hypotheses, report), wait=recorded)
+                if recorded and self.assistant.learning:
+                    self._lessons.wait()
+                    self._send(inputs.Tick(self._clock()))
             case Pressed():
                 self.wake()
             case Level():

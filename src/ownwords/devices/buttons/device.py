@@ -122,8 +122,8 @@ class Buttons(Device):
             if not button.phrase:
                 raise OwnwordsError(failure) from None
             return Outcome(f"{button.phrase.rstrip('.')}. {failure}", speak=True, failed=True)
-        if button.phrase and not self.on_say:
-            return Outcome(button.phrase, speak=True)
+        if button.phrase:
+            return Outcome(button.phrase, speak=self.on_say is None)
         return Outcome(f"Sent “{button.name}”.")
 
     def resolve(self, frame: Frame) -> tuple[Frame, ...]:

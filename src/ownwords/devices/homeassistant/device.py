@@ -118,15 +118,17 @@ class HomeAssistant(Device):
     def is_stop(self, frame: Frame) -> bool:
         return frame.name == STOP.name
 
-    def moving(self) -> tuple[Frame, ...]:
+    def moving(self) -> tuple[Frame, ...] | None:
+        """Many covers never report that they are moving, so seeing none proves nothing."""
         states = self.link.states
-        return tuple(
+        stops = tuple(
             frame_of(STOP, entity.key)
             for entity in self.home.entities
             if (state := states.get(entity.entity_id))
             and state["state"] in ("opening", "closing")
             and STOP.suits(entity.entity_id, state)
         )
+        return stops or None
 
     def grammar(self) -> Mapping[str, Any] | None:
         return self._grammar

@@ -12,7 +12,7 @@ from ownwords.devices.house.file import BUILT_IN_HOUSE, read_house
 from ownwords.devices.house.frames import ASK, DO, schema_of, whole_actions
 from ownwords.devices.house.grammar import grammar_of
 from ownwords.devices.house.layout import LIGHT
-from ownwords.devices.house.reference import Meaning, Situation, Topic, verb_of
+from ownwords.devices.house.reference import Discourse, Meaning, Topic, verb_of
 from ownwords.devices.house.things import State, Thing, step_of
 from ownwords.devices.house.view import view_of
 from ownwords.devices.recent import Clock, Recent
@@ -52,7 +52,7 @@ class House(Device):
 
     def why_not(self, frame: Frame) -> str:
         try:
-            self._situation().meanings(frame)
+            self._discourse().meanings(frame)
         except OwnwordsError as error:
             if verb_of(frame):
                 self._topic.set(None)  # The user has moved on, so "it" is no longer the last thing switched.
@@ -94,7 +94,7 @@ class House(Device):
         return self.layout.spellings.get(value, value) if kind == "device" else value
 
     def perform(self, frame: Frame) -> Outcome:
-        meaning, *others = self._situation().meanings(frame).values()
+        meaning, *others = self._discourse().meanings(frame).values()
         if others:
             raise OwnwordsError("That could mean more than one thing. Please say which.")
         if meaning.verb.frame == ASK:
@@ -120,14 +120,14 @@ class House(Device):
         return self._grammar
 
     def view(self) -> Mapping[str, Any]:
-        return view_of(self._situation(), self.offer)
+        return view_of(self._discourse(), self.offer)
 
-    def _situation(self) -> Situation:
-        return Situation(self.layout, self._actions, self._states, self._topic.get() or Topic())
+    def _discourse(self) -> Discourse:
+        return Discourse(self.layout, self._actions, self._states, self._topic.get() or Topic())
 
     def _meanings(self, frame: Frame) -> dict[Frame, Meaning]:
         try:
-            return self._situation().meanings(frame)
+            return self._discourse().meanings(frame)
         except OwnwordsError:
             return {}
 

@@ -36,7 +36,7 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class Situation:
+class Discourse:
     """The house as it is when something is said."""
 
     layout: Layout

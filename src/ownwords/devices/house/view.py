@@ -5,19 +5,19 @@ from typing import Any, TypeAlias
 
 from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHICH, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, LIGHT, LIGHTS, Layout
-from ownwords.devices.house.reference import Situation
+from ownwords.devices.house.reference import Discourse
 from ownwords.devices.house.things import ACTIONS, COLOURS, KINDS, Thing
 from ownwords.frames import Frame
 
 Offer: TypeAlias = Callable[[Frame, str | None], dict[str, Any]]
 
 
-def view_of(situation: Situation, offer: Offer) -> dict[str, Any]:
+def view_of(discourse: Discourse, offer: Offer) -> dict[str, Any]:
     def offers(buttons: Iterable[tuple[str, str, str, str]], room: str) -> list[dict[str, Any]]:
         frames = {label: Verb(frame, word).on(room, noun) for label, frame, word, noun in buttons}
-        return [offer(frame, label) for label, frame in frames.items() if frame in situation.actions]
+        return [offer(frame, label) for label, frame in frames.items() if frame in discourse.actions]
 
-    layout = situation.layout
+    layout = discourse.layout
     switches = [
         (f"{noun.capitalize()} {action}", DO, action, noun)
         for noun in (LIGHTS, EVERYTHING)
@@ -35,18 +35,18 @@ def view_of(situation: Situation, offer: Offer) -> dict[str, Any]:
             {
                 "name": layout.room_label(room),
                 "actions": offers([*switches, ("What is here?", ASK, WHAT, EVERYTHING)], room),
-                "devices": [_thing(thing, situation, offer) for thing in layout.things if thing.room == room],
+                "devices": [_thing(thing, discourse, offer) for thing in layout.things if thing.room == room],
             }
             for room in layout.rooms
         ],
         "actions": offers(whole_house, EVERYWHERE),
-        "mentioned": [thing.id for thing in situation.topic.things],
+        "mentioned": [thing.id for thing in discourse.topic.things],
         "examples": _examples(layout),
     }
 
 
-def _thing(thing: Thing, situation: Situation, offer: Offer) -> dict[str, Any]:
-    state = situation.states[thing]
+def _thing(thing: Thing, discourse: Discourse, offer: Offer) -> dict[str, Any]:
+    state = discourse.states[thing]
     actions = [
         offer(Verb(DO, action).on(thing.room, thing.name), action.capitalize())
         | ({"rgb": COLOURS[action]} if action in COLOURS else {})
