@@ -9,26 +9,26 @@ from typing import Annotated, NamedTuple
 import typer
 
 
-class Command(NamedTuple):
+class Subcommand(NamedTuple):
     target: str
     """`module:name` in this package, of a function or of a Typer app."""
     summary: str
 
 
 COMMANDS = {
-    "serve": Command("serve:serve", "Open the app: speak commands, and teach it your own words."),
-    "learn": Command("learn:learn", "Learn commands from a manifest of demonstrations."),
-    "recognize": Command("recognize:recognize", "Recognise commands in recordings."),
-    "listen": Command("listen:listen", "Listen to a microphone or piped audio, and print JSON lines."),
-    "show": Command("show:show", "Show what is learnt, and what needs more examples."),
-    "list": Command("demonstrations:list_demonstrations", "List a profile's demonstrations."),
-    "delete": Command("demonstrations:delete", "Delete demonstrations and their recordings for good."),
-    "export": Command("demonstrations:export", "Write demonstrations out in the form that `learn` reads."),
-    "replay": Command("replay:replay", "Go through a logged dialogue again, without doing anything."),
-    "evaluate": Command("evaluate:app", "Measure learning curves and the back-off on your own corpus."),
-    "words": Command("words:app", "List, add and remove the words that extend a grammar."),
-    "homeassistant": Command("homeassistant:app", "Connect to Home Assistant."),
-    "text": Command("words:text", "Supply text that helps to spell out unknown words."),
+    "serve": Subcommand("serve:serve", "Open the app: speak commands, and teach it your own words."),
+    "learn": Subcommand("learn:learn", "Learn commands from a manifest of demonstrations."),
+    "recognize": Subcommand("recognize:recognize", "Recognise commands in recordings."),
+    "listen": Subcommand("listen:listen", "Listen to a microphone or piped audio, and print JSON lines."),
+    "show": Subcommand("show:show", "Show what is learnt, and what needs more examples."),
+    "list": Subcommand("demonstrations:list_demonstrations", "List a profile's demonstrations."),
+    "delete": Subcommand("demonstrations:delete", "Delete demonstrations and their recordings for good."),
+    "export": Subcommand("demonstrations:export", "Write demonstrations out in the form that `learn` reads."),
+    "replay": Subcommand("replay:replay", "Go through a logged dialogue again, without doing anything."),
+    "evaluate": Subcommand("evaluate:app", "Measure learning curves and the back-off on your own corpus."),
+    "words": Subcommand("words:app", "List, add and remove the words that extend a grammar."),
+    "homeassistant": Subcommand("homeassistant:app", "Connect to Home Assistant."),
+    "text": Subcommand("words:text", "Supply text that helps to spell out unknown words."),
 }
 
 

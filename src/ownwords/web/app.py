@@ -69,7 +69,7 @@ def create_app(session: Session, pages: Pages, pairing: Pairing | None, keep_hou
         segno.make(pairing.link).save(picture := io.BytesIO(), kind="svg", scale=6, light="white")
         return Response(picture.getvalue(), media_type="image/svg+xml")
 
-    async def carry_out(page: Page, command: messages.Command) -> None:
+    async def carry_out(page: Page, command: messages.Order) -> None:
         if command.type != "unpair":
             await asyncio.to_thread(commands.carry_out, session, command, keep_house)
         elif pairing is None or page.remote:

@@ -14,7 +14,7 @@ from ownwords.web import messages as m
 BUTTONS, HOUSE = "my-buttons", "house"
 
 
-def carry_out(session: Session, command: m.Command, keep_house: bool) -> None:
+def carry_out(session: Session, command: m.Order, keep_house: bool) -> None:
     """A real home takes the place of the pretend house, which has the same sentences, unless `keep_house`."""
     match command:
         case m.Simple(type="undo"):
@@ -37,17 +37,17 @@ def carry_out(session: Session, command: m.Command, keep_house: bool) -> None:
             session.type(command.text, wait=False)
         case m.Typed(type="unlearn_word"):
             session.unlearn_word(command.text)
-        case m.Action(type="act"):
+        case m.AboutAction(type="act"):
             session.act(command.action, device=command.device, wait=False)
-        case m.Action(type="teach"):
+        case m.AboutAction(type="teach"):
             session.teach(command.action, device=command.device)
         case m.Answer():
             session.answer(command.id, command.choice, wait=False)
         case m.Unlearn():
             session.unlearn(command.id)
-        case m.Choice(type="guide"):
+        case m.AboutDevice(type="guide"):
             session.guide(command.device)
-        case m.Choice(type="focus"):
+        case m.AboutDevice(type="focus"):
             session.focus(command.device)
         case m.Configure():
             session.configure(**command.model_dump(exclude={"type", "ref"}, exclude_none=True))

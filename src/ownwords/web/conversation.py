@@ -29,16 +29,16 @@ class Conversation:
         socket: WebSocket,
         session: Session,
         pages: Pages,
-        carry_out: Callable[[Page, m.Command], Awaitable[None]],
+        carry_out: Callable[[Page, m.Order], Awaitable[None]],
     ) -> None:
         self._socket = socket
         self._session = session
         self._pages = pages
         self._carry_out = carry_out
         self._page = Page(is_remote(socket))
-        self._commands: asyncio.Queue[m.Command] = asyncio.Queue(MAX_WAITING_COMMANDS)
-        self._set_up: asyncio.Queue[m.Command] = asyncio.Queue(MAX_WAITING_COMMANDS)
-        self._begun: asyncio.Queue[m.Command] = asyncio.Queue()
+        self._commands: asyncio.Queue[m.Order] = asyncio.Queue(MAX_WAITING_COMMANDS)
+        self._set_up: asyncio.Queue[m.Order] = asyncio.Queue(MAX_WAITING_COMMANDS)
+        self._begun: asyncio.Queue[m.Order] = asyncio.Queue()
 
     async def run(self) -> None:
         await self._socket.accept()
@@ -101,7 +101,7 @@ class Conversation:
 
     def _take(self, message: m.Message) -> None:
         match message:
-            case m.Microphone():
+            case m.Capturing():
                 self._pages.set_microphone(self._page, message.rate, message.take_over)
             case m.Playing():
                 self._pages.set_playing(self._page, message.playing)
@@ -117,7 +117,7 @@ class Conversation:
                 return
         self._finish(message)
 
-    async def _work(self, commands: asyncio.Queue[m.Command]) -> None:
+    async def _work(self, commands: asyncio.Queue[m.Order]) -> None:
         while True:
             command = await commands.get()
             try:

@@ -21,7 +21,7 @@ class _Message(BaseModel):
     """If given, it comes back in a `done` event, with the error if there was one."""
 
 
-class Microphone(_Message):
+class Capturing(_Message):
     """The page has a microphone, which sends mono 32-bit floats at `rate`; or has none any more."""
 
     type: Literal["microphone"]
@@ -49,7 +49,7 @@ class Typed(_Message):
     text: Text
 
 
-class Action(_Message):
+class AboutAction(_Message):
     type: Literal["act", "teach"]
     frame: Text
     slots: dict[Text, Text] = {}
@@ -71,7 +71,7 @@ class Unlearn(_Message):
     id: Id
 
 
-class Choice(_Message):
+class AboutDevice(_Message):
     type: Literal["guide", "focus"]
     device: Text | None = None
 
@@ -111,12 +111,21 @@ class ConnectHome(_Message):
     area: Text = ""
 
 
-Command: TypeAlias = (
-    Simple | Typed | Action | Answer | Unlearn | Choice | Configure | SaveButton | RemoveButton | ConnectHome
+Order: TypeAlias = (
+    Simple
+    | Typed
+    | AboutAction
+    | Answer
+    | Unlearn
+    | AboutDevice
+    | Configure
+    | SaveButton
+    | RemoveButton
+    | ConnectHome
 )
 SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | Unlearn | Configure
 """What may wait for a device, the network or the disk."""
-Message: TypeAlias = Microphone | Playing | Signal | Command
+Message: TypeAlias = Capturing | Playing | Signal | Order
 
 _READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 

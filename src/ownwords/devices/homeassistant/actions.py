@@ -46,7 +46,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Action:
+class Ability:
     """`words` has `{}` for the target, and `{value}` if there is a setting. `services` is by domain."""
 
     name: str
@@ -115,73 +115,73 @@ _STARTING = dict.fromkeys(("scene", "script"), Service("turn_on"))
 _PRESSING = dict.fromkeys(("button", "input_button"), Service("press"))
 
 # The numbers are the bits of each domain's EntityFeature flags in Home Assistant.
-TURN_ON = Action("ha_turn_on", "Turn on {}", "HassTurnOn", _switching("turn_on", 32, 128, 256))
-TURN_OFF = Action("ha_turn_off", "Turn off {}", "HassTurnOff", _switching("turn_off", 16, 256, 128))
-OPEN = Action("ha_open", "Open {}", "HassTurnOn", _moving("open", 1))
-CLOSE = Action("ha_close", "Close {}", "HassTurnOff", _moving("close", 2))
-STOP = Action("ha_stop", "Stop {}", "HassStopMoving", _moving("stop", 8))
-LOCK = Action("ha_lock", "Lock {}", "HassTurnOn", {"lock": Service("lock")})
-UNLOCK = Action("ha_unlock", "Unlock {}", "HassTurnOff", {"lock": Service("unlock")})
-ACTIVATE = Action("ha_activate", "Activate {}", "HassTurnOn", _STARTING | _PRESSING)
-PLAY = Action("ha_play", "Play {}", "HassMediaUnpause", _media("media_play", 16384))
-PAUSE = Action("ha_pause", "Pause {}", "HassMediaPause", _media("media_pause", 1))
-NEXT = Action("ha_next", "Skip forward on {}", "HassMediaNext", _media("media_next_track", 32))
-PREVIOUS = Action("ha_previous", "Skip back on {}", "HassMediaPrevious", _media("media_previous_track", 16))
-MUTE = Action("ha_mute", "Mute {}", "HassMediaPlayerMute", _media("volume_mute", 8))
-UNMUTE = Action("ha_unmute", "Unmute {}", "HassMediaPlayerUnmute", _media("volume_mute", 8))
-ARM_HOME = Action("ha_arm_home", "Arm {} for home", None, _alarm("alarm_arm_home", 1))
-ARM_AWAY = Action("ha_arm_away", "Arm {} for away", None, _alarm("alarm_arm_away", 2))
-DISARM = Action("ha_disarm", "Disarm {}", None, _alarm("alarm_disarm"))
-BRIGHTNESS = Action(
+TURN_ON = Ability("ha_turn_on", "Turn on {}", "HassTurnOn", _switching("turn_on", 32, 128, 256))
+TURN_OFF = Ability("ha_turn_off", "Turn off {}", "HassTurnOff", _switching("turn_off", 16, 256, 128))
+OPEN = Ability("ha_open", "Open {}", "HassTurnOn", _moving("open", 1))
+CLOSE = Ability("ha_close", "Close {}", "HassTurnOff", _moving("close", 2))
+STOP = Ability("ha_stop", "Stop {}", "HassStopMoving", _moving("stop", 8))
+LOCK = Ability("ha_lock", "Lock {}", "HassTurnOn", {"lock": Service("lock")})
+UNLOCK = Ability("ha_unlock", "Unlock {}", "HassTurnOff", {"lock": Service("unlock")})
+ACTIVATE = Ability("ha_activate", "Activate {}", "HassTurnOn", _STARTING | _PRESSING)
+PLAY = Ability("ha_play", "Play {}", "HassMediaUnpause", _media("media_play", 16384))
+PAUSE = Ability("ha_pause", "Pause {}", "HassMediaPause", _media("media_pause", 1))
+NEXT = Ability("ha_next", "Skip forward on {}", "HassMediaNext", _media("media_next_track", 32))
+PREVIOUS = Ability("ha_previous", "Skip back on {}", "HassMediaPrevious", _media("media_previous_track", 16))
+MUTE = Ability("ha_mute", "Mute {}", "HassMediaPlayerMute", _media("volume_mute", 8))
+UNMUTE = Ability("ha_unmute", "Unmute {}", "HassMediaPlayerUnmute", _media("volume_mute", 8))
+ARM_HOME = Ability("ha_arm_home", "Arm {} for home", None, _alarm("alarm_arm_home", 1))
+ARM_AWAY = Ability("ha_arm_away", "Arm {} for away", None, _alarm("alarm_arm_away", 2))
+DISARM = Ability("ha_disarm", "Disarm {}", None, _alarm("alarm_disarm"))
+BRIGHTNESS = Ability(
     "ha_brightness",
     "Set {} to {value}%",
     "HassLightSet",
     _LIGHT,
     Setting("brightness", "percent", "brightness_pct", _LEVELS),
 )
-COLOR = Action(
+COLOR = Ability(
     "ha_color",
     "Set {} to {value}",
     "HassLightSet",
     _LIGHT,
     Setting("color", "color", "rgb_color", ("white", "red", "green", "blue")),
 )
-WHITE = Action(
+WHITE = Ability(
     "ha_color_temperature",
     "Set {} to {value} kelvin",
     "HassLightSet",
     _LIGHT,
     Setting("temperature", "kelvin", "color_temp_kelvin", ("2700", "4000")),
 )
-POSITION = Action(
+POSITION = Ability(
     "ha_position",
     "Set {} to {value}% open",
     "HassSetPosition",
     _moving("set", 4, "_position"),
     Setting("position", "percent", "position", ("25", "50", "75")),
 )
-SPEED = Action(
+SPEED = Ability(
     "ha_speed",
     "Set {} to {value}% speed",
     "HassFanSetSpeed",
     {"fan": Service("set_percentage", 1)},
     Setting("percentage", "percent", "percentage", _LEVELS),
 )
-TEMPERATURE = Action(
+TEMPERATURE = Ability(
     "ha_temperature",
     "Set {} to {value} degrees",
     "HassClimateSetTemperature",
     {"climate": Service("set_temperature", 1)},
     Setting("temperature", "degrees", "temperature", ("18", "20", "22", "64", "68", "72")),
 )
-VOLUME = Action(
+VOLUME = Ability(
     "ha_volume",
     "Set {} to {value}% volume",
     "HassSetVolume",
     _media("volume_set", 4),
     Setting("volume_level", "percent", "volume_level", ("25", "50")),
 )
-VOLUME_STEP = Action(
+VOLUME_STEP = Ability(
     "ha_volume_step",
     "Turn {} {value}",
     "HassSetVolumeRelative",

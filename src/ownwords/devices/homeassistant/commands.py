@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ownwords.devices.homeassistant.actions import ACTIONS, PAUSE, PLAY, TARGET, VOLUME_STEP, Action
+from ownwords.devices.homeassistant.actions import ACTIONS, PAUSE, PLAY, TARGET, VOLUME_STEP, Ability
 from ownwords.devices.homeassistant.home import Entity, Home, Place, State, Target
 from ownwords.devices.homeassistant.values import TYPES
 from ownwords.frames import Frame, Schema
@@ -30,7 +30,7 @@ def schema_of(home: Home) -> Schema:
     return Schema(NAME, {TARGET: tuple(sorted({*targets, *home.gone})), **TYPES}, frames)
 
 
-def frame_of(action: Action, key: str, value: str | None = None) -> Frame:
+def frame_of(action: Ability, key: str, value: str | None = None) -> Frame:
     return Frame(
         action.name, {TARGET: key} | ({action.setting.slot: value} if action.setting and value else {})
     )
@@ -91,12 +91,12 @@ class Commands:
         targets = self._targets(ACTIONS[frame.name], frame.slots)
         return any(entity.risky for target in targets for entity in target.entities)
 
-    def able(self, action: Action, target: Target) -> list[Entity]:
+    def able(self, action: Ability, target: Target) -> list[Entity]:
         return [
             each for each in target.entities if action.suits(each.entity_id, self.states.get(each.entity_id))
         ]
 
-    def values(self, action: Action, target: Target, said: str | None = None) -> list[str | None]:
+    def values(self, action: Ability, target: Target, said: str | None = None) -> list[str | None]:
         """The value said if the target takes it, or some to choose from. [None] if the action has none."""
         if (setting := action.setting) is None:
             return [None]
@@ -106,7 +106,7 @@ class Commands:
             values = [value for value in values if low <= float(value) <= high]
         return list(values)
 
-    def _targets(self, action: Action, slots: Mapping[str, str]) -> list[Target]:
+    def _targets(self, action: Ability, slots: Mapping[str, str]) -> list[Target]:
         places = self._places(slots)
         if not places and ("area" in slots or "floor" in slots):
             return []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ownwords.devices.homeassistant import actions, values
-from ownwords.devices.homeassistant.actions import ACTIONS, Action
+from ownwords.devices.homeassistant.actions import ACTIONS, Ability
 from ownwords.devices.homeassistant.home import State, domain_of
 
 
@@ -18,7 +18,7 @@ class Operation(NamedTuple):
 Reader = Callable[[Any], str | None]
 
 # Service fields and state attributes, most telling first: setting a colour often sends a brightness too.
-SETTINGS: tuple[tuple[str, Action, Reader], ...] = (
+SETTINGS: tuple[tuple[str, Ability, Reader], ...] = (
     ("color_temp_kelvin", actions.WHITE, values.nearest_kelvin),
     ("color_name", actions.COLOR, str),
     ("rgb_color", actions.COLOR, values.nearest_color),

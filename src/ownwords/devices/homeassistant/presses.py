@@ -34,7 +34,7 @@ REMEMBERED_CONTEXTS = 4096
 
 
 @dataclass
-class Press:
+class Cause:
     """One context's events: its first service call, if that says what was done, and its changes."""
 
     user: str | None
@@ -52,7 +52,7 @@ class Presses:
     def __init__(self, commands: Callable[[], Commands], report: Callable[[Observed], None]) -> None:
         self._commands, self._report = commands, report
         self._lock = threading.Condition()
-        self._open: dict[str, Press] = {}
+        self._open: dict[str, Cause] = {}
         self._spent: OrderedDict[str, None] = OrderedDict()
         self._touched: dict[str, Seconds] = {}
         self._expected: dict[str, Seconds] = {}
@@ -119,7 +119,7 @@ class Presses:
             if (press := self._open.get(context["id"])) is None:
                 if operation is None and not (is_call and entity_ids):
                     return
-                press = self._open[context["id"]] = Press(context["user_id"])
+                press = self._open[context["id"]] = Cause(context["user_id"])
                 if is_call and operation and entity_ids:
                     press.called = (operation, entity_ids)
                 timer = threading.Timer(GATHER, self.judge, [context["id"]])
@@ -148,7 +148,7 @@ class Presses:
         if frame := self._frame(press):
             self._report(Observed(frame, certain=self._is_person(press.user)))
 
-    def _frame(self, press: Press) -> Frame | None:
+    def _frame(self, press: Cause) -> Frame | None:
         commands = self._commands()
         if press.called:
             operation, entity_ids = press.called

@@ -8,7 +8,7 @@ from typing import Any
 
 import home_assistant_intents
 
-from ownwords.devices.homeassistant.actions import ACTIONS, TARGET, Action
+from ownwords.devices.homeassistant.actions import ACTIONS, TARGET, Ability
 from ownwords.devices.homeassistant.commands import OR
 from ownwords.devices.homeassistant.connection import Json
 from ownwords.devices.homeassistant.home import EVERYWHERE, Home
@@ -92,11 +92,11 @@ def named_domains(block: Mapping[str, Any]) -> set[str] | None:
     return ({domains} if isinstance(domains, str) else set(domains)) if domains else None
 
 
-def _domains(action: Action, block: Json) -> set[str]:
+def _domains(action: Ability, block: Json) -> set[str]:
     return set(action.services) & (named_domains(block) or set(action.services))
 
 
-def _serves(action: Action, block: Json, sentence: str, rules: Mapping[str, str]) -> bool:
+def _serves(action: Ability, block: Json, sentence: str, rules: Mapping[str, str]) -> bool:
     """One intent sets a light's brightness, colour and warmth, where we have a frame for each."""
     slots = {slot for _, slot in _lists_in(sentence, rules)} | set(block.get("slots", ()))
     return action.setting is None or action.setting.slot in slots

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ownwords.devices.homeassistant import actions
-from ownwords.devices.homeassistant.actions import Action, Call
+from ownwords.devices.homeassistant.actions import Ability, Call
 from ownwords.devices.homeassistant.home import State, domain_of
 
 LASTING_STATES = {
@@ -16,7 +16,7 @@ LASTING_STATES = {
 }
 
 
-def restoring(action: Action, before: State) -> Call | None:
+def restoring(action: Ability, before: State) -> Call | None:
     """None if there is no way back, as after running a script."""
     if action in (actions.ACTIVATE, actions.STOP) or before["state"] in ("unknown", "unavailable"):
         return None
@@ -29,7 +29,7 @@ def restoring(action: Action, before: State) -> Call | None:
 
 
 def _service(
-    action: Action, domain: str, state: str, attributes: dict[str, Any]
+    action: Ability, domain: str, state: str, attributes: dict[str, Any]
 ) -> tuple[str | None, dict[str, Any]]:
     def kept(*fields: str) -> dict[str, Any]:
         return {field: attributes.get(field) for field in fields}
