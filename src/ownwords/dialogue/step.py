@@ -93,7 +93,8 @@ def _finished(turn: Turn, event: inputs.Finished) -> None:
     elif event.failed:
         turn.tell("error", text=event.reply, spoken=event.speak)
         if job.undoes is None:
-            acting.remember(turn, Done(job.id, job.action, turn.now, failed=True))
+            done = Done(job.id, job.action, turn.now, failed=True)
+            acting.remember(turn, replace(done, reversible=event.reversible, undo_label=event.undo_label))
     elif job.undoes is not None:
         undoing.reversed_by(turn, job)
     else:

@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+
 import random
 
 import pytest
@@ -247,3 +249,18 @@ def test_a_no_and_an_undo_tell_the_recognisers_what_was_not_meant(room, monkeypa
     room.session.undo()
     assert [frames for _, frames in refused] == [(UNLOCK,), (switch("on", "kitchen"),)]
     assert all(hypotheses.speech for hypotheses, _ in refused)
+
+
+def test_stop_by_hand_stops_what_is_moving(room):
+    room.session.act(BELL)
+    room.session.act(Frame("control_stop"))
+    assert room.flat.done == [BELL, Frame("stop")]
+
+
+def test_the_part_of_a_failed_action_that_was_done_can_be_undone(room):
+    whole = room.flat.perform
+    room.flat.perform = lambda frame: replace(whole(frame), failed=True)
+    room.session.act(BELL)
+    assert room.of("error") and not room.of("acted")
+    room.session.undo()
+    assert room.flat.done == []

@@ -17,7 +17,7 @@ from ownwords.assistant.live.loop import Loop
 from ownwords.assistant.live.planning import TAKES_OF_A_WORD, plan
 from ownwords.assistant.live.satellites import Satellites
 from ownwords.audio.files import check_samples
-from ownwords.devices.controls import SLEEP, UNDO, WAKE, Controls
+from ownwords.devices.controls import SLEEP, STOP, UNDO, WAKE, Controls
 from ownwords.devices.device import Device
 from ownwords.dialogue import Prompt, inputs
 from ownwords.frames import Frame, OwnwordsError, Samples, Seconds
@@ -213,6 +213,8 @@ class Session:
         owner = self._devices.owner(action := self._devices.find(action, device))
         if owner and owner.takes_anything and (fault := owner.schema.fault(action)):
             raise OwnwordsError(fault)
+        for stop in self._devices.context().stops if action == STOP else ():
+            self._loop.send(inputs.Requested(self._clock(), self._devices.action(stop), teach=False))
         self._send(inputs.Requested(self._clock(), self._devices.action(action), teach), wait)
 
     def answer(self, question: int, choice: int | None, *, wait: bool = True) -> None:
