@@ -50,7 +50,7 @@ def check_page(ownwords: Path) -> None:
     """Every file of the page in the checkout must be served by the installed copy."""
     static = ROOT / "src/ownwords/web/static"
     paths = [f"static/{path.relative_to(static).as_posix()}" for path in static.rglob("*.*")]
-    command = [ownwords, "serve", "--profile", "profile", "--port", "0", "--no-open"]
+    command = [ownwords, "serve", "--profile", "profile", "--port", "0", "--no-open", "--no-key"]
     fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

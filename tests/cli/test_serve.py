@@ -17,7 +17,7 @@ def test_serve_makes_its_own_profile_runs_every_device_and_stops_cleanly():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         try:
             printed = ""
-            while not (address := re.search(r"ownwords is at (http://127\.0\.0\.1:\d+)", printed)):
+            while not (address := re.search(r"ownwords is at (http://127\.0\.0\.1:\d+/\?key=\S+)", printed)):
                 line = process.stdout.readline()
                 assert line, printed
                 printed += line

@@ -22,11 +22,16 @@ PATIENCE_SECONDS = 120
 class Served:
     session: Session
     url: str
+    launch: str
     tablet: str | None
 
     @property
     def origin(self):
-        return self.url.rstrip("/")
+        return self.url.partition("/?")[0]
+
+    @property
+    def query(self):
+        return "?" + self.url.partition("?")[2]
 
     @property
     def port(self):
@@ -46,7 +51,7 @@ def served(profile, whisper, *, port=0, tablet=None, deal=1, devices=()):
         session = stack.enter_context(Session(assistant, [dealt, *others, *devices]))
         portal = stack.enter_context(start_blocking_portal())
         addresses = stack.enter_context(portal.wrap_async_context_manager(web.serving(session, port, tablet)))
-        yield Served(session, addresses.page, addresses.tablet)
+        yield Served(session, addresses.page, addresses.launch, addresses.tablet)
 
 
 class Client:
@@ -75,9 +80,10 @@ class Client:
 
 
 @contextmanager
-def client(address, /, **options):
+def client(link, /, **options):
+    address, _, query = link.partition("/?")
     options = {"origin": address, "proxy": None, "max_size": None, "max_queue": None} | options
     with connect(
-        f"{address.replace('http', 'ws')}/socket", open_timeout=PATIENCE_SECONDS, **options
+        f"{address.replace('http', 'ws', 1)}/socket?{query}", open_timeout=PATIENCE_SECONDS, **options
     ) as socket:
         yield Client(socket)

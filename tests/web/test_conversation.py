@@ -24,7 +24,7 @@ SECRET = "not-a-real-token-5f3a"
 
 
 def get(server, path):
-    with build_opener(ProxyHandler({})).open(server.origin + path) as response:
+    with build_opener(ProxyHandler({})).open(server.origin + path + server.query) as response:
         return response.read()
 
 
@@ -36,8 +36,8 @@ def stream(page, words):
 
 
 def test_only_one_page_listens_and_the_next_takes_over(server):
-    with client(server.origin) as second:
-        with client(server.origin) as first:
+    with client(server.url) as second:
+        with client(server.url) as first:
             first.ready()
             first.ask("microphone", rate=16_000)
             second.ask("microphone", rate=16_000)
@@ -54,7 +54,7 @@ def test_only_one_page_listens_and_the_next_takes_over(server):
 def test_what_is_said_while_the_model_downloads_is_not_acted_on_later(tmp_path, whisper, monkeypatch):
     downloaded = threading.Event()
     monkeypatch.setattr(Session, "warm", lambda _: downloaded.wait(PATIENCE_SECONDS))
-    with served(tmp_path / "user.profile", whisper) as server, client(server.origin) as page:
+    with served(tmp_path / "user.profile", whisper) as server, client(server.url) as page:
         page.ask("microphone", rate=16_000)
         stream(page, "turn on the kitchen light")
         page.ask("ping")
@@ -65,7 +65,7 @@ def test_what_is_said_while_the_model_downloads_is_not_acted_on_later(tmp_path, 
 
 
 def test_a_phrase_is_spoken_by_one_page_only(server):
-    with client(server.origin) as watching, client(server.origin) as listening:
+    with client(server.url) as watching, client(server.url) as listening:
         listening.ask("microphone", rate=48_000)
         assert watching.ask("save_button", name="Help", phrase="Please come") is None
         watching.ask("act", frame=server.view("my-buttons")["buttons"][0]["id"])
@@ -75,7 +75,7 @@ def test_a_phrase_is_spoken_by_one_page_only(server):
 
 
 def test_a_home_assistant_token_never_comes_back(server, caplog):
-    with socket.socket() as unused, client(server.origin) as page:
+    with socket.socket() as unused, client(server.url) as page:
         unused.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{unused.getsockname()[1]}"
         assert page.ask("connect_home", address=address, token=SECRET)
@@ -96,7 +96,7 @@ def test_my_words_lists_plays_exports_and_deletes(server):
     assert any(
         name.endswith(".jsonl") for name in zipfile.ZipFile(io.BytesIO(get(server, "/api/export"))).namelist()
     )
-    with client(server.origin) as page:
+    with client(server.url) as page:
         assert page.ask("unlearn", id=last.id) is None
     learnt = json.loads(get(server, "/api/words"))
     assert len(learnt["recordings"]) == 1
@@ -104,7 +104,7 @@ def test_my_words_lists_plays_exports_and_deletes(server):
 
 
 def test_a_message_past_the_limit_closes_only_that_connection(server):
-    with client(server.origin) as other, client(server.origin) as page:
+    with client(server.url) as other, client(server.url) as page:
         page.socket.send(bytes(MAX_MESSAGE_BYTES + 4))
         with pytest.raises(ConnectionClosed) as closed:
             page.until("nothing more")
@@ -164,7 +164,7 @@ def odd_messages(rng):
 
 
 def test_odd_messages_get_plain_errors_and_the_page_goes_on_working(server, caplog):
-    with client(server.origin) as page:
+    with client(server.url) as page:
         page.ready()
         for message in odd_messages(random.Random(0)):
             page.socket.send(message)

@@ -31,17 +31,26 @@ def trusting(server):
     return ssl.create_default_context(cafile=certificate(server))
 
 
-def fetch(server, path, headers=None, *, remote=False, method="GET"):
+def fetch(server, path, headers=None, *, remote=False, method="GET", keyed=True):
     if remote:
         port = urlsplit(server.tablet).port
         connection = http.client.HTTPSConnection("127.0.0.1", port, context=trusting(server))
     else:
         connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        path += server.query if keyed and path != "/" else ""
+        headers = (remembered(server, server.url) if keyed and path == "/" else {}) | (headers or {})
     with closing(connection):
         connection.request(method, path, headers=headers or {})
         response = connection.getresponse()
         response.body = response.read()
         return response
+
+
+def remembered(server, link):
+    response = fetch(server, link.removeprefix(server.origin), keyed=False)
+    assert (response.status, response.getheader("location")) == (303, "/")
+    assert "HttpOnly" in response.getheader("set-cookie")
+    return {"Cookie": response.getheader("set-cookie").split(";")[0]}
 
 
 def pair(server):
@@ -57,6 +66,21 @@ def tablet_client(server, cookie):
     return client(
         f"https://{urlsplit(server.tablet).netloc}", ssl=trusting(server), additional_headers=cookie
     )
+
+
+@pytest.mark.parametrize("path", ["/", "/?key=", "/?key=wr%C3%B6ng", "/api/export", "/api/pairing"])
+def test_another_account_on_this_computer_gets_nothing(server, path):
+    refused = fetch(server, path, {"Cookie": f"ownwords-{server.port}="}, keyed=False)
+    assert refused.status == 403
+    assert b"has no key" in refused.body
+    with pytest.raises(InvalidStatus, match="403"), client(server.origin):
+        pass
+
+
+def test_the_link_that_opens_the_browser_works_once_and_is_remembered(server):
+    cookie = remembered(server, server.launch)
+    assert fetch(server, "/api/words", cookie, keyed=False).status == 200
+    assert fetch(server, server.launch.removeprefix(server.origin), keyed=False).status == 403
 
 
 def test_the_page_may_load_nothing_from_elsewhere_and_is_never_cached(server):
@@ -91,7 +115,7 @@ def test_another_site_may_link_to_the_page_but_not_frame_it(server):
 
 @pytest.mark.parametrize("origin", [None, "null", "https://other.example", "http://127.0.0.1:1"])
 def test_another_sites_websocket_is_refused(server, origin):
-    with pytest.raises(InvalidStatus, match="403"), client(server.origin, origin=origin):
+    with pytest.raises(InvalidStatus, match="403"), client(server.url, origin=origin):
         pass
 
 
@@ -117,7 +141,7 @@ def test_a_paired_tablet_works_until_it_is_unpaired(server):
     assert fetch(server, "/", cookie | {"Origin": "https://other.example"}, remote=True).status == 403
     assert fetch(server, "/api/pairing.svg").status == 200
     assert fetch(server, "/api/pairing.svg", cookie, remote=True).status == 404
-    with tablet_client(server, cookie) as remote, client(server.origin) as local:
+    with tablet_client(server, cookie) as remote, client(server.url) as local:
         assert remote.ask("act", frame="dealcard") is None
         assert "on the computer" in remote.ask("unpair")
         assert local.ask("unpair") is None

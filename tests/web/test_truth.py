@@ -28,7 +28,7 @@ def test_the_answer_that_undoes_locking_says_that_it_unlocks(window, panel):
 
 def test_a_help_button_whose_webhook_failed_shows_no_tick_and_cannot_be_undone(server, window, panel):
     with server.session.device("my-buttons") as buttons:
-        buttons.add("Help", phrase="Please come", url=f"{server.url}no-such-hook")
+        buttons.add("Help", phrase="Please come", url=f"{server.origin}/no-such-hook")
         buttons.add("Tea", phrase="Tea, please")
     window.type("turn on the kitchen light")
     window.type("help")

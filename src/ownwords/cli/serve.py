@@ -19,6 +19,7 @@ from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, ow
 from ownwords.cli.options import CautionOption, LogOption, ModelOption, ProfileOption
 from ownwords.cli.replay import open_log
 from ownwords.profile import default_profile_path
+from ownwords.web import keys
 from ownwords.web.tablet import home_address
 
 DEFAULT_PORT = 8642
@@ -28,6 +29,10 @@ def serve(
     profile: ProfileOption = None,
     port: Annotated[int, typer.Option(min=0, max=65534, help="The page's port; 0 takes any.")] = DEFAULT_PORT,
     open_page: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
+    key: Annotated[
+        bool, typer.Option("--key/--no-key", help="Keep this computer's other accounts out of the page.")
+    ] = True,
+    new_key: Annotated[bool, typer.Option("--new-key", help="Shut out whoever has the old link.")] = False,
     tablet: Annotated[
         bool, typer.Option("--tablet", help="Also serve paired tablets, by HTTPS on the next port.")
     ] = False,
@@ -38,6 +43,10 @@ def serve(
         str | None,
         typer.Option("--wyoming", metavar="tcp://HOST:PORT", help="Serve Home Assistant's voice satellites."),
     ] = None,
+    wyoming_allow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="IP[/BITS]", help="Who else may connect to Wyoming. May be repeated."),
+    ] = None,
     house: HouseOption = None,
     device: DeviceOption = None,
     caution: CautionOption = None,
@@ -47,6 +56,7 @@ def serve(
     """Open the app: play Patience and run a house by voice, teaching it your own words as you go."""
     if wyoming_address is not None:
         wyoming.parse_address(wyoming_address)
+    allowed = [wyoming.parse_network(network) for network in wyoming_allow or ()]
     if tablet and tablet_address is None:
         tablet_address = home_address()
     with Assistant(profile or default_profile_path(), model=model, background=True) as assistant:
@@ -54,14 +64,16 @@ def serve(
         with open_log(log) as journal, Session(assistant, devices, log=journal) as session:
             if caution is not None:
                 session.configure(caution=caution)
-            page = web.serving(session, port, tablet_address, keep_house=house is not None)
-            asyncio.run(_run(session, page, wyoming_address, open_page))
+            keys.stored(assistant.profile, keys.PAGE, renew=new_key)
+            page = web.serving(session, port, tablet_address, keep_house=house is not None, keyed=key)
+            satellites = wyoming.serving(session, wyoming_address, allowed) if wyoming_address else None
+            asyncio.run(_run(session, page, satellites, open_page))
 
 
 async def _run(
     session: Session,
     page: AbstractAsyncContextManager[web.Addresses],
-    wyoming_address: str | None,
+    satellites: AbstractAsyncContextManager[wyoming.Service] | None,
     open_page: bool,
 ) -> None:
     async with AsyncExitStack() as stack:
@@ -70,8 +82,8 @@ async def _run(
             before = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
             stack.callback(signal.signal, number, before)
         addresses = await stack.enter_async_context(page)
-        if wyoming_address is not None:
-            service = await stack.enter_async_context(wyoming.serving(session, wyoming_address))
+        if satellites is not None:
+            service = await stack.enter_async_context(satellites)
             out.print(f"Wyoming is at {service.uri}")
         if addresses.tablet:
             _show_pairing(addresses.tablet)
@@ -79,7 +91,7 @@ async def _run(
         out.print(f"ownwords is at {addresses.page} (Ctrl+C stops it)", style="bold", soft_wrap=True)
         if open_page:
             # Some browsers' launchers do not return until the browser is closed.
-            threading.Thread(target=webbrowser.open, args=[addresses.page], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[addresses.launch], daemon=True).start()
         await stop.wait()
 
 

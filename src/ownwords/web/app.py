@@ -16,9 +16,9 @@ from starlette.types import ASGIApp
 from ownwords.assistant.live import Session
 from ownwords.audio import encode_audio
 from ownwords.frames import OwnwordsError
-from ownwords.web import commands, messages, reports, tablet
+from ownwords.web import commands, keys, messages, reports
 from ownwords.web.conversation import Conversation
-from ownwords.web.guard import Guard, Pairing, is_remote, remember
+from ownwords.web.guard import Guard, PageKey, Pairing, is_remote
 from ownwords.web.pages import Page, Pages
 
 STATIC = Path(__file__).with_name("static")
@@ -28,7 +28,9 @@ for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".svg": "im
     mimetypes.add_type(_type, _suffix)
 
 
-def create_app(session: Session, pages: Pages, pairing: Pairing | None, keep_house: bool) -> ASGIApp:
+def create_app(
+    session: Session, pages: Pages, page_key: PageKey | None, pairing: Pairing | None, keep_house: bool
+) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     assistant = session.assistant
 
@@ -39,7 +41,8 @@ def create_app(session: Session, pages: Pages, pairing: Pairing | None, keep_hou
     @app.get("/")
     def page(request: Request) -> Response:
         response = FileResponse(STATIC / "index.html")
-        return remember(response, pairing) if pairing and is_remote(request) else response
+        key = pairing if is_remote(request) else page_key
+        return key.remember(response) if key else response
 
     @app.get("/api/words")
     def words() -> dict[str, Any]:
@@ -75,7 +78,7 @@ def create_app(session: Session, pages: Pages, pairing: Pairing | None, keep_hou
         elif pairing is None or page.remote:
             raise OwnwordsError("Tablets are unpaired on the computer that serves them.")
         else:
-            pairing.key = await asyncio.to_thread(tablet.pairing_key, assistant.profile, renew=True)
+            pairing.key = await asyncio.to_thread(keys.stored, assistant.profile, keys.TABLET, renew=True)
             pages.drop_remote()
 
     @app.websocket("/socket")
@@ -83,4 +86,4 @@ def create_app(session: Session, pages: Pages, pairing: Pairing | None, keep_hou
         await Conversation(socket, session, pages, carry_out).run()
 
     app.mount("/static", StaticFiles(directory=STATIC))
-    return Guard(app, pairing)
+    return Guard(app, page_key, pairing)

@@ -1,7 +1,7 @@
-"""Who may talk to the server: our own page, on this computer or on a paired tablet."""
+"""Who may talk to the server: our own page, in a browser that has been given the key."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -13,7 +13,7 @@ LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1"})
 PAIRING_PATH = "/pair"
 COOKIE = "__Host-ownwords"
 COOKIE_SECONDS = 400 * 24 * 3600
-"""The longest that browsers keep a cookie. Each visit renews it, so a tablet in use stays paired."""
+"""The longest that browsers keep a cookie. Each visit renews it, so a browser in use keeps its key."""
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -44,18 +44,47 @@ class Pairing:
         return f"https://{self.address}:{self.port}{PAIRING_PATH}?key={self.key}"
 
     def accepts(self, key: str) -> bool:
-        return secrets.compare_digest(key.encode(errors="replace"), self.key.encode())
+        return _same(key, self.key)
+
+    def remember(self, response: Response) -> Response:
+        # Lax, because a link opened from a camera or mail app counts as coming from another site.
+        response.set_cookie(COOKIE, self.key, COOKIE_SECONDS, secure=True, httponly=True, samesite="lax")
+        return response
+
+
+@dataclass
+class PageKey:
+    """The secret that keeps this computer's other accounts out of the page.
+
+    They can read a browser's command line, so the link that we open has a `ticket` that works once.
+    """
+
+    port: int
+    key: str
+    ticket: str | None = field(default_factory=secrets.token_urlsafe)
+
+    @property
+    def cookie(self) -> str:
+        """Browsers share cookies between ports, and each profile has a port of its own."""
+        return f"ownwords-{self.port}"
+
+    def redeems(self, key: str) -> bool:
+        if self.ticket and _same(key, self.ticket):
+            self.ticket = None
+            return True
+        return _same(key, self.key)
+
+    def remember(self, response: Response) -> Response:
+        response.set_cookie(self.cookie, self.key, COOKIE_SECONDS, httponly=True, samesite="lax")
+        return response
 
 
 class Guard:
-    """ASGI middleware that turns away other sites and unpaired tablets, and adds the security headers.
+    """ASGI middleware that turns away other sites and whoever has no key, and adds the security headers."""
 
-    Plain HTTP is only ever served on loopback, so there it is enough that the request comes from our page.
-    """
-
-    def __init__(self, app: ASGIApp, pairing: Pairing | None = None) -> None:
+    def __init__(self, app: ASGIApp, page_key: PageKey | None, pairing: Pairing | None) -> None:
         self._app = app
-        self._pairing = pairing
+        self._page_key, self._pairing = page_key, pairing
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -85,9 +114,9 @@ class Guard:
         if not _from_our_page(request, f"{'https' if pairing else 'http'}://{host}"):
             return _refusal("ownwords does not answer other websites.")
         if pairing is None:
-            return None
+            return _without_key(request, self._page_key) if self._page_key else None
         if request.scope["path"] == PAIRING_PATH and pairing.accepts(request.query_params.get("key", "")):
-            return remember(RedirectResponse("/", status_code=303), pairing)
+            return pairing.remember(RedirectResponse("/", status_code=303))
         if not pairing.accepts(request.cookies.get(COOKIE, "")):
             return _refusal("This device is not paired. Scan the QR code in Settings on the computer.")
         return None
@@ -98,10 +127,18 @@ def is_remote(request: HTTPConnection) -> bool:
     return request.scope["scheme"] in {"https", "wss"}
 
 
-def remember(response: Response, pairing: Pairing) -> Response:
-    # Lax, because a link opened from a camera or mail app counts as coming from another site.
-    response.set_cookie(COOKIE, pairing.key, COOKIE_SECONDS, secure=True, httponly=True, samesite="lax")
-    return response
+def _without_key(request: HTTPConnection, page_key: PageKey) -> Response | None:
+    """The link's key becomes a cookie, and leaves the address bar. A program may send it with any request."""
+    given = request.query_params.get("key")
+    if not (page_key.redeems(given or "") or _same(request.cookies.get(page_key.cookie, ""), page_key.key)):
+        return _refusal("This browser has no key. Open the link that `ownwords serve` prints when it starts.")
+    if given is not None and request.scope["path"] == "/":
+        return page_key.remember(RedirectResponse("/", status_code=303))
+    return None
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def _from_our_page(request: HTTPConnection, our_origin: str) -> bool:

@@ -13,9 +13,9 @@ from starlette.types import ASGIApp
 
 from ownwords.assistant.live import Session
 from ownwords.frames import OwnwordsError
-from ownwords.web import tablet
+from ownwords.web import keys, tablet
 from ownwords.web.app import create_app
-from ownwords.web.guard import Pairing
+from ownwords.web.guard import PageKey, Pairing
 from ownwords.web.loading import load_model
 from ownwords.web.messages import MAX_MESSAGE_BYTES
 from ownwords.web.pages import Pages
@@ -26,38 +26,51 @@ SHUTDOWN_SECONDS = 3
 
 @dataclass(frozen=True)
 class Addresses:
+    """Whoever has one of these links can use the page. The one to `launch` a browser with works once."""
+
     page: str
+    launch: str
     tablet: str | None = None
-    """The pairing link. Whoever has it can use the page."""
 
 
 @asynccontextmanager
 async def serving(
-    session: Session, port: int, tablet_address: str | None = None, *, keep_house: bool = False
+    session: Session,
+    port: int,
+    tablet_address: str | None = None,
+    *,
+    keep_house: bool = False,
+    keyed: bool = True,
 ) -> AsyncIterator[Addresses]:
     """Serve the page until the block ends. Port 0 takes any free one.
 
-    With `keep_house`, the house stays when Home Assistant is connected in the page.
+    With `keep_house`, the house stays when Home Assistant is connected in the page. Unless `keyed`, any
+    account on this computer can use the page.
     """
     async with AsyncExitStack() as stack:
         local = stack.enter_context(_bind(LOOPBACK, port))
         doors: dict[socket.socket, Path | None] = {local: None}
+        profile, local_port = session.assistant.profile, local.getsockname()[1]
+        page_key = PageKey(local_port, keys.stored(profile, keys.PAGE)) if keyed else None
+        page = launch = f"http://{LOOPBACK}:{local_port}/"
+        if page_key:
+            page, launch = f"{page}?key={page_key.key}", f"{page}?key={page_key.ticket}"
         pairing = None
         if tablet_address is not None:
-            address, profile = tablet.checked_address(tablet_address), session.assistant.profile
+            address = tablet.checked_address(tablet_address)
             if profile.path is None:
                 raise OwnwordsError(
                     "serving a tablet needs a profile on disk, to keep its certificate beside"
                 )
             remote = stack.enter_context(_bind(address, port and port + 1))
             doors[remote] = tablet.certificate(Path(f"{profile.path}.tablet.pem"), address)
-            pairing = Pairing(address, remote.getsockname()[1], tablet.pairing_key(profile))
+            pairing = Pairing(address, remote.getsockname()[1], keys.stored(profile, keys.TABLET))
         pages = Pages(session)
-        app = create_app(session, pages, pairing, keep_house)
+        app = create_app(session, pages, page_key, pairing, keep_house)
         stack.callback(asyncio.create_task(load_model(session, pages.announce)).cancel)
         for door, certificate in doors.items():
             await stack.enter_async_context(_running(app, door, certificate))
-        yield Addresses(f"http://{LOOPBACK}:{local.getsockname()[1]}/", pairing.link if pairing else None)
+        yield Addresses(page, launch, pairing.link if pairing else None)
 
 
 def _bind(address: str, port: int) -> socket.socket:

@@ -1,8 +1,7 @@
-"""What serving a tablet takes: an address on the home network, a certificate and a pairing key."""
+"""What serving a tablet takes: an address on the home network and a certificate."""
 
 import ipaddress
 import os
-import secrets
 import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -15,14 +14,12 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from ownwords.frames import OwnwordsError
-from ownwords.profile import Profile
 
 HOME_NETWORKS = tuple(map(ipaddress.IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
 """Likeliest first: containers and virtual machines mostly use the last."""
 CERTIFICATE_LIFE = timedelta(days=820)
 """Apple's devices refuse one that lasts more than 825 days."""
 RENEW_WITHIN = timedelta(days=30)
-KEY_SETTING = "web.pairing_key"
 
 
 def home_address() -> str:
@@ -42,13 +39,6 @@ def checked_address(address: str) -> str:
     raise OwnwordsError(
         f"the tablet needs one of this computer's addresses, like 192.168.1.20, not {address!r}"
     )
-
-
-def pairing_key(profile: Profile, renew: bool = False) -> str:
-    """Kept in the profile, so that a tablet stays paired until the key is renewed."""
-    if renew or not profile.get(KEY_SETTING):
-        profile.set(KEY_SETTING, secrets.token_urlsafe(24))
-    return str(profile.get(KEY_SETTING))
 
 
 def certificate(path: Path, address: str) -> Path:

@@ -1,20 +1,25 @@
 """Listen for Wyoming clients. The protocol has no authentication, so nothing listens unless told to."""
 
 import asyncio
+import logging
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from ownwords.assistant.live import Session
+from ownwords.devices.homeassistant import NAME, HomeAssistant
 from ownwords.frames import OwnwordsError
 from ownwords.wyoming.client import Client
 from ownwords.wyoming.discovery import announcing
+from ownwords.wyoming.peers import Network, is_allowed
 from ownwords.wyoming.relay import Relay
 
 MAX_CLIENTS = 32
 """Each may hold a thread and a clip. Home Assistant opens one for each satellite that is talking."""
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,17 +45,30 @@ def parse_address(uri: str) -> tuple[str, int]:
 
 
 @asynccontextmanager
-async def serving(session: Session, uri: str) -> AsyncIterator[Service]:
-    """Serve on the running loop, for whichever Home Assistant the session has at each request."""
+async def serving(session: Session, uri: str, allowed: Sequence[Network] = ()) -> AsyncIterator[Service]:
+    """Serve on the running loop, for whichever Home Assistant the session has at each request.
+
+    Only that one, this computer and the `allowed` networks may connect.
+    """
     host, port = parse_address(uri)
     relay = Relay(session)
     clients: dict[asyncio.Task[None], asyncio.StreamWriter] = {}
+
+    async def admit(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        peer, home = writer.get_extra_info("peername"), session.devices.get(NAME)
+        address = home.link.settings.address if isinstance(home, HomeAssistant) else None
+        if peer and await is_allowed(peer[0], allowed, address):
+            await Client(relay, reader, writer).serve()
+            return
+        if peer:
+            log.warning("Wyoming turned %s away. To let it in, add --wyoming-allow %s", peer[0], peer[0])
+        writer.close()
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if len(clients) >= MAX_CLIENTS:
             writer.close()
             return
-        task = asyncio.create_task(Client(relay, reader, writer).serve())
+        task = asyncio.create_task(admit(reader, writer))
         clients[task] = writer
         task.add_done_callback(clients.pop)
 

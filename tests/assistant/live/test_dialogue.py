@@ -1,7 +1,6 @@
 import json
-from dataclasses import replace
-
 import random
+from dataclasses import replace
 
 import pytest
 from support.live import BELL, STOP, UNLOCK, Flat, switch, television
