@@ -14,11 +14,12 @@ class Said:
 
 @dataclass(frozen=True)
 class Requested:
-    """An action or a control is asked for by hand."""
+    """An action or a control is asked for by hand. A bare stop comes with the `stops` of what is moving."""
 
     time: float
     action: Action
     teach: bool = True
+    stops: tuple[Action, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ def step(state: DialogueState, event: inputs.Input) -> tuple[DialogueState, list
 
 def _requested(turn: Turn, event: inputs.Requested) -> None:
     action, question = event.action, turn.state.question
+    for stop in event.stops:
+        acting.start(turn, stop, "hand")
     if action.frame in CONTROLS:
         answers.control(turn, action.frame)
         return

@@ -253,7 +253,8 @@ def test_a_no_and_an_undo_tell_the_recognisers_what_was_not_meant(room, monkeypa
 def test_stop_by_hand_stops_what_is_moving(room):
     room.session.act(BELL)
     room.session.act(Frame("control_stop"))
-    assert room.flat.done == [BELL, Frame("stop")]
+    assert room.flat.done == [BELL, STOP]
+    assert not room.of("notice")
 
 
 def test_the_part_of_a_failed_action_that_was_done_can_be_undone(room):

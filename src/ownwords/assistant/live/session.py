@@ -213,9 +213,8 @@ class Session:
         owner = self._devices.owner(action := self._devices.find(action, device))
         if owner and owner.takes_anything and (fault := owner.schema.fault(action)):
             raise OwnwordsError(fault)
-        for stop in self._devices.context().stops if action == STOP else ():
-            self._loop.send(inputs.Requested(self._clock(), self._devices.action(stop), teach=False))
-        self._send(inputs.Requested(self._clock(), self._devices.action(action), teach), wait)
+        stops = tuple(map(self._devices.action, self._devices.context().stops)) if action == STOP else ()
+        self._send(inputs.Requested(self._clock(), self._devices.action(action), teach, stops), wait)
 
     def answer(self, question: int, choice: int | None, *, wait: bool = True) -> None:
         """Take one of a question's options, by its index, or refuse them all with None."""
