@@ -38,6 +38,31 @@ def room(rooms):
     return rooms()
 
 
+@pytest.fixture(scope="session")
+def _x_screen():
+    from support.programs import x_screen
+
+    with x_screen() as started:
+        yield started
+
+
+@pytest.fixture
+def screen(_x_screen, monkeypatch):
+    from ownwords.devices.computer import desktop
+
+    monkeypatch.setattr(desktop, "ECHO", 0)  # or the next test's page could be ignored
+    _x_screen.reset()
+    return _x_screen
+
+
+@pytest.fixture
+def broker():
+    from support.programs import mosquitto
+
+    with mosquitto() as started:
+        yield started
+
+
 @pytest.fixture(autouse=True)
 def _spare_the_users_profile(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("OWNWORDS_PROFILE", str(tmp_path_factory.mktemp("home") / "default.profile"))

@@ -159,6 +159,8 @@ class World:
             self.check_urgent(place, event.heard, caused)
         elif isinstance(event, inputs.Finished):
             finished = place.jobs.pop(event.job)
+            if isinstance(finished, effects.Perform) and event.reversible:  # even if a part of it failed
+                place.performed.append(finished.job)
         for effect in caused:
             assert getattr(effect, "heard", None) in {None, *held}, "its audio has been let go"
             match effect:
@@ -245,8 +247,6 @@ class World:
         assert told.fields["action"] == finished.action.shown
         if told.kind == "undone":
             place.performed.remove(finished.done)
-        elif event.reversible:
-            place.performed.append(finished.job)
         self.seen[told.kind] += 1
 
 

@@ -67,7 +67,7 @@ def test_what_is_said_while_the_model_downloads_is_not_acted_on_later(tmp_path, 
 def test_a_phrase_is_spoken_by_one_page_only(server):
     with client(server.url) as watching, client(server.url) as listening:
         listening.ask("microphone", rate=48_000)
-        assert watching.ask("save_button", name="Help", phrase="Please come") is None
+        assert watching.ask("save_button", name="Help", steps=[{"say": "Please come"}]) is None
         watching.ask("act", frame=server.view("my-buttons")["buttons"][0]["id"])
         assert listening.until("say")["text"] == "Please come"
         watching.ask("ping")
@@ -124,7 +124,7 @@ VALID = [
     {"type": "unlearn_word", "text": "word"},
     {"type": "focus", "device": "house"},
     {"type": "configure", "caution": 0.5, "pause": 4},
-    {"type": "save_button", "id": None, "name": "Help", "phrase": "Please come"},
+    {"type": "save_button", "id": None, "name": "Help", "steps": [{"say": "Please come"}]},
     {"type": "remove_button", "id": "button_help"},
     *({"type": kind} for kind in ("press", "undo", "sleep", "wake", "skip_prompt", "stop_guide", "unpair")),
 ]

@@ -20,6 +20,8 @@ COMMANDS = {
     "learn": Subcommand("learn:learn", "Learn commands from a manifest of demonstrations."),
     "recognize": Subcommand("recognize:recognize", "Recognise commands in recordings."),
     "listen": Subcommand("listen:listen", "Listen to a microphone or piped audio, and print JSON lines."),
+    "do": Subcommand("do:do", "Carry out a typed command."),
+    "buttons": Subcommand("buttons:app", "Import and export your own buttons."),
     "show": Subcommand("show:show", "Show what is learnt, and what needs more examples."),
     "list": Subcommand("demonstrations:list_demonstrations", "List a profile's demonstrations."),
     "delete": Subcommand("demonstrations:delete", "Delete demonstrations and their recordings for good."),

@@ -1,9 +1,11 @@
 """Results on standard output, progress and errors on standard error. Users' text is never read as markup."""
 
 import json
+import os
 import time
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from pathlib import Path
+from typing import Literal, TextIO, TypeVar
 
 from rich import box, progress
 from rich.console import Console
@@ -24,6 +26,11 @@ def print_json(data: object) -> None:
 
 def complain(error: object) -> None:
     err.print(f"error: {error}", style="red", soft_wrap=True)
+
+
+def open_private(path: Path, mode: Literal["a", "w"]) -> TextIO:
+    """A new file is for its owner only."""
+    return open(path, mode, encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def counted(number: int, noun: str) -> str:

@@ -3,55 +3,48 @@
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from io import FileIO
 from itertools import chain, takewhile
 from pathlib import Path
 from queue import SimpleQueue
+from threading import Event as Flag
 from typing import Annotated, NamedTuple
 
 import typer
 
 from ownwords.assistant import Assistant
-from ownwords.assistant.live import AudioFormat, Event, Session
-from ownwords.audio.microphone import open_microphone
+from ownwords.assistant.live import AudioFormat, Event, Listener, Session
+from ownwords.assistant.live.outlets import PAGE_EVENTS, publishing, speaking
+from ownwords.audio.microphone import Microphone, keep_open, open_microphone
 from ownwords.audio.stream import stream_audio
 from ownwords.cli.console import err, print_json
-from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, own_devices
-from ownwords.cli.options import CautionOption, GrammarOption, LogOption, ModelOption, ProfileOption
+from ownwords.cli.devices import GRAMMAR_DEVICE, ComputerOption, DeviceOption, HouseOption, profile_devices
+from ownwords.cli.options import (
+    CautionOption,
+    GrammarOption,
+    LogOption,
+    MicrophoneOption,
+    ModelOption,
+    ProfileOption,
+    PublishOption,
+)
 from ownwords.cli.replay import open_log
-from ownwords.devices.controls import Controls
-from ownwords.devices.device import Device, Outcome
-from ownwords.devices.house.frames import DO
-from ownwords.frames import Frame, OwnwordsError, Schema, Seconds
-from ownwords.frames.naming import plain, plain_schema
+from ownwords.cli.signals import ending_tidily
+from ownwords.frames import OwnwordsError, Seconds
 from ownwords.profile import Profile, default_profile_path
 
 RAW_BLOCK_BYTES = 2**16
 READ_AHEAD: Seconds = 10
 """How far reading a file may get ahead of listening to it."""
-GRAMMAR_DEVICE = "--grammar"
-PAGE_EVENTS = {"level", "state", "device", "settings", "undoable", "learning", "acting"}
-"""Left out unless asked for: they are many, and say nothing about commands."""
 
 
 class _Source(NamedTuple):
     name: str
     audio: AudioFormat
     blocks: Iterator[bytes]
-    can_wait: bool
-    piped: bool = False
-
-
-class _Reported(Device):
-    """Frames that nothing here can do. Whoever reads the `acted` events does them."""
-
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
-
-    def perform(self, frame: Frame) -> Outcome:
-        return Outcome(self.describe(frame))
+    piped: bool
 
 
 def listen(
@@ -60,7 +53,7 @@ def listen(
     ] = None,
     profile: ProfileOption = None,
     grammar: GrammarOption = None,
-    microphone: Annotated[str | None, typer.Option(help="Part of the name of the microphone to use.")] = None,
+    microphone: MicrophoneOption = None,
     rate: Annotated[
         int | None, typer.Option(help="AUDIO is raw PCM with this many samples a second.")
     ] = None,
@@ -69,6 +62,11 @@ def listen(
     all_events: Annotated[bool, typer.Option("--all", help="Also print levels, states and views.")] = False,
     house: HouseOption = None,
     device: DeviceOption = None,
+    computer: ComputerOption = False,
+    speak: Annotated[
+        bool | None, typer.Option(help="Speak questions and replies. Default: only with the microphone.")
+    ] = None,
+    publish: PublishOption = None,
     caution: CautionOption = None,
     model: ModelOption = None,
     log: LogOption = None,
@@ -81,56 +79,50 @@ def listen(
             "--rate, --channels and --encoding describe raw PCM: give AUDIO and --rate with them"
         )
     raw = None if rate is None else AudioFormat(rate, channels, encoding)
-    with ExitStack() as stack, suppress(KeyboardInterrupt):
-        source = _open(stack, audio, microphone, raw)
+    aloud = audio is None if speak is None else speak
+    with ending_tidily(), ExitStack() as stack:
+        if audio is None:
+            with open_microphone(microphone) as opened:  # a wrong name is refused before models are loaded
+                source, name = None, opened.name
+        else:
+            name = (source := _open(stack, audio, raw)).name
         store = stack.enter_context(Profile(profile or default_profile_path(), create=profile is None))
         assistant = stack.enter_context(Assistant(store, grammar=grammar, model=model, background=True))
         stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
-        journal = stack.enter_context(open_log(log))
-        session = stack.enter_context(Session(assistant, _devices(assistant, house, device), log=journal))
+        journal, ears = stack.enter_context(open_log(log)), _Ears()
+        outlets = [stack.enter_context(publishing(publish))] if publish else []
+        outlets += [stack.enter_context(speaking(ears.playing))] if aloud else []
+        devices = profile_devices(assistant, house, device, computer)
+        session = stack.enter_context(Session(assistant, devices, log=journal, aloud=aloud))
         if caution is not None:
             session.configure(caution=caution)
         session.warm()
-        err.print(f"Listening to {source.name}")
-        _print_events(session, source, hidden=set() if all_events else PAGE_EVENTS)
+        err.print(f"Listening to {name}")
+        for outlet in outlets:
+            session.subscribe(outlet)
+        with _printing(session, hidden=frozenset() if all_events else PAGE_EVENTS) as unread:
+            if source is None:
+                keep_open(microphone, partial(ears.record, session), session.report_microphone, unread)
+            else:
+                ears.read(session, source, takewhile(lambda _: not unread.is_set(), source.blocks))
 
 
-def _open(stack: ExitStack, audio: Path | None, microphone: str | None, raw: AudioFormat | None) -> _Source:
-    if audio is None:
-        opened = stack.enter_context(open_microphone(microphone))
-        return _Source(opened.name, AudioFormat(opened.rate), opened.blocks, can_wait=False)
+def _open(stack: ExitStack, audio: Path, raw: AudioFormat | None) -> _Source:
     stdin = audio == Path("-")
     name = "standard input" if stdin else str(audio)
     # Unbuffered, so that a read gives what has arrived and does not wait for more.
     file = stack.enter_context(FileIO(sys.stdin.fileno() if stdin else audio, closefd=not stdin))
     piped = not file.seekable()
     if raw is not None:
-        return _Source(name, raw, iter(partial(file.read, RAW_BLOCK_BYTES), b""), can_wait=True, piped=piped)
+        return _Source(name, raw, iter(partial(file.read, RAW_BLOCK_BYTES), b""), piped=piped)
     blocks = (samples.tobytes() for samples in stream_audio(file, name))
     first = next(blocks)  # what is not audio is refused before the models are loaded
-    return _Source(name, AudioFormat(encoding="f32"), chain([first], blocks), can_wait=True, piped=piped)
+    return _Source(name, AudioFormat(encoding="f32"), chain([first], blocks), piped=piped)
 
 
-def _devices(assistant: Assistant, house: Path | None, names: list[str] | None) -> list[Device]:
-    """The app's own devices join in if the profile has used them, or if there is nothing else."""
-    profile = assistant.profile
-    assistant.remove_device(GRAMMAR_DEVICE)
-    stored = {schema.name: schema for schema in profile.devices() if schema.name != Controls.schema.name}
-    built_in, devices = built_in_devices(profile, house), own_devices(profile, names)
-    used = all(device.schema.name in stored for device in built_in)
-    if used or house or not (stored or devices or assistant.grammar):
-        devices = built_in + devices
-    running = {device.schema.name for device in devices}
-    # The pretend house stays in the profile when a real home takes its place.
-    idle = [s for name, s in stored.items() if name not in running and not (used and DO in s.frames)]
-    devices += [_Reported(plain_schema(schema)) for schema in idle]
-    known = {frame for device in devices for frame in device.schema.frames}
-    if assistant.grammar and (written := [n for n in map(plain, assistant.grammar.frames) if n not in known]):
-        devices.append(_Reported(Schema(GRAMMAR_DEVICE, {}, {name: {} for name in written})))
-    return devices
-
-
-def _print_events(session: Session, source: _Source, hidden: set[str]) -> None:
+@contextmanager
+def _printing(session: Session, hidden: frozenset[str]) -> Iterator[Flag]:
+    """The flag is set once nobody reads what is printed."""
     events: SimpleQueue[Event | None] = SimpleQueue()
 
     def show() -> None:
@@ -139,24 +131,40 @@ def _print_events(session: Session, source: _Source, hidden: set[str]) -> None:
                 print_json(event)
 
     with ThreadPoolExecutor(1) as pool:
-        showing = pool.submit(show)
+        showing, unread = pool.submit(show), Flag()
+        showing.add_done_callback(lambda _: unread.set())
         try:
             session.subscribe(events.put)
-            _feed(session, source, takewhile(lambda _: not showing.done(), source.blocks))
+            yield unread
         finally:
             events.put(None)
         showing.result()
 
 
-def _feed(session: Session, source: _Source, blocks: Iterator[bytes]) -> None:
-    """Audio that can wait is never dropped, however fast it comes."""
-    listener = session.listen(source.audio, hands_free=True, recorded=source.can_wait, piped=source.piped)
-    ahead = 0
-    for block in blocks:
-        listener.feed(block)
-        ahead += len(block)
-        if source.can_wait and ahead > READ_AHEAD * source.audio.bytes_a_second:
-            listener.wait()
-            ahead = 0
-    listener.flush()
-    session.wait()
+class _Ears:
+    """Feeds the session, one stream at a time."""
+
+    _listener: Listener | None = None
+
+    def playing(self, playing: bool) -> None:
+        if self._listener:
+            self._listener.playing(playing)
+
+    def record(self, session: Session, microphone: Microphone) -> None:
+        self._listener = session.listen(AudioFormat(microphone.rate, encoding="f32"), hands_free=True)
+        with closing(self._listener) as listener:
+            for block in microphone.blocks:
+                listener.feed(block)
+
+    def read(self, session: Session, source: _Source, blocks: Iterator[bytes]) -> None:
+        """Audio that can wait is never dropped, however fast it comes."""
+        listener = session.listen(source.audio, hands_free=True, recorded=True, piped=source.piped)
+        ahead, self._listener = 0, listener if source.piped else None
+        for block in blocks:
+            listener.feed(block)
+            ahead += len(block)
+            if ahead > READ_AHEAD * source.audio.bytes_a_second:
+                listener.wait()
+                ahead = 0
+        listener.flush()
+        session.wait()

@@ -28,3 +28,15 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object
 LogOption = Annotated[
     Path | None, typer.Option("--log", help="Add what happens in the dialogue to this file, for `replay`.")
 ]
+MicrophoneOption = Annotated[
+    str | None, typer.Option("--microphone", help="Part of the name of the microphone to use.")
+]
+PublishOption = Annotated[
+    str | None,
+    typer.Option(
+        "--publish",
+        metavar="mqtt://HOST[/TOPIC]",
+        envvar="OWNWORDS_PUBLISH",
+        help="Publish the events to MQTT.",
+    ),
+]

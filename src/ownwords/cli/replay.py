@@ -1,13 +1,12 @@
 """`ownwords replay`, and the log that it reads."""
 
-import os
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, TextIO
 
 import typer
 
-from ownwords.cli.console import print_json
+from ownwords.cli.console import open_private, print_json
 from ownwords.dialogue import log
 from ownwords.dialogue.effects import Forget, Store, Tell
 from ownwords.frames import OwnwordsError
@@ -17,7 +16,7 @@ def open_log(path: Path | None) -> AbstractContextManager[TextIO | None]:
     """It says what the user did and when, so only its owner may read it."""
     if path is None:
         return nullcontext()
-    return open(path, "a", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600))
+    return open_private(path, "a")
 
 
 def replay(file: Annotated[Path, typer.Argument(metavar="LOG", help="Written by `--log`.")]) -> None:

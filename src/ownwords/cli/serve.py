@@ -2,10 +2,9 @@
 
 import asyncio
 import io
-import signal
 import threading
 import webbrowser
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
 from typing import Annotated
 
 import segno
@@ -13,11 +12,20 @@ import typer
 
 from ownwords import web, wyoming
 from ownwords.assistant import Assistant
-from ownwords.assistant.live import Session
-from ownwords.cli.console import out
-from ownwords.cli.devices import DeviceOption, HouseOption, built_in_devices, own_devices
-from ownwords.cli.options import CautionOption, LogOption, ModelOption, ProfileOption
+from ownwords.assistant.live import Event, Session
+from ownwords.assistant.live.outlets import publishing
+from ownwords.cli.console import err, out
+from ownwords.cli.devices import ComputerOption, DeviceOption, HouseOption, built_in_devices, own_devices
+from ownwords.cli.options import (
+    CautionOption,
+    LogOption,
+    MicrophoneOption,
+    ModelOption,
+    ProfileOption,
+    PublishOption,
+)
 from ownwords.cli.replay import open_log
+from ownwords.cli.signals import handling
 from ownwords.profile import default_profile_path
 from ownwords.web import keys
 from ownwords.web.tablet import home_address
@@ -47,6 +55,13 @@ def serve(
         list[str] | None,
         typer.Option(metavar="IP[/BITS]", help="Who else may connect to Wyoming. May be repeated."),
     ] = None,
+    listen: Annotated[
+        bool,
+        typer.Option("--listen", help="Use this computer's microphone and loudspeaker, with no browser."),
+    ] = False,
+    microphone: MicrophoneOption = None,
+    computer: ComputerOption = False,
+    publish: PublishOption = None,
     house: HouseOption = None,
     device: DeviceOption = None,
     caution: CautionOption = None,
@@ -60,12 +75,30 @@ def serve(
     if tablet and tablet_address is None:
         tablet_address = home_address()
     with Assistant(profile or default_profile_path(), model=model, background=True) as assistant:
-        devices = built_in_devices(assistant.profile, house) + own_devices(assistant.profile, device)
-        with open_log(log) as journal, Session(assistant, devices, log=journal) as session:
+        devices = built_in_devices(assistant.profile, house) + own_devices(
+            assistant.profile, device, computer
+        )
+        listen = listen or microphone is not None
+        with (
+            open_log(log) as journal,
+            publishing(publish) if publish else nullcontext() as broker,
+            Session(assistant, devices, log=journal, aloud=listen) as session,
+        ):
+            session.subscribe(_show_trouble)
+            if broker:
+                session.subscribe(broker)
             if caution is not None:
                 session.configure(caution=caution)
             keys.stored(assistant.profile, keys.PAGE, renew=new_key)
-            page = web.serving(session, port, tablet_address, keep_house=house is not None, keyed=key)
+            page = web.serving(
+                session,
+                port,
+                tablet_address,
+                keep_house=house is not None,
+                keyed=key,
+                listen=listen,
+                microphone=microphone,
+            )
             satellites = wyoming.serving(session, wyoming_address, allowed) if wyoming_address else None
             asyncio.run(_run(session, page, satellites, open_page))
 
@@ -78,9 +111,7 @@ async def _run(
 ) -> None:
     async with AsyncExitStack() as stack:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            before = signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-            stack.callback(signal.signal, number, before)
+        stack.enter_context(handling(lambda *_: loop.call_soon_threadsafe(stop.set)))
         addresses = await stack.enter_async_context(page)
         if satellites is not None:
             service = await stack.enter_async_context(satellites)
@@ -93,6 +124,11 @@ async def _run(
             # Some browsers' launchers do not return until the browser is closed.
             threading.Thread(target=webbrowser.open, args=[addresses.launch], daemon=True).start()
         await stop.wait()
+
+
+def _show_trouble(event: Event) -> None:
+    if event["type"] == "trouble" and event["kind"] == "microphone":
+        err.print(event["text"] or "The microphone is back.", soft_wrap=True)
 
 
 def _show_pairing(link: str) -> None:

@@ -13,8 +13,18 @@ SLEEP = Frame("control_sleep")
 WAKE = Frame("control_wake")
 STOP = Frame("control_stop")
 """Stop whatever is going on: a movement, an action under way, a question or guided teaching."""
+AGAIN, MORE, LESS = Frame("control_again"), Frame("control_more"), Frame("control_less")
 
-CONTROLS = {YES: "Yes", NO: "No", UNDO: "Undo", SLEEP: "Go to sleep", WAKE: "Wake up", STOP: "Stop"}
+REPEATS = {AGAIN: "Again", MORE: "More", LESS: "Less"}
+CONTROLS = {
+    YES: "Yes",
+    NO: "No",
+    UNDO: "Undo",
+    SLEEP: "Go to sleep",
+    WAKE: "Wake up",
+    STOP: "Stop",
+    **REPEATS,
+}
 
 _SENTENCES = {
     YES: ["(yes|yeah) [please]", "that's right", "confirm"],
@@ -23,6 +33,9 @@ _SENTENCES = {
     SLEEP: ["go to sleep"],
     WAKE: ["wake up"],
     STOP: ["stop", "halt"],
+    AGAIN: ["[do (it|that)] again"],
+    MORE: ["[a bit] more"],
+    LESS: ["[a bit] less"],
 }
 _GRAMMAR = {
     "language": "en",

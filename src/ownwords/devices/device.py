@@ -26,6 +26,8 @@ class Outcome:
     """False for an answer to a question, which leaves nothing to take back."""
     failed: bool = False
     """Some of it failed, and `reply` says what. When all of it does, raise OwnwordsError."""
+    spoken: bool = False
+    """The reply has been said already, through `on_say`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class Device(ABC):
 
     on_say: Callable[[str], None] | None = None
     """Set by the session. The device calls it to have something said aloud before its action has ended."""
+
+    on_failed: Callable[[str], None] | None = None
+    """Set by the session. The device calls it when something goes wrong after its action has ended."""
 
     on_observed: Callable[[Observed], None] | None = None
     """Set by the session. The device calls it, from any thread, when it sees someone act by other means."""
@@ -112,6 +117,20 @@ class Device(ABC):
     def interrupt(self) -> None:  # noqa: B027 (most actions are over at once)
         """Make a `perform` that is under way on another thread end soon. An urgent action follows."""
 
+    def halt(self) -> None:  # noqa: B027 (most actions end by themselves)
+        """End whatever would go on until a stop, because the microphone is lost or the program is ending."""
+
+    def is_in_effect(self, frame: Frame) -> bool | None:
+        """Whether things already are as the action would make them, for a toggle. None if it cannot tell."""
+        return None
+
+    def adjusted(self, frame: Frame, up: bool) -> Frame | None:
+        """The action that gives more, or less, of what this one was about."""
+        words = {*_words(frame.name), *frame.slots.values()}
+        if words.isdisjoint(("up", "down")):
+            return None
+        return frame if ("up" in words) == up else self.opposite(frame)
+
     def opposite(self, frame: Frame) -> Frame | None:
         """The action with which someone would put this one right by hand: off for on."""
         slots = {slot: _OPPOSITES.get(value, value) for slot, value in frame.slots.items()}
@@ -144,6 +163,11 @@ class Device(ABC):
         """Tell the session, if there is one, that the view, schema or grammar is different."""
         if self.on_changed is not None:
             self.on_changed()
+
+    def failed(self, cause: object) -> None:
+        """Tell the user, if there is a session, of a failure between actions."""
+        if self.on_failed is not None:
+            self.on_failed(str(cause))
 
     def offer(self, frame: Frame, label: str | None = None) -> dict[str, Any]:
         """An action as a view lists it, for the page to show as a button."""

@@ -65,5 +65,8 @@ class Qualified(Device):
     def opposite(self, frame: Frame) -> Frame | None:
         return self.named(other) if (other := self._device.opposite(plain_frame(frame))) else None
 
+    def adjusted(self, frame: Frame, up: bool) -> Frame | None:
+        return self.named(other) if (other := self._device.adjusted(plain_frame(frame), up)) else None
+
     def grammar(self) -> Mapping[str, Any] | None:
         return with_intents_renamed(own, self._names) if (own := self._device.grammar()) else None

@@ -34,7 +34,9 @@ def start(
         turn.do(Interrupt(action.device))
     job = Job(turn.new_id(), action, source, heard, press)
     if not turn.state.satellite:
-        turn.set(jobs=(*turn.state.jobs, job))
+        turn.set(
+            jobs=(*turn.state.jobs, job), latest=turn.state.latest if action.urgent else (action, turn.now)
+        )
     await_words(turn, press)
     turn.do(Perform(job.id, action))
 

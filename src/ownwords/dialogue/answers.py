@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ownwords.devices.controls import CONTROLS, SLEEP, STOP, UNDO, WAKE
-from ownwords.dialogue import acting, guide, lessons, pairing, questions, undoing, wording
+from ownwords.devices.controls import CONTROLS, REPEATS, SLEEP, STOP, UNDO, WAKE
+from ownwords.dialogue import acting, guide, lessons, pairing, questions, repeating, undoing, wording
 from ownwords.dialogue.effects import Interrupt, Refuse, Say, Store
-from ownwords.dialogue.records import Heard
+from ownwords.dialogue.records import Heard, Source
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame
 
@@ -38,11 +38,15 @@ def in_words(turn: Turn, heard: Heard, yes: bool) -> None:
         _accept(turn, question, 0, explicit=question.kind == "risky")
 
 
-def control(turn: Turn, frame: Frame, spoken: bool = False) -> None:
+def control(turn: Turn, frame: Frame, source: Source = "hand") -> None:
+    spoken = source != "hand"
     if frame == UNDO and spoken and turn.state.question is not None:
         questions.close(turn)  # the question is the latest thing that we did
     elif frame == UNDO:
         undoing.undo(turn, spoken)
+    elif frame in REPEATS:
+        pairing.clear(turn)
+        repeating.begin(turn, frame, source)
     elif frame == SLEEP:
         guide.stop(turn)
         pairing.clear(turn)
@@ -83,7 +87,7 @@ def _accept(turn: Turn, question: Question, index: int, explicit: bool) -> None:
         lessons.store(turn, heard, action, question.how, confirmed=True, job=job, words=words)
     elif action.frame in CONTROLS:
         pairing.clear(turn)
-        control(turn, action.frame, spoken=True)
+        control(turn, action.frame, "answer")
         if heard and heard.spoken:  # it stays out of the history, or the next undo would be about it
             turn.do(Store(turn.new_id(), heard.id, action, "confirmed", confirmed=True))
     else:

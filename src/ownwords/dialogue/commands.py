@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ownwords.devices.controls import CONTROLS, NO, SLEEP, STOP, UNDO, WAKE, YES
+from ownwords.devices.controls import CONTROLS, NO, REPEATS, SLEEP, STOP, UNDO, WAKE, YES
 from ownwords.dialogue import acting, answers, guide, lessons, pairing, questions, wording
 from ownwords.dialogue.effects import Asking, Interrupt, KeepText, Say
 from ownwords.dialogue.records import Heard, Source
@@ -16,10 +16,11 @@ SPOKEN_OPTIONS = 3
 def pointless(state: DialogueState) -> frozenset[Frame]:
     """The controls that nobody would say now."""
     if state.satellite:
-        return frozenset({UNDO, SLEEP, WAKE})
+        return frozenset({UNDO, SLEEP, WAKE, *REPEATS})
     if state.asleep:
-        return frozenset({YES, NO, UNDO, SLEEP})
+        return frozenset({YES, NO, UNDO, SLEEP, *REPEATS})
     unexpected = {WAKE} if state.question else {WAKE, YES, NO}
+    unexpected |= set() if state.latest else set(REPEATS)
     return frozenset(unexpected - ({state.prompt.action.frame, NO} if state.prompt else set()))
 
 
@@ -100,7 +101,7 @@ def _obey(turn: Turn, heard: Heard) -> None:
     action = heard.options[0].action
     _show(turn, heard)
     if action.frame in CONTROLS:
-        answers.control(turn, action.frame, spoken=True)
+        answers.control(turn, action.frame, _source(heard))
     elif heard.spoken and action.frame in turn.state.done_by_hand(since=heard.start):
         if pairing.keep(turn, heard):  # someone was quicker than we were
             pairing.for_press(turn)

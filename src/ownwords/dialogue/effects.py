@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ownwords.dialogue.records import Action, How
+from ownwords.dialogue.records import Action, How, Source
 from ownwords.frames import Frame
 
 
@@ -46,6 +46,15 @@ class Interrupt:
     """Cut short what a device, or with None every device, is doing or has waiting."""
 
     device: str | None
+
+
+@dataclass(frozen=True)
+class Derive:
+    """Find what again, more or less of an action is now, and answer with `Derived`."""
+
+    control: Frame
+    action: Action
+    source: Source
 
 
 @dataclass(frozen=True)
@@ -92,4 +101,6 @@ class KeepText:
     text: str
 
 
-Effect: TypeAlias = Tell | Say | Perform | Reverse | Interrupt | Asking | Store | Forget | Refuse | KeepText
+Effect: TypeAlias = (
+    Tell | Say | Perform | Reverse | Interrupt | Derive | Asking | Store | Forget | Refuse | KeepText
+)

@@ -7,6 +7,9 @@ from ownwords.dialogue import lessons, pairing, questions, wording
 from ownwords.dialogue.records import Action, Heard, Offer, Prompt
 from ownwords.dialogue.state import Question, Turn
 
+RECOGNISED_IN_A_ROW, MOST_TAKES = 2, 10
+"""An urgent word has to work when it is needed, so it is taught until fresh takes of it are recognised."""
+
 
 def start(turn: Turn, prompts: tuple[Prompt, ...]) -> None:
     pairing.clear(turn)
@@ -36,8 +39,13 @@ def count(turn: Turn, action: Action) -> None:
         return
     if prompt.done + 1 < prompt.takes:
         _show(turn, replace(prompt, done=prompt.done + 1))
+    elif not prompt.until_recognised or prompt.recognised >= RECOGNISED_IN_A_ROW:
+        advance(turn)
+    elif prompt.takes < MOST_TAKES:
+        _show(turn, replace(prompt, done=prompt.done + 1, takes=prompt.takes + 1))
     else:
         advance(turn)
+        turn.notice(f"I still miss your word for “{action.label}”. Please teach a longer or clearer one.")
 
 
 def discount(turn: Turn, action: Action) -> None:
@@ -67,6 +75,7 @@ def take(turn: Turn, prompt: Prompt, heard: Heard) -> None:
     elif questions.may_answer(turn.state, heard) and not expected:
         turn.notice(wording.YES_OR_NO)
     elif heard.offers(action.frame) or heard.wordlike:
+        turn.set(prompt=replace(prompt, recognised=prompt.recognised + 1 if expected and heard.clear else 0))
         # The grammar finds something in many a new word, so it has to be sure.
         counts = heard.clear or heard.own_words or heard.urgent
         other = lessons.rival(heard, action) if counts and not expected else None

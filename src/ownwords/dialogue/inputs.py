@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ownwords.dialogue.records import Action, Heard, Prompt
+from ownwords.dialogue.records import Action, Heard, Prompt, Source
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,15 @@ class Requested:
     action: Action
     teach: bool = True
     stops: tuple[Action, ...] = ()
+
+
+@dataclass(frozen=True)
+class Derived:
+    """What again, more or less comes to, if anything."""
+
+    time: float
+    action: Action | None
+    source: Source
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Finished:
     reversible: bool = False
     undo_label: str | None = None
     now_risky: bool = False
+    spoken: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,6 +117,7 @@ class Tick:
 Input: TypeAlias = (
     Said
     | Requested
+    | Derived
     | Noticed
     | Answered
     | Finished

@@ -113,3 +113,6 @@ class Prompt:
     takes: int = 1
     done: int = 0
     since: float = 0.0
+    until_recognised: bool = False
+    recognised: int = 0
+    """How many of the latest takes in a row would have been acted on."""

@@ -111,6 +111,8 @@ class DialogueState:
     hand_moved: float = -float("inf")
     jobs: tuple[Job, ...] = ()
     history: tuple[Done, ...] = ()
+    latest: tuple[Action, float] | None = None
+    """What "again" is about, and when that was begun."""
     prompt: Prompt | None = None
     coming: tuple[Prompt, ...] = ()
     serial: int = 0

@@ -4,7 +4,18 @@ from dataclasses import replace
 from typing import assert_never
 
 from ownwords.devices.controls import CONTROLS, WAKE
-from ownwords.dialogue import acting, answers, commands, guide, inputs, lessons, pairing, questions, undoing
+from ownwords.dialogue import (
+    acting,
+    answers,
+    commands,
+    guide,
+    inputs,
+    lessons,
+    pairing,
+    questions,
+    repeating,
+    undoing,
+)
 from ownwords.dialogue.effects import Effect, Say
 from ownwords.dialogue.state import DialogueState, Done, Job, Turn
 
@@ -18,6 +29,8 @@ def step(state: DialogueState, event: inputs.Input) -> tuple[DialogueState, list
             commands.take(turn, event.heard)
         case inputs.Requested():
             _requested(turn, event)
+        case inputs.Derived():
+            repeating.derived(turn, event)
         case inputs.Noticed():
             _noticed(turn, event)
         case inputs.Answered():
@@ -109,7 +122,7 @@ def _finished(turn: Turn, event: inputs.Finished) -> None:
 def _succeeded(turn: Turn, job: Job, event: inputs.Finished) -> None:
     action, heard = job.action, job.heard
     turn.tell("acted", source=job.source, action=action.shown, reply=event.reply)
-    if event.speak or job.source != "hand":
+    if event.speak or not (event.spoken or job.source == "hand"):
         turn.do(Say(event.reply, always=event.speak))
     if event.changed:
         done = Done(job.id, action, turn.now, performed=True, heard=heard, obeyed=heard is not None)
@@ -127,4 +140,4 @@ def _removed(turn: Turn, device: str) -> None:
     kept = [done for done in turn.state.history if done.action.device != device]
     if kept and kept[-1] is not turn.state.history[-1]:
         kept[-1] = replace(kept[-1], buried=True)
-    turn.set(history=tuple(kept))
+    turn.set(history=tuple(kept), latest=None)

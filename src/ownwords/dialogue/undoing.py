@@ -117,7 +117,7 @@ def _finish(turn: Turn, done: Done, reply: str | None) -> None:
         history[-1] = replace(history[-1], buried=True)
     turn.set(history=tuple(history))
     disowned = tuple(unplaced for unplaced in turn.state.unplaced if done.action in unplaced.refused)
-    turn.set(unplaced=disowned, presses=())
+    turn.set(unplaced=disowned, presses=(), latest=None)
     if done.lesson is not None:
         turn.do(Forget(done.lesson))
         guide.discount(turn, done.action)

@@ -1,17 +1,20 @@
 """Carry out what the page asks for. No call waits for an action to end: its outcome comes as an event."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import cast
 
 from ownwords.assistant.live import Session
 from ownwords.devices import homeassistant
 from ownwords.devices.buttons import Buttons
+from ownwords.devices.buttons.steps import LISTS, NAME
+from ownwords.devices.buttons.store import definition_from
 from ownwords.devices.house import House
 from ownwords.devices.loading import is_name_taken
+from ownwords.frames import OwnwordsError
 from ownwords.web import messages as m
 
-BUTTONS, HOUSE = "my-buttons", "house"
+HOUSE = "house"
 
 
 def carry_out(session: Session, command: m.Order, keep_house: bool) -> None:
@@ -64,18 +67,25 @@ def carry_out(session: Session, command: m.Order, keep_house: bool) -> None:
 
 @contextmanager
 def _buttons(session: Session) -> Iterator[Buttons]:
-    with session.device(BUTTONS) as device:
+    with session.device(NAME) as device:
         yield cast(Buttons, device)
 
 
 def _save_button(session: Session, form: m.SaveButton) -> None:
     with _buttons(session) as buttons:
-        if form.id is None:
-            buttons.add(
-                form.name, form.phrase or None, form.url or None, form.method, form.ask_first, form.urgent
-            )
-        else:
-            buttons.edit(form.id, form.name, form.phrase, form.url, form.method, form.ask_first, form.urgent)
+        kept = list(buttons.button(form.id).placed_steps()) if form.id else []
+
+        def step(sent: Mapping[str, object]) -> Mapping[str, object]:
+            if "run" in sent:
+                raise OwnwordsError(
+                    "A step that runs a program can be added only with `ownwords buttons import`."
+                )
+            old = (each for key, index, each in kept if sent == {"keep": [key, index]})
+            return next((each.model_dump(exclude_defaults=True) for each in old), sent)
+
+        fields = form.model_dump(include={"name", "limit", "ask_first", "urgent"}, exclude_none=True)
+        lists = {key: [*map(step, getattr(form, key))] for key in LISTS}
+        buttons.save(definition_from(fields | lists), form.id, form.restore)
 
 
 def _connect_home(session: Session, form: m.ConnectHome) -> None:

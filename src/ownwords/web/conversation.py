@@ -9,6 +9,7 @@ from contextlib import suppress
 from fastapi import WebSocket, WebSocketDisconnect
 
 from ownwords.assistant.live import Event, Session
+from ownwords.devices.computer.desktop import DESKTOP
 from ownwords.frames import OwnwordsError
 from ownwords.web import messages as m
 from ownwords.web.guard import is_remote
@@ -101,6 +102,9 @@ class Conversation:
 
     def _take(self, message: m.Message) -> None:
         match message:
+            case _ if DESKTOP.may_have_pressed and not self._page.remote and m.is_by_hand(message):
+                self._finish(message, "That may have been a key that ownwords sent, so it was ignored.")
+                return
             case m.Capturing():
                 self._pages.set_microphone(self._page, message.rate, message.take_over)
             case m.Playing():

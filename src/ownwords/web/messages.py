@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, TypeAdapter, ValidationError
 
 from ownwords.frames import Frame, OwnwordsError
 
@@ -87,16 +87,18 @@ class Configure(_Message):
 
 
 class SaveButton(_Message):
-    """A new button, or a change to the one with `id`. A `url` of None keeps the webhook that it has."""
+    """A new button, or a change to the one with `id`. A step `{"keep": ["stop", 0]}` is one that it has."""
 
     type: Literal["save_button"]
     id: Text | None = None
     name: Text
-    phrase: Text = ""
-    url: Text | None = None
-    method: Literal["GET", "POST"] = "POST"
+    steps: list[dict[Text, JsonValue]] = []
+    alternate: list[dict[Text, JsonValue]] = []
+    stop: list[dict[Text, JsonValue]] = []
+    limit: float | None = None
     ask_first: bool = False
     urgent: bool = False
+    restore: bool = False
 
 
 class RemoveButton(_Message):
@@ -128,6 +130,11 @@ SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | Unlearn | Configure
 Message: TypeAlias = Capturing | Playing | Signal | Order
 
 _READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+
+
+def is_by_hand(message: Message) -> bool:
+    """Whether someone pressed something to send it. The page sends the others by itself."""
+    return message.type not in ("microphone", "playing", "ping", "focus")
 
 
 def read_message(text: str) -> Message:

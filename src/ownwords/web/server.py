@@ -16,6 +16,7 @@ from ownwords.frames import OwnwordsError
 from ownwords.web import keys, tablet
 from ownwords.web.app import create_app
 from ownwords.web.guard import PageKey, Pairing
+from ownwords.web.headless import own_sound
 from ownwords.web.loading import load_model
 from ownwords.web.messages import MAX_MESSAGE_BYTES
 from ownwords.web.pages import Pages
@@ -41,11 +42,14 @@ async def serving(
     *,
     keep_house: bool = False,
     keyed: bool = True,
+    listen: bool = False,
+    microphone: str | None = None,
 ) -> AsyncIterator[Addresses]:
     """Serve the page until the block ends. Port 0 takes any free one.
 
     With `keep_house`, the house stays when Home Assistant is connected in the page. Unless `keyed`, any
-    account on this computer can use the page.
+    account on this computer can use the page. To `listen` is to use the computer's own `microphone` and
+    loudspeaker too.
     """
     async with AsyncExitStack() as stack:
         local = stack.enter_context(_bind(LOOPBACK, port))
@@ -68,6 +72,8 @@ async def serving(
         pages = Pages(session)
         app = create_app(session, pages, page_key, pairing, keep_house)
         stack.callback(asyncio.create_task(load_model(session, pages.announce)).cancel)
+        if listen:
+            await stack.enter_async_context(own_sound(session, pages, microphone))
         for door, certificate in doors.items():
             await stack.enter_async_context(_running(app, door, certificate))
         yield Addresses(page, launch, pairing.link if pairing else None)

@@ -54,7 +54,7 @@ def test_a_failed_webhook_is_never_passed_off_as_sent_and_the_phrase_is_still_sp
     button = buttons.add("Help", url=f"{server.url}/503")
     with pytest.raises(OwnwordsError, match="“Help” failed: it answered with error 503"):
         buttons.perform(button.frame)
-    buttons.edit(button.id, phrase="I need help")
+    buttons.edit(button.id, steps=[{"say": "I need help"}, {"webhook": f"{server.url}/503"}])
     outcome = buttons.perform(button.frame)
     assert outcome.speak
     assert outcome.reply.startswith("I need help. The webhook for “Help” failed")
@@ -67,10 +67,10 @@ def test_a_failed_webhook_is_never_passed_off_as_sent_and_the_phrase_is_still_sp
         ({"name": "x" * 61}, "at most 60"),
         ({"name": "TEA!"}, "already a button"),
         ({"name": "Yes"}, "already a command"),
-        ({"phrase": ""}, "needs a phrase"),
-        ({"phrase": "x" * 501}, "at most 500"),
-        ({"url": "not-an-address"}, "http://"),
-        ({"method": "DELETE"}, "POST or GET"),
+        ({"steps": []}, "needs a phrase"),
+        ({"steps": [{"say": "x" * 501}]}, "at most 500"),
+        ({"steps": [{"webhook": "not-an-address"}]}, "http://"),
+        ({"steps": [{"webhook": "http://127.0.0.1/", "method": "DELETE"}]}, "POST or GET"),
     ],
 )
 def test_a_bad_change_is_explained_and_nothing_is_lost(buttons, change, message):

@@ -8,7 +8,8 @@ from ownwords.assistant import Assistant
 from ownwords.assistant.live.events import Events
 from ownwords.assistant.live.queues import DeviceQueue
 from ownwords.decision import Context
-from ownwords.devices.controls import CONTROLS, STOP, Controls
+from ownwords.devices.buttons import Buttons
+from ownwords.devices.controls import AGAIN, CONTROLS, MORE, STOP, Controls
 from ownwords.devices.device import Device
 from ownwords.dialogue import Action
 from ownwords.frames import Candidates, Frame, OwnwordsError
@@ -44,7 +45,8 @@ class Devices:
         self._events.emit("device", device=name, view=None)
 
     def close(self) -> None:
-        for queue in self.queues.values():
+        # Buttons go first, because stopping a movement of theirs may take another device.
+        for queue in sorted(self.queues.values(), key=lambda each: not isinstance(each.own, Buttons)):
             with self._events.reporting():
                 queue.close()
         self.queues = {}
@@ -89,6 +91,12 @@ class Devices:
             raise OwnwordsError("Things have changed since I asked. Please say it again.")
         return now
 
+    def derived(self, control: Frame, last: Frame) -> Action | None:
+        """Again, more or less of an action."""
+        device = self.owner(last)
+        frame = last if control == AGAIN else device.adjusted(last, control == MORE) if device else None
+        return self.action(frame) if frame else None
+
     def resolve(self, frame: Frame) -> tuple[Frame, ...]:
         return device.resolve(frame) if (device := self.owner(frame)) else ()
 
@@ -108,6 +116,7 @@ class Devices:
         stops = tuple(stop for queue in queues for stop in queue.stops())
         bare = (Frame(name) for name, device in devices.items() if not device.schema.frames[name])
         idle = tuple(frame for frame in bare if frame != STOP and devices[frame.name].is_stop(frame))
+        idle = tuple(filter(self.resolve, idle))
         stopping = stops or (() if busy and len(idle) > 1 else idle)
         return Context(
             possible | Candidates(gone),

@@ -193,6 +193,9 @@ class Loop:
                 for queue in self._devices.queues.values():
                     if effect.device in (None, queue.name):
                         queue.interrupt()
+            case effects.Derive():
+                action = self._devices.derived(effect.control, effect.action.frame)
+                self.later(partial(self._step, inputs.Derived(self._clock(), action, effect.source), at))
             case effects.Asking():
                 if device := self._devices.owner(effect.said):
                     device.asking(effect.said)
@@ -274,6 +277,7 @@ class Loop:
             outcome.reply,
             failed=outcome.failed,
             speak=outcome.speak,
+            spoken=outcome.spoken,
             changed=outcome.changed,
             reversible=outcome.undo is not None,
             undo_label=outcome.undo_label,

@@ -43,6 +43,8 @@ class DeviceQueue:
         self.interrupt()
         for pool in (self._actions, self._urgent, self._reports):
             pool.shutdown()
+        with self._events.reporting():
+            self.own.halt()
         self.own.on_say = None
         self.own.close()
 
@@ -60,6 +62,19 @@ class DeviceQueue:
         if self._running:
             with self._events.reporting():
                 self.own.interrupt()
+
+    def halt(self) -> Future[None] | None:
+        """End a lasting movement, once the action that may be starting it is over."""
+
+        def end() -> None:
+            with self._events.reporting(), self._acting:
+                self.own.halt()
+
+        if type(self.own).halt is not Device.halt and self.own.moving() != ():
+            self.interrupt()
+            with suppress(RuntimeError):  # it is being closed, which halts it
+                return self._urgent.submit(end)
+        return None
 
     @contextmanager
     def held(self) -> Iterator[Device]:

@@ -14,12 +14,15 @@ from ownwords.assistant.live.devices import Devices
 from ownwords.assistant.live.events import Events, Subscriber, explained
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.loop import Loop
-from ownwords.assistant.live.planning import TAKES_OF_A_WORD, plan
+from ownwords.assistant.live.others import SessionDevices
+from ownwords.assistant.live.planning import TAKES_OF_A_WORD, plan, prompt_for
 from ownwords.assistant.live.satellites import Satellites
 from ownwords.audio.files import check_samples
+from ownwords.devices.buttons import Buttons
 from ownwords.devices.controls import SLEEP, STOP, UNDO, WAKE, Controls
 from ownwords.devices.device import Device
-from ownwords.dialogue import Prompt, inputs
+from ownwords.dialogue import inputs
+from ownwords.dialogue.guide import MOST_TAKES
 from ownwords.frames import Frame, OwnwordsError, Samples, Seconds
 from ownwords.listening import (
     DEFAULT_PATIENCE,
@@ -37,14 +40,12 @@ from ownwords.listening import (
 
 SETTINGS_KEY = "live"
 DEFAULTS: Mapping[str, Any] = {
-    "speak_replies": False,
     "teach_by_doing": True,
     "hands_free": True,
     "only_my_voice": False,
     "pause": DEFAULT_PATIENCE,
 }
 SHORTEST_PAUSE, LONGEST_PAUSE = 1, 15
-MOST_TAKES = 10
 TICK_EVERY: Seconds = 2.0
 
 
@@ -65,7 +66,8 @@ class Session:
 
     A call that starts an action returns once a quick device has done it, or at once if told not to `wait`.
     Subscribers are called from any thread, and must not call back into the session. Whatever happens to the
-    dialogue is written to `log`, for `ownwords.dialogue.log.replay`.
+    dialogue is written to `log`, for `ownwords.dialogue.log.replay`. With no screen to read, replies are
+    spoken `aloud` unless the user has turned that off.
     """
 
     def __init__(
@@ -75,9 +77,10 @@ class Session:
         *,
         clock: Callable[[], float] = time.monotonic,
         log: TextIO | None = None,
+        aloud: bool = False,
     ) -> None:
         self.assistant, self._wall_clock, self._recorded = assistant, clock, False
-        self._events = Events()
+        self._events, self._defaults = Events(), {**DEFAULTS, "speak_replies": aloud}
         self._events.state("ready", ready=False)
         self._devices = Devices(assistant, self._events, self._clock)
         self._lessons = Lessons(assistant, self._events)
@@ -126,9 +129,9 @@ class Session:
         self._send(inputs.Tick(self._clock()), wait=False)
         self._events.state("ready", ready=True)
 
-    def settle(self) -> None:
-        """Until quick devices have finished, and lessons are stored."""
-        self._loop.settle()
+    def settle(self, patient: bool = False) -> None:
+        """Until quick devices have finished, or all if `patient`, and lessons are stored."""
+        self._loop.settle(patient)
 
     def wait(self) -> None:
         """Until the devices have finished, and everything taught has been learnt."""
@@ -144,10 +147,13 @@ class Session:
         return {name: queue.own for name, queue in queues.items() if name != Controls.schema.name}
 
     def add_device(self, device: Device) -> None:
+        if isinstance(device, Buttons):
+            device.others = SessionDevices(self.assistant, self._devices)
         queue, loop = self._devices.add(device), self._loop
         device.on_observed = lambda seen: loop.observe(queue.device.named(seen.frame), seen.certain)
         device.on_changed = lambda: loop.expect(queue.changed())
         device.on_say = partial(self._events.say, always=True)
+        device.on_failed = lambda cause: self._events.emit("error", text=cause, spoken=True)
         device.changed()  # it may have, before it could tell us
         loop.settle()
 
@@ -197,6 +203,10 @@ class Session:
         self._listeners = [*(other for other in self._listeners if not other.closed), listener]
         return listener
 
+    def report_microphone(self, fault: str | None) -> None:
+        """Say why a microphone cannot be opened or, with None, that it now can."""
+        self._trouble(0, "microphone", fault and f"I cannot hear you: {fault}.")
+
     def hear(self, samples: Samples) -> None:
         """Take a whole clip as if it had just been said."""
         self._send(inputs.Tick(now := self._clock()), wait=False)
@@ -243,9 +253,7 @@ class Session:
             raise OwnwordsError(fault)
         if not 1 <= takes <= MOST_TAKES:
             raise OwnwordsError(f"takes must be between 1 and {MOST_TAKES}, not {takes}")
-        self._send(
-            inputs.Guided(self._clock(), (Prompt(self._devices.action(action), "", takes),)), wait=False
-        )
+        self._send(inputs.Guided(self._clock(), (prompt_for(self._devices, action, takes),)), wait=False)
 
     def guide(self, device: str | None = None) -> None:
         """Ask for the most useful demonstrations: of `device`, or of the one in view and the controls."""
@@ -298,7 +306,7 @@ class Session:
         self._apply(self.assistant.profile.update(SETTINGS_KEY, changes))
 
     def _apply(self, stored: Mapping[str, Any]) -> None:
-        self._settings = settings = {**DEFAULTS, **stored}
+        self._settings = settings = {**self._defaults, **stored}
         self._events.speak_replies = settings["speak_replies"]
         self._loop.least_patience, self._loop.only_my_voice = settings["pause"], settings["only_my_voice"]
         for listener in self._listeners:
@@ -341,6 +349,7 @@ class Session:
             case State(state=None):
                 events.forget("state", str(listener))
                 self._end_troubles(listener)
+                self._halt()
             case State():
                 events.state("state", str(listener), listener=listener, state=report.state)
             case Trouble():
@@ -352,9 +361,15 @@ class Session:
         if text is not None:
             self._troubles[kind] = listener
             self._events.state("trouble", kind, kind=kind, text=text)
+            self._halt()
         elif self._troubles.pop(kind, None) is not None:
             self._events.forget("trouble", kind)
             self._events.emit("trouble", kind=kind, text=None)
+
+    def _halt(self) -> None:
+        """A stop might not be heard now."""
+        for queue in self._devices.queues.values():
+            self._loop.expect(queue.halt())
 
     def _end_troubles(self, listener: int) -> None:
         for kind in [kind for kind, whose in tuple(self._troubles.items()) if whose == listener]:

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from ownwords.devices.device import Device, Observed, Outcome
+from ownwords.devices.homeassistant import relative
 from ownwords.devices.homeassistant.actions import ACTIONS, STOP, TARGET, Call
 from ownwords.devices.homeassistant.commands import Commands, frame_of, schema_of, value_of
 from ownwords.devices.homeassistant.connection import Connection, Json, UnreachableError
@@ -129,6 +130,12 @@ class HomeAssistant(Device):
             and STOP.suits(entity.entity_id, state)
         )
         return stops or None
+
+    def is_in_effect(self, frame: Frame) -> bool | None:
+        return relative.is_in_effect(self.commands, frame)
+
+    def adjusted(self, frame: Frame, up: bool) -> Frame | None:
+        return relative.adjusted(self.commands, frame, up)
 
     def grammar(self) -> Mapping[str, Any] | None:
         return self._grammar

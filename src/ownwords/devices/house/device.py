@@ -82,6 +82,14 @@ class House(Device):
             thing.risky for meaning in meanings if meaning.verb.frame == DO for thing in meaning.things
         )
 
+    def is_in_effect(self, frame: Frame) -> bool:
+        reached = [(m.verb.word, thing) for m in self._meanings(frame).values() for thing in m.things]
+        return all(thing.after(word, self._states[thing]) == self._states[thing] for word, thing in reached)
+
+    def adjusted(self, frame: Frame, up: bool) -> Frame | None:
+        stepped = Frame(DO, {**frame.slots, "action": "brighter" if up else "dimmer"})
+        return stepped if frame.name == DO and len(self.resolve(stepped)) == 1 else None
+
     def describe(self, frame: Frame) -> str:
         meanings = list(self._meanings(frame).values())
         if len(meanings) != 1:

@@ -111,10 +111,12 @@ export function confirmFirst(title, consequence, verb, proceed) {
 }
 
 /** Carry out a device's action by hand, or teach it if the user is picking one to teach. */
-export function act({ device, frame, slots }) {
+export async function act({ device, frame, slots, label }) {
   if (state.picking) return teach({ device, frame, slots });
   closeDialog();
-  command("act", { device, frame, slots });
+  if (!(await command("act", { device, frame, slots })) || !state.recording) return;
+  state.recording.pressed({ device, frame, slots }, label ?? [frame, ...Object.values(slots)].join(" "));
+  update();
 }
 
 export function teach({ device, frame, slots }) {

@@ -51,6 +51,8 @@ export const state = {
   learning: false,
   /** The next control pressed is taught and not carried out. */
   picking: false,
+  /** {steps, pressed, stop}, while the controls pressed are becoming a button's steps. */
+  recording: null,
   /** Whether the menu is unfolded, on a screen too narrow to show it all the time. */
   menuOpen: false,
   /** {title, body}, where body() describes what the dialog holds. */

@@ -32,7 +32,13 @@ function deviceViews() {
   const otherView = (device) => {
     const title = capital(device.replace(/[-_]/g, " "));
     const draw = (view) => otherDevice(device, title, view);
-    return { id: `device-${encodeURIComponent(device)}`, title, icon: "plug", device, draw };
+    return {
+      id: `device-${encodeURIComponent(device)}`,
+      title,
+      icon: device === "computer" ? device : "plug",
+      device,
+      draw,
+    };
   };
   const [pretendHouse, game, own, realHome] = DEVICE_VIEWS;
   const replaced = realHome.device in state.devices && !(pretendHouse.device in state.devices);

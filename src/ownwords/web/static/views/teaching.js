@@ -10,6 +10,9 @@ const CONTROLS = {
   control_no: "No",
   control_undo: "Undo",
   control_stop: "Stop",
+  control_again: "Again",
+  control_more: "More",
+  control_less: "Less",
   control_sleep: "Sleep",
   control_wake: "Wake",
 };

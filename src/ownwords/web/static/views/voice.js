@@ -1,7 +1,7 @@
 // The panel beside every view: whether it is listening, what it made of the last command, and its questions.
 
 import { command } from "../connection.js";
-import { button, field, form, group } from "../controls.js";
+import { button, counted, field, form, group } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { FAULTS, offerMicrophone, startMicrophone, stopMicrophone } from "../microphone.js";
@@ -130,6 +130,16 @@ function picking() {
   );
 }
 
+function recording({ steps, stop }) {
+  return h(
+    "div.prompt",
+    { key: "recording" },
+    h("h3", {}, "Press the controls for your button, in order"),
+    h("p.quiet", { role: "status" }, `${counted(steps.length, "step")} so far.`),
+    button("Stop recording", stop, { icon: "check" }),
+  );
+}
+
 function lesson({ text, forget: { type, ...details } }) {
   const forget = async () => (await command(type, details)) && update({ lesson: null });
   return h("div.lesson", { key: "lesson" }, h("p", {}, text), button("Forget that", forget));
@@ -183,6 +193,7 @@ export function voicePanel(view) {
         h("p.message.reply", { key: "reply", class: reply.tone }, icon(TONE_ICONS[reply.tone]), reply.text),
       state.acting.map(underWay),
       state.picking && picking(),
+      state.recording && recording(state.recording),
       asking,
       state.lesson && lesson(state.lesson),
       missed && h("p.missed", { key: "missed" }, MISSED[missed]),

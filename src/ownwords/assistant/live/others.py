@@ -1,0 +1,81 @@
+"""The session's other devices, as a button's steps reach them."""
+
+from dataclasses import replace
+from functools import partial
+
+from ownwords.assistant import Assistant
+from ownwords.assistant.live.devices import Devices
+from ownwords.assistant.live.queues import DeviceQueue
+from ownwords.decision import decide
+from ownwords.devices.buttons.steps import DeviceAction
+from ownwords.devices.controls import Controls
+from ownwords.devices.device import Outcome
+from ownwords.frames import Frame, OwnwordsError
+from ownwords.frames.naming import plain
+
+
+class SessionDevices:
+    def __init__(self, assistant: Assistant, devices: Devices) -> None:
+        self._assistant, self._devices = assistant, devices
+
+    def understand(self, sentence: str) -> DeviceAction:
+        context = self._devices.context()
+        decision = decide(self._assistant.read(sentence, context), context, caution=0.5)
+        if not (decision.clear and decision.best and (device := self._devices.owner(decision.best))):
+            many = len(decision.options) > 1 and not decision.hearing.unknown_words
+            cause = "could mean several things" if many else "is no known action"
+            raise OwnwordsError(f"“{sentence}” {cause}.")
+        frame = decision.best
+        return DeviceAction(
+            device=device.schema.name, frame=plain(frame.name), slots=dict(frame.slots), written=sentence
+        )
+
+    def describe(self, target: DeviceAction) -> str:
+        device = self._queue(target).own
+        if (fault := device.schema.fault(target.action)) and (
+            device.takes_anything or len(device.resolve(target.action)) != 1
+        ):
+            raise OwnwordsError(fault)
+        return device.describe(target.action)
+
+    def is_risky(self, target: DeviceAction) -> bool:
+        return self._queue(target).own.is_risky(target.action)
+
+    def is_in_effect(self, target: DeviceAction) -> bool | None:
+        device = self._queue(target).own
+        device.refresh()
+        return device.is_in_effect(target.action)
+
+    def opposite(self, target: DeviceAction) -> DeviceAction:
+        device = self._queue(target).own
+        if (other := device.opposite(target.action)) is None:
+            raise OwnwordsError(f"“{device.describe(target.action)}” has no opposite to toggle with.")
+        return DeviceAction(device=target.device, frame=other.name, slots=dict(other.slots))
+
+    def perform(self, target: DeviceAction) -> Outcome:
+        """It takes its turn with the device's other actions, and so does its undoing."""
+        queue, frame = self._queue(target), target.action
+        named = queue.device.named(frame)
+        with queue.doing(named, urgent := queue.own.is_urgent(frame)):
+            if not urgent:
+                queue.own.refresh()
+            if not queue.own.resolve(frame):
+                raise OwnwordsError(queue.own.why_not(frame))
+            label = f"Undo “{queue.own.describe(frame)}”"
+            outcome = queue.own.perform(frame)
+        undo = partial(_undo, queue, named, outcome) if outcome.undo else None
+        return replace(outcome, undo=undo, undo_label=outcome.undo_label or label)
+
+    def _queue(self, target: DeviceAction) -> DeviceQueue:
+        queue = self._devices.named(target.device)
+        if isinstance(queue.own, Controls):
+            raise OwnwordsError("A button cannot answer a question, or use the other controls.")
+        if target.frame not in queue.own.schema.frames:
+            raise OwnwordsError(f"{target.device} has no action “{target.frame}”.")
+        return queue
+
+
+def _undo(queue: DeviceQueue, action: Frame, outcome: Outcome) -> None:
+    with queue.doing(action, urgent=False):
+        if outcome.undo:
+            outcome.undo()

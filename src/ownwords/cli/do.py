@@ -1,0 +1,62 @@
+"""`ownwords do`: one typed command, for scripts and for trying things out."""
+
+import time
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from ownwords.assistant import Assistant
+from ownwords.assistant.live import Event, Session
+from ownwords.assistant.live.outlets import PAGE_EVENTS, speaking
+from ownwords.cli.console import print_json
+from ownwords.cli.devices import GRAMMAR_DEVICE, ComputerOption, DeviceOption, HouseOption, profile_devices
+from ownwords.cli.options import GrammarOption, ProfileOption
+from ownwords.cli.signals import ending_tidily
+from ownwords.devices.buttons import Buttons
+from ownwords.devices.computer import Computer
+from ownwords.frames import Seconds
+from ownwords.profile import Profile, default_profile_path
+
+_POLL: Seconds = 0.05
+
+
+def do(
+    text: Annotated[str, typer.Argument(help="The command, as it would be typed in the page.")],
+    profile: ProfileOption = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Say yes if the action asks first.")] = False,
+    speak: Annotated[bool, typer.Option("--speak", help="Speak phrases and replies aloud.")] = False,
+    grammar: GrammarOption = None,
+    house: HouseOption = None,
+    device: DeviceOption = None,
+    computer: ComputerOption = False,
+) -> None:
+    """Carry out a typed command, and print what happens as JSON. The exit status is 0 only if it was done."""
+    events: list[Event] = []
+
+    def show(event: Event) -> None:
+        events.append(event)
+        if event["type"] not in PAGE_EVENTS | {"ready", "asleep"}:
+            print_json(event)
+
+    with ending_tidily(), ExitStack() as stack:
+        store = stack.enter_context(Profile(profile or default_profile_path(), create=profile is None))
+        assistant = stack.enter_context(Assistant(store, grammar=grammar))
+        stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
+        say = stack.enter_context(speaking(lambda _: None)) if speak else None
+        devices = profile_devices(assistant, house, device, computer)
+        session = stack.enter_context(Session(assistant, devices, aloud=speak))
+        for subscriber in filter(None, (show, say)):
+            session.subscribe(subscriber)
+        session.type(text)
+        session.settle(patient=True)
+        asked = next((event for event in events if event["type"] == "question"), None)
+        if yes and asked and asked["kind"] == "risky":  # a yes given beforehand is no answer to a guess
+            session.answer(asked["id"], 0)
+            session.settle(patient=True)
+        while any(each.moving() for each in devices if isinstance(each, Buttons | Computer)):
+            if any(event["type"] == "error" for event in events):
+                break
+            time.sleep(_POLL)
+    kinds = {event["type"] for event in events}
+    raise typer.Exit(0 if "acted" in kinds and "error" not in kinds else 1)

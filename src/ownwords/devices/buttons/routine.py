@@ -1,0 +1,141 @@
+"""Carrying out a button's steps."""
+
+import subprocess
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import Protocol
+
+from ownwords.devices import mqtt
+from ownwords.devices.buttons import webhook
+from ownwords.devices.buttons.steps import DeviceAction, Step
+from ownwords.devices.computer.desktop import DESKTOP
+from ownwords.devices.device import Outcome
+from ownwords.frames import OwnwordsError, Seconds
+
+PROGRAM_TIME_LIMIT: Seconds = 10
+_POLL: Seconds = 0.02
+
+
+class OtherDevices(Protocol):
+    """The rest of a session. Each method raises OwnwordsError if there is no such device or action."""
+
+    def understand(self, sentence: str) -> DeviceAction: ...
+    def describe(self, target: DeviceAction) -> str: ...
+    def is_risky(self, target: DeviceAction) -> bool: ...
+    def is_in_effect(self, target: DeviceAction) -> bool | None: ...
+    def opposite(self, target: DeviceAction) -> DeviceAction: ...
+    def perform(self, target: DeviceAction) -> Outcome: ...
+
+
+@dataclass
+class Routine:
+    """One press of the button `name`. A `persistent` one tries every step, whatever fails.
+
+    `act` does a step that is about a device's action, and `say` speaks at once.
+    """
+
+    name: str
+    act: Callable[[Step], Outcome]
+    say: Callable[[str], None] | None
+    interrupted: Event
+    persistent: bool = False
+    phrases: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    undoable: list[Outcome] = field(default_factory=list)
+    final: bool = False
+    """Something has been done that cannot be taken back."""
+
+    def run(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            try:
+                if self.interrupted.is_set():
+                    raise OwnwordsError(f"“{self.name}” was stopped before its end.")
+                self._take(step)
+            except OwnwordsError as error:
+                self.failures.append(str(error))
+                if not self.persistent:
+                    return
+
+    def outcome(self, reply: str) -> Outcome:
+        """`reply` is for when nothing was said and nothing failed."""
+        said, failure = " ".join(self.phrases), " ".join(self.failures)
+        if failure and not (said or self.undoable):
+            raise OwnwordsError(failure)
+        ways = "; ".join(done.undo_label or f"Undo “{done.reply}”" for done in reversed(self.undoable))
+        return Outcome(
+            f"{said.rstrip('.')}. {failure}" if said and failure else said or failure or reply,
+            self._undo if self.undoable else None,
+            speak=bool(said) and (self.say is None or bool(failure)),
+            undo_label=ways + (" (the rest cannot be taken back)" if self.final else "") if ways else None,
+            failed=bool(failure),
+            spoken=bool(said) and self.say is not None,
+        )
+
+    def _undo(self) -> None:
+        """What has been undone is dropped, so after a failure a retry goes on from there."""
+        while self.undoable:
+            if undo := self.undoable[-1].undo:
+                undo()
+            self.undoable.pop()
+
+    def _take(self, step: Step) -> None:
+        if step.say:
+            self.phrases.append(step.say)
+            if self.say:
+                self.say(step.say)  # a call for help does not wait for the network
+        elif step.wait is not None:
+            if self.interrupted.wait(step.wait):
+                raise OwnwordsError(f"“{self.name}” was stopped before its end.")
+        elif step.target:
+            done = self.act(step)
+            if done.undo:
+                self.undoable.append(done)
+            self.final |= done.changed and not done.undo
+            if done.failed:
+                raise OwnwordsError(done.reply)
+            if (done.speak or not done.changed) and self.say:
+                self.say(done.reply)
+        else:
+            self._send(step)
+            self.final = True
+
+    def _send(self, step: Step) -> None:
+        part = "webhook" if step.webhook else "broker" if step.mqtt else "program" if step.run else None
+        try:
+            if step.webhook:
+                webhook.call(step.webhook, step.method, self.name)
+            elif sent := step.mqtt:
+                mqtt.publish(sent.broker, sent.topic, sent.payload or "", sent.retain)
+            elif step.run:
+                run_program(step.run, self.interrupted)
+            elif step.keys:
+                DESKTOP.press(step.keys)
+            elif step.type:
+                DESKTOP.type(step.type)
+            elif step.click:
+                DESKTOP.click(step.click)
+        except OwnwordsError as error:
+            raise OwnwordsError(f"The {part} for “{self.name}” failed: {error}." if part else error) from None
+
+
+def run_program(
+    command: tuple[str, ...], interrupted: Event, time_limit: Seconds = PROGRAM_TIME_LIMIT
+) -> None:
+    """Its arguments and output may hold a password, so neither is repeated."""
+    name, deadline, nowhere = Path(command[0]).name, time.monotonic() + time_limit, subprocess.DEVNULL
+    try:
+        process = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+    except OSError as error:
+        raise OwnwordsError(f"{name} could not be started ({error.strerror})") from None
+    with process:
+        while (status := process.poll()) is None:
+            if (stopped := interrupted.wait(_POLL)) or time.monotonic() > deadline:
+                process.kill()
+                raise OwnwordsError(
+                    f"{name} was stopped" if stopped else f"{name} did not end within {time_limit:g} seconds"
+                )
+    if status:
+        raise OwnwordsError(f"{name} ended with status {status}")

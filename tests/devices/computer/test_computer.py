@@ -1,0 +1,121 @@
+"""A real X server, with a window that receives what is sent."""
+
+import pytest
+from support.home_assistant import eventually
+from support.speech import say
+
+from ownwords.devices.buttons import Buttons
+from ownwords.devices.buttons.store import definition_from
+from ownwords.devices.computer import Computer
+from ownwords.devices.computer.desktop import Desktop
+from ownwords.devices.computer.device import LONGEST_DRAG, SLOW, glided
+from ownwords.devices.controls import STOP
+from ownwords.devices.motion import TIME_LIMIT
+from ownwords.frames import Frame, OwnwordsError
+from ownwords.profile import Profile
+
+RIGHT, ENTER, CONTROL, PAGE_DOWN = 0xFF53, 0xFF0D, 0xFFE3, 0xFF56
+
+
+@pytest.fixture
+def desk(rooms, screen):
+    """Movements follow the room's clock."""
+    room = rooms([computer := Computer(clock=lambda: room.now)])
+    room.computer = computer
+    room.session.warm()
+    return room
+
+
+def test_a_buttons_keys_text_and_clicks_reach_the_window_and_nothing_stays_down(screen):
+    buttons = Buttons(Profile(None))
+    steps = [{"keys": "right Ctrl + S"}, {"type": "Hi; $x"}, {"click": "double"}, {"click": "right"}]
+    buttons.perform(buttons.save(definition_from({"name": "All", "steps": steps})).frame)
+    assert screen.of("key") == [RIGHT, CONTROL, *map(ord, "sHi; $x")]
+    assert sorted(screen.of("key up")) == sorted(screen.of("key"))
+    assert screen.of("button") == screen.of("button up") == [1, 1, 3]
+
+
+def test_its_sentences_work_untrained(desk, screen):
+    for text in ("press enter", "press page down", "again", "nudge left", "click", "right click"):
+        desk.session.type(text)
+    assert screen.of("key") == [ENTER, PAGE_DOWN, PAGE_DOWN]
+    assert (screen.of("button"), screen.pointer) == ([1, 3], (385, 300))
+
+
+def test_a_glide_lasts_until_stop(desk, screen):
+    desk.session.type("mouse right")
+    desk.now += 2
+    eventually(lambda: screen.pointer == (400 + 2 * SLOW, 300))
+    desk.session.type("stop")
+    desk.now += 2
+    assert desk.computer.moving() == ()
+    assert screen.pointer == (400 + 2 * SLOW, 300)
+
+
+def test_a_glide_gathers_speed_without_a_jump():
+    speeds = [round(10 * (glided((tenth + 1) / 10) - glided(tenth / 10)), 6) for tenth in range(100)]
+    assert (speeds[0], speeds[-1]) == (30, 240)
+    assert speeds == sorted(speeds)
+
+
+def test_a_scroll_ends_by_itself(desk, screen):
+    desk.session.type("scroll down")
+    desk.now += 1000
+    eventually(lambda: not desk.computer.moving())
+    assert screen.of("button") == [5] * round(1 + 2 * TIME_LIMIT)
+
+
+def test_a_drag_outlasts_a_glide(desk, screen):
+    desk.session.type("start dragging")
+    desk.session.type("mouse down")
+    desk.now += 1
+    desk.session.type("stop")
+    desk.session.type("nudge right")
+    desk.session.type("drop it")
+    assert screen.events == [("button", 1, (400, 300)), ("button up", 1, (415, 330))]
+
+
+@pytest.mark.parametrize("ending", ["time", "microphone", "exit"])
+def test_nothing_is_left_moving_or_held(desk, screen, ending):
+    desk.session.type("start dragging")
+    desk.session.type("mouse up")
+    if ending == "time":
+        desk.now += LONGEST_DRAG
+    else:
+        (desk.listener if ending == "microphone" else desk.session).close()
+    eventually(lambda: not desk.computer.moving() and screen.of("button up") == [1])
+
+
+def test_wayland_is_explained_and_not_passed_off_as_done(screen, monkeypatch):
+    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
+    with pytest.raises(OwnwordsError, match="choose an X11"):
+        Desktop().press("enter")
+    assert screen.events == []
+
+
+def test_own_words_alone_reach_a_small_target_and_click_it(desk, screen):
+    """The speech is synthetic. The user knows how the pointer glides, and that their stop takes a second."""
+    ways = {"right": "zibble wock", "left": "hola sesamo", "down": "moo fanta", "up": "pippa lunk"}
+    for direction, text in ways.items():
+        desk.knows(text, Frame(f"pointer_{direction}"))
+    desk.knows("crash ticky", Frame("left_click"))
+    desk.knows("yabba dee", STOP)
+    target = (640, 230)
+    for axis, (back, on) in enumerate([("left", "right"), ("up", "down")]):
+        for _ in range(5):
+            if abs(distance := target[axis] - screen.pointer[axis]) < 20:
+                break
+            desk.say(say(ways[on if distance > 0 else back], speed=155), then=0)
+            silent = desk.now
+            while not desk.computer.moving():
+                assert desk.now - silent < 5
+                desk.wait(0.05)
+            began = desk.now
+            while glided(desk.now - began + 1) < abs(distance):
+                desk.wait(0.05)
+            desk.play(say("yabba dee", speed=165))
+            desk.wait(2)
+    desk.say(say("crash ticky", speed=155), then=2)
+    [(_, button, clicked), _] = screen.events
+    assert button == 1
+    assert clicked == pytest.approx(target, abs=20)
