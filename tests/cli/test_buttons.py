@@ -72,3 +72,11 @@ def test_a_fault_is_refused_by_name_and_line_and_changes_nothing(cli, profile, t
     assert ran.code == 1
     assert "line 5: button “Bad”" in ran.err and cause in ran.err
     assert cli("buttons", "export", profile).out == before
+
+
+def test_a_phrase_that_cannot_be_spoken_is_a_failure(cli, tmp_path, monkeypatch):
+    (tmp_path / "b.yaml").write_text("buttons: [{name: Tea, steps: [{say: Tea please}]}]")
+    assert cli("buttons", "import", tmp_path / "p", tmp_path / "b.yaml").code == 0
+    monkeypatch.setenv("PATH", str(tmp_path))
+    ran = cli("do", "tea", "--profile", tmp_path / "p", "--speak")
+    assert ran.code == 1 and "Speaking needs" in ran.out

@@ -11,6 +11,7 @@ import pytest
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from ownwords.devices.computer.desktop import DESKTOP
 from support.home_assistant import eventually
 
 
@@ -75,7 +76,10 @@ def x_screen():
     with running("Xvfb", *arguments, stdout=subprocess.PIPE) as server, pytest.MonkeyPatch.context() as patch:
         patch.setenv("DISPLAY", name := f":{int(server.stdout.readline())}")
         patch.setenv("XDG_SESSION_TYPE", "x11")
-        yield Screen(name)
+        try:
+            yield Screen(name)
+        finally:
+            DESKTOP.disconnect()
 
 
 class Broker:

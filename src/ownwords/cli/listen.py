@@ -91,9 +91,11 @@ def listen(
         stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
         journal, ears = stack.enter_context(open_log(log)), _Ears()
         outlets = [stack.enter_context(publishing(publish))] if publish else []
-        outlets += [stack.enter_context(speaking(ears.playing))] if aloud else []
+        if aloud:  # it outlasts the session, which may have something to say as it closes
+            voice = speaking(ears.playing, lambda fault: session.report_loudspeaker(fault))
+            outlets.append(stack.enter_context(voice))
         devices = profile_devices(assistant, house, device, computer)
-        session = stack.enter_context(Session(assistant, devices, log=journal, aloud=aloud))
+        session: Session = stack.enter_context(Session(assistant, devices, log=journal, aloud=aloud))
         if caution is not None:
             session.configure(caution=caution)
         session.warm()

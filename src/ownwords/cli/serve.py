@@ -127,8 +127,8 @@ async def _run(
 
 
 def _show_trouble(event: Event) -> None:
-    if event["type"] == "trouble" and event["kind"] == "microphone":
-        err.print(event["text"] or "The microphone is back.", soft_wrap=True)
+    if event["type"] == "trouble" and event["kind"] in ("microphone", "loudspeaker"):
+        err.print(event["text"] or f"The {event['kind']} is back.", soft_wrap=True)
 
 
 def _show_pairing(link: str) -> None:

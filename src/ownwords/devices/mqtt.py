@@ -3,7 +3,9 @@
 import math
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
+from threading import Thread
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, unquote, urlsplit
 
@@ -52,8 +54,10 @@ def connect(client: "Client") -> None:
     client.on_connect = lambda _c, _u, _f, reason, _p: refusals.extend([str(reason)] * reason.is_failure)
     deadline = time.monotonic() + client.connect_timeout
     try:
-        client.reconnect()
+        _open(client)
         _run_until(client.is_connected, client, deadline)
+    except TimeoutError:
+        raise _late(client) from None
     except OSError:
         raise OwnwordsError("it could not be reached") from None
     except OwnwordsError as error:
@@ -75,10 +79,28 @@ def publish(broker: str, topic: str, payload: str, retain: bool, time_limit: Sec
         client.disconnect()
 
 
+def _open(client: "Client") -> None:
+    """A socket's timeout does not cover looking up the broker's name."""
+    opened: Future[object] = Future()
+
+    def attempt() -> None:
+        try:
+            opened.set_result(client.reconnect())
+        except OSError as error:
+            opened.set_exception(error)
+
+    Thread(target=attempt, name="broker", daemon=True).start()
+    opened.result(client.connect_timeout)
+
+
+def _late(client: "Client") -> OwnwordsError:
+    return OwnwordsError(f"it did not answer within {client.connect_timeout:g} seconds")
+
+
 def _run_until(done: Callable[[], bool], client: "Client", deadline: float) -> None:
     while not done():
         failed = client.loop(_POLL)
         if time.monotonic() >= deadline:
-            raise OwnwordsError(f"it did not answer within {client.connect_timeout:g} seconds")
+            raise _late(client)
         if failed:
             raise OwnwordsError("it hung up")

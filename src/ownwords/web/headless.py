@@ -39,7 +39,7 @@ async def own_sound(session: Session, pages: Pages, microphone: str | None) -> A
             say(await page.outbox.get())
 
     pages.join(page)
-    with speaking(partial(soon, pages.set_playing, page)) as say:
+    with speaking(partial(soon, pages.set_playing, page), session.report_loudspeaker) as say:
         unsubscribe = session.subscribe(partial(soon, pages.relay, page))
         talking = asyncio.create_task(voice(say))
         arguments = (microphone, use, session.report_microphone, closing)

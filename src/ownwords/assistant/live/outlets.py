@@ -17,8 +17,11 @@ DEFAULT_TOPIC = "ownwords"
 
 
 @contextmanager
-def speaking(playing: Callable[[bool], None]) -> Iterator[Subscriber]:
-    """Speaks each `say` event in turn. `playing` is told while it does, so that we do not hear ourselves."""
+def speaking(playing: Callable[[bool], None], report: Callable[[str | None], None]) -> Iterator[Subscriber]:
+    """Speaks each `say` event in turn. `playing` is told while it does, so that we do not hear ourselves.
+
+    `report` is told why something could not be said, or None once it has been.
+    """
     voice = ThreadPoolExecutor(1, "ownwords voice")
 
     def say(text: str) -> None:
@@ -26,7 +29,9 @@ def speaking(playing: Callable[[bool], None]) -> Iterator[Subscriber]:
         try:
             speak(text)
         except OwnwordsError as error:
-            log.error("%s", error)
+            report(str(error))
+        else:
+            report(None)
         finally:
             playing(False)
 

@@ -207,6 +207,10 @@ class Session:
         """Say why a microphone cannot be opened or, with None, that it now can."""
         self._trouble(0, "microphone", fault and f"I cannot hear you: {fault}.")
 
+    def report_loudspeaker(self, fault: str | None) -> None:
+        """Say why something could not be spoken or, with None, that it could."""
+        self._trouble(0, "loudspeaker", fault)
+
     def hear(self, samples: Samples) -> None:
         """Take a whole clip as if it had just been said."""
         self._send(inputs.Tick(now := self._clock()), wait=False)

@@ -47,6 +47,10 @@ class Desktop:
         with self._connected():
             pass
 
+    def disconnect(self) -> None:
+        with self._lock:
+            self._controllers = None
+
     def press(self, keys: str) -> None:
         chords = parse_chords(keys)
         with self._keyboard() as keyboard:
