@@ -1,7 +1,9 @@
 import json
+import sys
 
 import pytest
 from support.home_assistant import eventually
+from support.programs import running
 
 FILE = """\
 buttons:
@@ -80,3 +82,13 @@ def test_a_phrase_that_cannot_be_spoken_is_a_failure(cli, tmp_path, monkeypatch)
     monkeypatch.setenv("PATH", str(tmp_path))
     ran = cli("do", "tea", "--profile", tmp_path / "p", "--speak")
     assert ran.code == 1 and "Speaking needs" in ran.out
+
+
+def test_being_told_to_end_stops_a_movement(cli, tmp_path, broker):
+    up, stop = ([{"mqtt": {"broker": broker.url, "topic": "bed", "payload": way}}] for way in ("UP", "STOP"))
+    bed = {"name": "Bed up", "steps": up, "stop": stop, "limit": 600}
+    (tmp_path / "b.yaml").write_text(json.dumps({"buttons": [bed]}))
+    assert cli("buttons", "import", tmp_path / "p", tmp_path / "b.yaml").code == 0
+    with running(sys.executable, "-m", "ownwords", "do", "bed up", "--profile", tmp_path / "p"):
+        assert broker.payloads(1) == ["UP"]
+    assert broker.payloads(2) == ["UP", "STOP"]

@@ -166,10 +166,12 @@ class Computer(Device):
                 self.failed(error)
 
     def _rest(self) -> None:
-        travel, self._travel = self._travel, None
-        if travel:
+        if travel := self._travel:
             travel.motion.cancel()
-            travel.catch_up()
+            try:
+                travel.catch_up()
+            finally:
+                self._travel = None
 
     def _drop(self) -> None:
         drag, self._drag = self._drag, None
