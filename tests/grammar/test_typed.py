@@ -192,3 +192,11 @@ def test_the_automaton_forgets_rather_than_grows(monkeypatch):
 def test_overlong_text_is_refused():
     with pytest.raises(OwnwordsError, match="at most 2,000 characters"):
         HOME.read("on " * 1000)
+
+
+def test_words_point_to_the_frame_whose_sentences_have_most_of_them():
+    said = {"order": ["a large coffee please"], "light": ["turn on the light please", "a light"]}
+    intents = {name: {"data": [{"sentences": sentences}]} for name, sentences in said.items()}
+    grammar = Grammar({"both": {"language": "en", "intents": intents}})
+    assert [grammar.frame_for(words.split()) for words in ("a large toffee", "on the night")] == list(said)
+    assert set(grammar.sentences(5, frame="order")) == {"a large coffee please"}

@@ -4,6 +4,7 @@ import numpy as np
 
 from ownwords.frames import Frame
 from ownwords.personal.interface import Example, Features
+from ownwords.whisper.adapter import USUAL_CLARITY
 
 WIDTH = 96
 
@@ -25,7 +26,9 @@ class Voice:
         parts = [w[: len(w) // 2] if n.endswith("-") else w for n, w in zip(text.split(), words, strict=True)]
         steps = np.concatenate(parts)
         steps += self.noise * self.random.standard_normal(steps.shape)
-        values = np.column_stack([steps, np.zeros(len(steps))]).astype(np.float16)
+        values = np.column_stack([steps * (USUAL_CLARITY / steps.std()), np.zeros(len(steps))]).astype(
+            np.float16
+        )
         return Features(values, np.arange(len(steps), dtype=np.float32) * 0.04)
 
     def demonstrations(self, commands, first=0):

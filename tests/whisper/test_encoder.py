@@ -11,8 +11,8 @@ from ownwords.whisper import Whisper, store, window
 def test_the_short_window_gives_nearly_the_features_of_the_whole_one(whisper):
     speech = whisper.hear(say("please open the window"))
     everywhere = np.arange(window.POSITIONS)
-    whole = window._run(
-        whisper.lower, speech.trimmed.samples, everywhere, np.zeros(len(everywhere), np.float32)
+    whole = window.run_lower(
+        whisper.lower, speech.trimmed.samples, everywhere, everywhere, np.zeros(len(everywhere), np.float32)
     )
     short, whole = (
         x - whole[: len(speech.middle)].mean(axis=0) for x in (speech.middle, whole[: len(speech.middle)])

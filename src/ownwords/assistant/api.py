@@ -21,7 +21,7 @@ from ownwords.assistant.trainer import Trainer
 from ownwords.assistant.written import Written
 from ownwords.audio.files import MAX_AUDIO_BYTES, check_samples, decode_audio, encode_audio, read_audio
 from ownwords.decision import Context, Hypotheses, Unconfirmed, decide
-from ownwords.decision.confidence import Resolve
+from ownwords.decision.confidence import Resolve, alone
 from ownwords.frames import DEFAULT_CAUTION, Candidates, Frame, Hearing, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_from_data, frame_to_data, read_schema
 from ownwords.frames.hearing import needed_to_act
@@ -210,9 +210,11 @@ class Assistant:
         decision = decide(found, context, self._caution if caution is None else caution)
         hearing = decision.hearing
         device = self.profile.device_of(hearing.readings[0].frame) if hearing.readings else None
-        return Result(
-            hearing, decision.status, decision.source, found.personal, found.grammar, found.speech, device
+        personal, written = (
+            found.personal and alone(found, "personal"),
+            found.grammar and alone(found, "grammar"),
         )
+        return Result(hearing, decision.status, decision.source, personal, written, found.speech, device)
 
     @property
     def unconfirmed(self) -> Unconfirmed:
@@ -314,8 +316,7 @@ class Assistant:
     def lexicon(self) -> Lexicon:
         """The user's words and phrasings. Its keys are the ids of demonstrations."""
         self._trainer.catch_up()
-        model = self._learning.learnt.model
-        return model.lexicon() if model else Lexicon()
+        return self._learning.learnt.lexicon()
 
     def review(self, candidates: Possible = None, resolve: Resolve | None = None) -> Review:
         """How reliable each command is, and which of the `candidates` to demonstrate next."""

@@ -3,13 +3,15 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ownwords.assistant.progress import Progress
 from ownwords.audio import read_audio
+from ownwords.decision.model import fitted, probability
 from ownwords.frames import SAMPLE_RATE, Frame, OwnwordsError, Schema
-from ownwords.personal.interface import Example, Features, Learner, Model
+from ownwords.personal.interface import Example, Features, Learner, Lexicon, Model, Trial
 from ownwords.profile import Demonstration, NoSuchDemonstration, Profile
 from ownwords.profile.cache import CachedModel
 from ownwords.whisper import Speech, Whisper
@@ -40,6 +42,11 @@ class Learnt:
     def unsettled(self) -> bool:
         return len(self.members) > self.settled * (1 + UNSETTLED_SHARE)
 
+    def lexicon(self) -> Lexicon:
+        """With a probability for each trial's confidence."""
+        lexicon = self.model.lexicon() if self.model else Lexicon()
+        return replace(lexicon, trials=tuple(map(_calibrated, lexicon.trials)))
+
     def leads_to(self, goal: "Learnt") -> bool:
         """Whether `goal` is this with, if anything, more demonstrations and more to control."""
         return (
@@ -58,12 +65,15 @@ class Learning:
         self.revision = -1
         self.abandoned = False
         self._profile, self._whisper, self._progress = profile, whisper, progress
-        self._key = f"{learner.cache_key}/{whisper.key}"
         self._examples: dict[int, Example] = {}
         self._offered: dict[int, Speech] = {}
         self._recent: list[Learnt] = []
         self._cached: Model | None = None
         self._updating = threading.RLock()
+
+    @cached_property
+    def _key(self) -> str:
+        return f"{self.learner.cache_key}/{self._whisper.key}/{self._whisper.adapter_key}"
 
     @property
     def behind(self) -> bool:
@@ -110,7 +120,9 @@ class Learning:
         examples = []
         for key, (way, sound) in enumerate(2 * list(sounds.items())):
             speech = self._whisper.hear(np.pad(sound, 4000 + 100 * key).astype(np.float32))
-            examples.append(Example(key, self.learner.features(speech), Frame("go", {"way": way})))
+            examples.append(
+                Example(key, self.learner.features(speech, taught=True), Frame("go", {"way": way}))
+            )
         self.learner.fit(schema, examples).recognize(examples[0].features)
         self._gather(self.learnt.members)
 
@@ -136,7 +148,7 @@ class Learning:
         return self._extend(base, goal) if worth_hurrying or not due else self._fit(goal, None)
 
     def _restore(self, goal: Learnt, beyond: int) -> Learnt | None:
-        cached = self._profile.cache.model(self._key)
+        cached = self._profile.cache.model(self._key) if goal.members else None
         if cached is None or not _grows_into(cached.schema, goal.schema):
             return None
         ids = set(cached.members)
@@ -179,16 +191,15 @@ class Learning:
             if arrays is None:
                 missing.append(member)
             else:
-                features = Features(arrays["values"], arrays["times"])
-                known[member.id] = Example(member.id, features, member.frame, member.candidates)
+                known[member.id] = Example(member.id, Features(**arrays), member.frame, member.candidates)
         fresh = {}
         for member in self._progress(missing, "Listening to demonstrations"):
             if self.abandoned:
                 raise OwnwordsError("learning was stopped")
             if (speech := self._speech(member.id)) is not None:
-                features = self.learner.features(speech)
+                features = self.learner.features(speech, taught=True)
                 known[member.id] = Example(member.id, features, member.frame, member.candidates)
-                fresh[member.id] = {"values": features.values, "times": features.times}
+                fresh[member.id] = vars(features)
             if fresh and (len(fresh) == FEATURES_PER_WRITE or member is missing[-1]):
                 self._profile.cache.keep_features(self._key, fresh)
                 fresh = {}
@@ -207,6 +218,11 @@ class Learning:
             return self._whisper.hear(read_audio(recording))
         except OwnwordsError:
             return None
+
+
+def _calibrated(trial: Trial) -> Trial:
+    belief = probability(fitted("personal").log_odds(trial.evidence)) if trial.evidence else 1
+    return replace(trial, confidence=trial.confidence * belief, evidence={})
 
 
 def _grows_into(old: Schema, new: Schema) -> bool:

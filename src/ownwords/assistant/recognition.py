@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from ownwords.assistant import refusals
 from ownwords.assistant.learning import Learnt
 from ownwords.audio import read_audio
 from ownwords.decision import Context, Hypotheses
-from ownwords.decision.confidence import Resolve, agree, is_sure
+from ownwords.decision.confidence import SURE, Resolve, agree
+from ownwords.decision.hypotheses import Recognizer
+from ownwords.decision.model import calibrated, whose_voice
 from ownwords.frames import Frame, Hearing, OwnwordsError, Status
 from ownwords.personal.interface import Learner
 from ownwords.profile import Demonstration, Profile
@@ -27,7 +30,9 @@ ANSWERS = ("confirmed", "corrected")
 LOOK_AHEAD = 40
 """For how many of the latest actions that is done in spare time. For others, it is when first needed."""
 NEGLIGIBLE = 0.05
-"""A personal reading below this confidence hardly moves the grammar's, so it is not looked into."""
+"""A reading below this confidence hardly moves the other recogniser's, so it is not looked into."""
+KNOWN = 0.15
+"""From this probability, the words are taken to be taught ones when the voice is judged."""
 CHANCE_WORDS = 2
 """The grammar finds this many of its words in any sound. More may be a sentence that resembles a command."""
 
@@ -56,22 +61,51 @@ class Recognition:
     def run(
         self, speech: Speech, learnt: Learnt, grammar: GrammarRecognizer | None, context: Context
     ) -> Hypotheses:
-        personal = written = None
-        if not speech.silent:
-            if learnt.model is not None:
-                personal = learnt.model.recognize(self._learner.features(speech), context.candidates)
-            if grammar is not None and not (personal and self._is_beyond(personal, learnt, grammar.grammar)):
-                written = grammar.hear(speech, context.grammar_candidates)
-        found = Hypotheses(personal, written, speech)
-        if personal is None or written is None or grammar is None:
-            return found
-        if self._was_answered(personal, written, learnt, grammar, context):
-            return replace(found, overruled=True)
-        out_of_its_depth = self._is_out_of_its_depth(personal, written, learnt, grammar, context.resolve)
-        return replace(found, out_of_its_depth=out_of_its_depth)
+        if speech.silent:
+            return Hypotheses(speech=speech)
+        personal = written = trusted = None
+        if learnt.model is not None:
+            personal = self._learner.recognize(
+                learnt.model, speech, self._learner.features(speech), context.candidates
+            )
+        own = calibrated(personal or Hearing(), "personal")
+        if grammar is not None and not self._is_beyond(own, learnt, grammar.grammar):
+            written = grammar.hear(speech, context.grammar_candidates)
+            trusted = self._trusted(own, calibrated(written, "grammar"), learnt, grammar, context)
+        voice = whose_voice(personal, known_words=sum(reading.confidence for reading in own.readings) > KNOWN)
+        refused = refusals.standing(self._profile, learnt.members)
+        return Hypotheses(personal, written, speech, voice, trusted=trusted, refusals=refused)
 
     def refuse(self, hypotheses: Hypotheses, frames: Sequence[Frame]) -> None:
         """The user says that this speech meant none of `frames`."""
+        refusals.note(self._profile, hypotheses, frames, self._profile.demonstrations())
+
+    def _trusted(
+        self,
+        personal: Hearing,
+        written: Hearing,
+        learnt: Learnt,
+        grammar: GrammarRecognizer,
+        context: Context,
+    ) -> Recognizer | None:
+        """Which is right, judging by what the grammar makes of the demonstrations of the personal reading."""
+        differs = (
+            written.readings
+            and written.readings[0].confidence > NEGLIGIBLE
+            and not agree(personal, written, context.resolve)
+        )
+        if differs and _is_sure(personal):
+            # These would be read in spare time. The outcome must not depend on whether there has been any.
+            for member in _takes(personal.readings[0].frame, learnt):
+                self._reading_of(member, grammar)
+            if self._is_beyond(personal, learnt, grammar.grammar) or self._was_answered(
+                personal, written, learnt, grammar
+            ):
+                return "personal"
+        if self._is_out_of_its_depth(personal, written, learnt, grammar, context.resolve):
+            return "grammar"
+        # A word that the user has taught is not unknown, and the grammar has read only part of the clip.
+        return "personal" if written.unknown_words and _is_sure(personal) else None
 
     def _was_answered(
         self,
@@ -79,11 +113,8 @@ class Recognition:
         written: Hearing,
         learnt: Learnt,
         grammar: GrammarRecognizer,
-        context: Context,
     ) -> bool:
         """Whether the grammar has taken these words for the same thing before, and been overruled."""
-        if not is_sure(personal) or not _leans(written) or agree(personal, written, context.resolve):
-            return False
         said, rival = written.readings[0].frame, personal.readings[0].frame
         answers = [
             member for member in learnt.members if member.source in ANSWERS and rival.fits(member.frame)
@@ -124,11 +155,10 @@ class Recognition:
         They must be a command that was demonstrated, and that no sentences which the grammar understands
         could have been put together to give.
         """
-        if not is_sure(personal):
+        if not _is_sure(personal):
             return False
         rival, read = personal.readings[0].frame, self._read.get(grammar, {})
-        own = [member.id for member in learnt.members if rival.fits(member.frame)]
-        if not own or any(id not in read for id in own[-WITNESSES:]):
+        if not (own := _takes(rival, learnt)) or any(member.id not in read for member in own):
             return False
         familiar = [
             m.frame
@@ -158,7 +188,9 @@ class Recognition:
                 )
             except OwnwordsError:  # deleted a moment ago
                 return None
-            read[demonstration.id] = _Opinion.of(heard, demonstration.frame, grammar.grammar)
+            read[demonstration.id] = _Opinion.of(
+                calibrated(heard, "grammar"), demonstration.frame, grammar.grammar
+            )
         return read[demonstration.id].frame
 
 
@@ -168,6 +200,14 @@ def _likely_witnesses(members: Sequence[Demonstration]) -> list[Demonstration]:
     for member in reversed(members):
         by_action.setdefault(member.frame, []).append(member)
     return [member for shown in islice(by_action.values(), LOOK_AHEAD) for member in shown[:WITNESSES]]
+
+
+def _takes(said: Frame, learnt: Learnt) -> list[Demonstration]:
+    return [member for member in learnt.members if said.fits(member.frame)][-WITNESSES:]
+
+
+def _is_sure(hearing: Hearing) -> bool:
+    return bool(hearing.readings) and hearing.readings[0].confidence > SURE
 
 
 def _overlaps(said: Frame, action: Frame) -> bool:

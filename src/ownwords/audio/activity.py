@@ -42,6 +42,7 @@ VOICE_ON, VOICE_OFF = 0.5, 0.35
 """Silero's own recommended thresholds."""
 
 _WINDOW = np.hanning(TICK).astype(np.float32)
+_FULL_SCALE_DB = 10 * np.log10(TICK / 2 * (_WINDOW**2).sum())
 _QUIETEST = np.diff(BAND_EDGES) * (_WINDOW**2).sum() * QUANTUM**2 / 12
 
 
@@ -51,11 +52,15 @@ def ticks(seconds: Seconds) -> int:
 
 @dataclass(frozen=True)
 class Activity:
-    """One tick. `level` runs from 0, at the room's floor, to 1. Voice is always sound too."""
+    """One tick. `level` runs from 0, at the room's floor, to 1. Voice is always sound too.
+
+    `decibels` is its power in the speech band, below full scale.
+    """
 
     sound: bool = False
     voice: bool = False
     level: float = 0.0
+    decibels: float = -120.0
 
 
 class ActivityDetector:
@@ -80,7 +85,7 @@ class ActivityDetector:
         level = float(np.clip((above.max() - ABOVE_IN_ALL_DB) / DEEPEST_DB, 0, 1))
         heeded = sound or self._count <= SETTLING_TICKS
         voice = self._voice.judge(tick, heeded) and heeded
-        return Activity(sound or voice, voice, level)
+        return Activity(sound or voice, voice, level, float(total_db - _FULL_SCALE_DB))
 
     def _floor(self, tick: Samples, power: NDArray[np.float64]) -> NDArray[np.float64]:
         """Each band's level in the room: infinite until it is known."""

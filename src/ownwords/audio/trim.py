@@ -49,6 +49,12 @@ def widen(marked: NDArray[np.bool_], steps: int) -> NDArray[np.bool_]:
     return np.convolve(marked, np.ones(2 * steps + 1))[steps:-steps] > 0
 
 
+def levelled(samples: Samples) -> Samples:
+    """With its loudest whole step at LEVEL."""
+    loudest = samples[: len(samples) // STEP * STEP].reshape(-1, STEP).std(axis=1).max()
+    return (samples * (LEVEL / max(loudest, 1e-7))).astype(np.float32)
+
+
 def trim(samples: Samples) -> Trimmed:
     """Keep every sound with a margin. Only levels relative to the clip's own matter."""
     padded = np.pad(samples, (0, -len(samples) % STEP if len(samples) else STEP), "constant")
@@ -62,9 +68,8 @@ def trim(samples: Samples) -> Trimmed:
     sounding = decibels > max(floor + ABOVE_FLOOR_DB, peak - DEEPEST_DB)
     near = widen(sounding, NOISY_MARGIN_STEPS if peak - floor < NOISY_DB else MARGIN_STEPS)
     kept = np.flatnonzero(near) if near.any() else np.arange(min(len(steps), MARGIN_STEPS))
-    loudest = steps[kept].std(axis=1).max()
     return Trimmed(
-        (steps[kept].ravel() * (LEVEL / max(loudest, 1e-7))).astype(np.float32),
+        levelled(steps[kept].ravel()),
         (kept * STEP / SAMPLE_RATE).astype(np.float32),
         sounding[kept],
     )

@@ -1,66 +1,67 @@
-"""Joining what the personal recogniser and the grammar heard in the same clip.
-
-Each recogniser gives some probability to its readings, and keeps the rest for "nothing that I know", which is
-no evidence against the other. That is the setting of Dempster's rule of combination.
-"""
+"""One probability for each reading, from both recognisers' lists and from what the user has refused."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
+from math import exp
+from operator import attrgetter
 from typing import Literal, TypeAlias
 
-from ownwords.decision.hypotheses import Hypotheses
-from ownwords.frames import Frame, Hearing, Reading, Status
+from ownwords.decision.hypotheses import Hypotheses, Recognizer
+from ownwords.decision.model import calibrated, log_odds_of, probability
+from ownwords.frames import Frame, Hearing, Reading
 
 Resolve: TypeAlias = Callable[[Frame], Sequence[Frame]]
 """The whole actions that a command may mean now."""
 Source: TypeAlias = Literal["personal", "grammar", "both"]
 
-DOUBT = 1e-4
-"""No recogniser is surer than this allows, so that two certainties can still be weighed."""
+SURE = 0.9
+"""Each recogniser is calibrated on clips that the other has no claim to. Once both are this sure of different
+things, their figures do not show which is right."""
+FAINT = 0.15
+REFUSAL, REFUSAL_REACH = 1.6, 1.5
+"""Each refusal divides a frame's odds by five. It says little about clips that fit better than the refused
+one did, so it fades over this distance in log odds."""
+
+_confidence = attrgetter("confidence")
 
 
 def weigh(
     hypotheses: Hypotheses, resolve: Resolve | None, pointless: Collection[Frame] = ()
 ) -> tuple[Hearing, Source | None]:
     """The probability of each reading, and whose best reading it is. `pointless` frames are not expected."""
-    hearing, source = _joint(hypotheses, resolve, pointless)
-    best = max((reading.confidence for reading in _by_meaning(hearing, resolve).values()), default=0.0)
-    if hypotheses.amid_talk and not is_sure(replace(hearing, readings=(Reading(Frame(""), best),))):
-        # Only what would have been carried out in a quiet room is worth a question here.
-        return replace(hearing, readings=()), None
-    if hypotheses.doubt != 1:
-        hearing = _scaled(hearing, 1 / (best + hypotheses.doubt * (1 - min(best, 1))))
-    if hypotheses.replays:
-        hearing = _scaled(hearing, sum(hypotheses.replays) / len(hypotheses.replays))
-    if hypotheses.ending:
-        readings = (*hearing.readings[:1], *weigh(hypotheses.ending, resolve, pointless)[0].readings)
-        ranked = tuple(sorted(readings, key=lambda reading: -reading.confidence))
-        hearing = _scaled(replace(hearing, readings=ranked), 1 / 2)
-    return hearing, source if hearing.readings else None
+    personal = _less_refusals(alone(hypotheses, "personal"), hypotheses)
+    written = _less_refusals(alone(hypotheses, "grammar"), hypotheses)
+    if hypotheses.speech and written.readings and written.readings[0].frame in pointless:
+        written = Hearing()  # short English words are what the grammar makes of many a user's own
+    own, theirs = _by_meaning(personal, resolve), _by_meaning(written, resolve)
+    if not own:
+        return written, "grammar" if written.readings else None
+    if not (theirs or written.unknown_words):
+        return personal, "personal"
+    trust = _trust(hypotheses.trusted, personal, written)
+    beliefs = _beside(own, theirs, 1 - trust), _beside(theirs, own, trust)
+    best = {key: max((side[key] for side in beliefs if key in side), key=_confidence) for key in own | theirs}
+    ranked = sorted(best, key=lambda key: best[key].confidence, reverse=True)
+    leader = personal if beliefs[0].get(ranked[0]) is best[ranked[0]] else written
+    both = agree(personal, written, resolve)
+    source: Source = "both" if both else "personal" if leader is personal else "grammar"
+    # A word that the user has taught is not unknown, and the grammar's text for it is noise.
+    noise = sum(map(_confidence, written.readings)) < FAINT <= personal.readings[0].confidence
+    unknown = () if noise or hypotheses.trusted == "personal" else written.unknown_words
+    hearing = replace(
+        leader,
+        readings=tuple(best[key] for key in ranked),
+        text=written.text if source != "personal" or unknown else None,
+        unknown_words=unknown,
+        finished=(personal.finished and written.finished) if both else leader.finished,
+    )
+    return hearing, source
 
 
-def _joint(
-    hypotheses: Hypotheses, resolve: Resolve | None, pointless: Collection[Frame]
-) -> tuple[Hearing, Source]:
-    personal, written = hypotheses.personal, hypotheses.grammar
-    if hypotheses.speech and written and written.readings and written.readings[0].frame in pointless:
-        written = None  # short English words are what the grammar makes of many a user's own
-    if written is None or hypotheses.overruled:
-        return personal or Hearing(), "personal"
-    if personal is None:
-        return written, "grammar"
-    if hypotheses.out_of_its_depth:
-        personal = _scaled(personal, 1 - written.readings[0].confidence)
-    return combine(personal, written, resolve)
-
-
-def _scaled(hearing: Hearing, factor: float) -> Hearing:
-    readings = (replace(reading, confidence=reading.confidence * factor) for reading in hearing.readings)
-    return replace(hearing, readings=tuple(reading for reading in readings if reading.confidence))
-
-
-def is_sure(hearing: Hearing) -> bool:
-    return hearing.status() is Status.ACCEPTED
+def alone(hypotheses: Hypotheses, recognizer: Recognizer) -> Hearing:
+    """What one recogniser heard, as if the other had not run and nothing had ever been refused."""
+    hearing = hypotheses.personal if recognizer == "personal" else hypotheses.grammar
+    return calibrated(hearing or Hearing(), recognizer, hypotheses.surroundings)
 
 
 def meaning(frame: Frame, resolve: Resolve | None) -> Hashable:
@@ -74,45 +75,39 @@ def agree(first: Hearing, second: Hearing, resolve: Resolve | None) -> bool:
     )
 
 
-def combine(personal: Hearing, written: Hearing, resolve: Resolve | None = None) -> tuple[Hearing, Source]:
-    """One hearing, and whose best reading it has.
-
-    - What only one recogniser knows keeps its confidence.
-    - A rival reading lowers it, the more so the surer the rival is.
-    - Agreement never raises it above the surer of the two: they share an encoder, and so its mistakes.
-    - If each alone would act, and differently, neither gets more than a half, so the user is asked.
-    """
-    if written.unknown_words and is_sure(personal):
-        # A word that the user has taught is not unknown, and the grammar has read only part of the clip.
-        return personal, "personal"
-    own, theirs = _by_meaning(personal, resolve), _by_meaning(written, resolve)
-    beliefs = _dempster(*({key: r.confidence for key, r in side.items()} for side in (own, theirs)))
-    deadlock = is_sure(personal) and is_sure(written) and not agree(personal, written, resolve)
-    ranked = sorted(beliefs, key=beliefs.__getitem__, reverse=True)
+def _less_refusals(hearing: Hearing, hypotheses: Hypotheses) -> Hearing:
+    """What would have been sure stays worth a question, so that nobody can refuse a real word out of
+    reach."""
+    if not hypotheses.refusals:
+        return hearing
     readings = []
-    for key in ranked:
-        surer = max((side[key] for side in (own, theirs) if key in side), key=lambda r: r.confidence)
-        shared = sum(side[key].confidence for side in (own, theirs) if key in side) / 2
+    for reading in hearing.readings:
+        odds, refusals = log_odds_of(reading.confidence), hypotheses.refusals.get(reading.frame, ())
+        lost = sum(REFUSAL * exp(-((max(0, odds - refused) / REFUSAL_REACH) ** 2)) for refused in refusals)
         readings.append(
-            Reading(surer.frame, min(shared, 0.5) if deadlock else min(beliefs[key], surer.confidence))
+            Reading(reading.frame, max(probability(odds - lost), 0.5 * (reading.confidence > SURE)))
         )
-    readings.sort(key=lambda reading: -reading.confidence)
+    return replace(hearing, readings=tuple(sorted(readings, key=_confidence, reverse=True)))
 
-    best = meaning(readings[0].frame, resolve) if readings else None
-    support = [side[best].confidence if best in side else 0.0 for side in (own, theirs)]
-    leader = personal if support[0] > support[1] else written
-    source: Source = "personal" if leader is personal else "grammar"
-    if agree(personal, written, resolve):
-        source = "both"
-    hearing = replace(
-        leader,
-        readings=tuple(readings),
-        # The grammar's text for a clip that it did not understand is noise.
-        text=written.text if source != "personal" or written.unknown_words else None,
-        unknown_words=written.unknown_words,
-        finished=leader.finished and (source != "both" or (personal.finished and written.finished)),
-    )
-    return hearing, source
+
+def _trust(trusted: Recognizer | None, personal: Hearing, written: Hearing) -> float:
+    """The probability that the personal recogniser is the right one, if they differ."""
+    if trusted or not written.readings:
+        return float(trusted != "grammar")
+    own, theirs = (log_odds_of(min(side.readings[0].confidence, SURE)) for side in (personal, written))
+    return probability(own - theirs)
+
+
+def _beside(
+    own: dict[Hashable, Reading], rival: dict[Hashable, Reading], rival_wins: float
+) -> dict[Hashable, Reading]:
+    """p(reading) (1 - p(the rival means something else) p(it is then right)).
+
+    Agreement adds nothing: the recognisers share an encoder, and so its mistakes.
+    """
+    total = sum(reading.confidence for reading in rival.values())
+    against = {key: total - (rival[key].confidence if key in rival else 0) for key in own}
+    return {key: Reading(r.frame, r.confidence * (1 - against[key] * rival_wins)) for key, r in own.items()}
 
 
 def _by_meaning(hearing: Hearing, resolve: Resolve | None) -> dict[Hashable, Reading]:
@@ -121,11 +116,3 @@ def _by_meaning(hearing: Hearing, resolve: Resolve | None) -> dict[Hashable, Rea
         first = merged.setdefault(key := meaning(reading.frame, resolve), replace(reading, confidence=0.0))
         merged[key] = replace(first, confidence=first.confidence + reading.confidence)
     return merged
-
-
-def _dempster(p: dict[Hashable, float], q: dict[Hashable, float]) -> dict[Hashable, float]:
-    """belief(f) = (p(f) q(f) + p(f) q(none) + p(none) q(f)) / (the same summed over f, + p(none) q(none))"""
-    p_none, q_none = (max(1 - sum(side.values()), DOUBT) for side in (p, q))
-    mass = {f: p.get(f, 0) * (q.get(f, 0) + q_none) + p_none * q.get(f, 0) for f in p | q}
-    total = sum(mass.values()) + p_none * q_none
-    return {f: share / total for f, share in mass.items()}

@@ -14,6 +14,8 @@ WORTH_ASKING = 0.15
 """No question is put about a reading less probable than this, however many others there are."""
 WORTH_OFFERING = 0.03
 """A less probable option only lengthens a question."""
+WORTH_NAMING = 0.05
+"""Unknown words are named if the rest is at least this likely to be a command."""
 MOST_OPTIONS = 12
 MOST_UNKNOWN_WORDS = 3
 """With more, it was not a command with a new word in it but talk about something else."""
@@ -98,9 +100,10 @@ def _stopping(options: Sequence[Option], context: Context, needed: float) -> tup
 
 
 def _worth_naming(hearing: Hearing, context: Context) -> tuple[str, ...]:
-    """A television uses unknown words all the time."""
+    """A television uses unknown words all the time, and a word of another language is no English word."""
     words = tuple(word.text for word in hearing.unknown_words)
-    return words if context.addressed or (len(words) <= MOST_UNKNOWN_WORDS and not context.amid_talk) else ()
+    command = len(words) <= MOST_UNKNOWN_WORDS and sum(r.confidence for r in hearing.readings) >= WORTH_NAMING
+    return words if context.addressed or (command and not context.amid_talk) else ()
 
 
 def _options(readings: Sequence[Reading], context: Context) -> list[Option]:

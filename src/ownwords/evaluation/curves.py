@@ -9,15 +9,16 @@ import joblib
 
 from ownwords.assistant.choices import Choices
 from ownwords.assistant.progress import Progress, quietly
+from ownwords.decision.model import calibrated
 from ownwords.evaluation.metrics import Outcome, score
 from ownwords.evaluation.points import Point
 from ownwords.evaluation.protocol import Speaker
 from ownwords.evaluation.schemas import check_schema, infer_schema
 from ownwords.evaluation.tagging import score_found_words
 from ownwords.evaluation.truth import Truth
-from ownwords.frames import DEFAULT_CAUTION, Candidates, OwnwordsError, Schema
-from ownwords.personal.interface import Example, Features, Model
-from ownwords.whisper import Whisper
+from ownwords.frames import DEFAULT_CAUTION, Candidates, Hearing, OwnwordsError, Schema
+from ownwords.personal.interface import Example, Features, Learner, Model
+from ownwords.whisper import Speech, Whisper
 
 N_BEST = 5
 
@@ -76,18 +77,20 @@ class Experiment:
     def _curve(
         self, speaker: Speaker[Truth], schema: Schema, shared: Mapping[Path, Features], progress: Progress
     ) -> list[Point]:
-        heard = self._features(
-            [*speaker.train, *speaker.test], shared, progress, f"{speaker.name}: listening"
-        )
+        shown = self._features(speaker.train, {}, progress, f"{speaker.name}: studying", taught=True)
+        heard = self._features(speaker.test, shared, progress, f"{speaker.name}: listening")
         examples = [
-            Example(key, heard[truth.entry.audio], frame, () if self.oracle else truth.entry.candidates or ())
+            Example(key, shown[truth.entry.audio], frame, () if self.oracle else truth.entry.candidates or ())
             for key, truth in enumerate(speaker.train)
             if (frame := truth.oracle_action if self.oracle else truth.action)
         ]
-        learner, points = self.choices.make_learner(), []
+        whisper, learner, points = Whisper(self.choices.model), self.choices.make_learner(), []
+        tests = (*speaker.test, *self.non_commands)
         for size in progress(speaker.sizes, f"{speaker.name}: learning"):
             model = learner.fit(schema, examples[:size])
-            outcomes = [_try(model, t, heard[t.entry.audio]) for t in (*speaker.test, *self.non_commands)]
+            outcomes = [
+                _try(learner, model, t, whisper.hear(t.samples()), heard[t.entry.audio]) for t in tests
+            ]
             scores = score(outcomes, self.n_best, self.caution)
             if self.tagger:
                 scores |= score_found_words(schema, model.lexicon(), outcomes)
@@ -95,17 +98,24 @@ class Experiment:
         return points
 
     def _features(
-        self, truths: Sequence[Truth], known: Mapping[Path, Features], progress: Progress, description: str
+        self,
+        truths: Sequence[Truth],
+        known: Mapping[Path, Features],
+        progress: Progress,
+        description: str,
+        taught: bool = False,
     ) -> dict[Path, Features]:
         """`known`, and each further clip's features, computed once however many slices use them."""
         whisper, learner, features = Whisper(self.choices.model), self.choices.make_learner(), dict(known)
         for truth in progress(truths, description):
             if truth.entry.audio not in features:
-                features[truth.entry.audio] = learner.features(whisper.hear(truth.samples()))
+                features[truth.entry.audio] = learner.features(whisper.hear(truth.samples()), taught)
         return features
 
 
-def _try(model: Model, truth: Truth, features: Features) -> Outcome:
+def _try(learner: Learner, model: Model, truth: Truth, speech: Speech, features: Features) -> Outcome:
+    def hear(candidates: Candidates | None) -> Hearing:
+        return calibrated(learner.recognize(model, speech, features, candidates), "personal")
+
     candidates = truth.entry.candidates
-    guided = None if candidates is None else model.recognize(features, Candidates(candidates))
-    return Outcome(truth, model.recognize(features), guided)
+    return Outcome(truth, hear(None), None if candidates is None else hear(Candidates(candidates)))

@@ -1,6 +1,7 @@
 """What a recogniser heard, and what is done about it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -69,6 +70,7 @@ class Hearing:
     Confidences sum to at most 1; the remainder is the probability that the clip is none of them.
     `finished` says that the best reading is whole and that no known phrasing goes on from it.
     `repaired` says that the readings leave out or change some of the words of `text`.
+    While a hearing has `evidence`, it is raw: its confidences only rank the readings, until they are weighed.
     """
 
     readings: tuple[Reading, ...] = ()
@@ -77,6 +79,7 @@ class Hearing:
     unknown_words: tuple[UnknownWord, ...] = ()
     finished: bool = False
     repaired: bool = False
+    evidence: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     def status(self, caution: float = DEFAULT_CAUTION) -> Status:
         """What one recogniser's confidences alone would warrant. To act on a command, use `decide`."""

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from ownwords.frames import Candidates, Frame, Hearing, Word
 from ownwords.grammar import calibration
 from ownwords.grammar.decoding import Decoding
-from ownwords.grammar.disputes import Edit, as_sentence, rival_matches
+from ownwords.grammar.edits import Edit, as_sentence, rival_matches
 from ownwords.grammar.evidence import Evidence, HeardWord
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match

@@ -8,7 +8,7 @@ commands and near misses, weighted so that about one command in ten leaves the g
 import math
 from collections.abc import Sequence
 
-from ownwords.grammar.disputes import Edit, as_sentence, rival_matches
+from ownwords.grammar.edits import Edit, as_sentence, rival_matches
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.rescoring import Dispute
 from ownwords.grammar.transcripts import Transcript

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
 from ownwords.frames import OwnwordsError
 from ownwords.grammar import calibration
-from ownwords.grammar.disputes import Edit, as_sentence, find_edits, rival_matches, whole_edit
+from ownwords.grammar.edits import Edit, as_sentence, find_edits, rival_matches, whole_edit
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.prompt import prompt_of, write_prompt
@@ -40,6 +41,7 @@ SHORTEST_SEARCH = 8
 """Tokens."""
 
 _Commands: TypeAlias = tuple[tuple[Transcript, float], ...]
+_Prompts: TypeAlias = Sequence[Sequence[int]]
 _Parse: TypeAlias = Callable[[str], tuple[Match, ...]]
 
 
@@ -49,7 +51,8 @@ class Decoding:
 
     `commands` are the grammar's transcripts, best first, with their log probabilities. `prompted` and
     `plain` are the best free transcripts with the prompt and without, and `disputes` are where any free
-    one departs from the best command. `voice` is Whisper's probability that anyone spoke.
+    one departs from the best command. `voice` is Whisper's probability that anyone spoke, and
+    `language` the log probability that it was in the grammar's language.
     """
 
     commands: _Commands = ()
@@ -58,6 +61,7 @@ class Decoding:
     disputes: tuple[Dispute, ...] = ()
     voice: float = 0.0
     support: Support = field(default_factory=Support)
+    language: float = 0.0
 
 
 class Transcriber:
@@ -65,20 +69,25 @@ class Transcriber:
         self._speller, self._grammar, self._weight = speller, grammar, trigram_weight
         self._codes = _language_codes(grammar, speller)
         self._trigram = Trigram(grammar, texts)
-        self._prompts = [write_prompt(grammar, speller.tokens, seed) for seed in range(2)]
+        self._prompts_for = cache(self._write_prompts)
+        self._prompts_for(None)
         # Wildcards get a beam of their own, because they would crowd out the commands that have none.
         self._automata = list(dict.fromkeys((grammar.closed_automaton, grammar.automaton)))
 
-    def decode(self, speech: Speech) -> Decoding:
+    def decode(self, speech: Speech, frame: str | None = None) -> Decoding:
+        """Whisper is prompted with the commands of `frame`, or of all. Any command can be heard."""
         if speech.silent or not (self._grammar.templates and self._codes):
             return Decoding()
         with closing(self._speller.decoder.tree(speech)) as tree:
-            return self._decode(tree, speech)
+            return self._decode(tree, speech, self._prompts_for(frame))
 
-    def _decode(self, tree: Tree, speech: Speech) -> Decoding:
+    def _write_prompts(self, frame: str | None) -> _Prompts:
+        return [write_prompt(self._grammar, self._speller.tokens, seed, frame) for seed in range(2)]
+
+    def _decode(self, tree: Tree, speech: Speech, prompts: _Prompts) -> Decoding:
         parse = self._grammar.parse
-        voice, code = self._begin(tree)
-        prompted, plain = (self._root(tree, prompt, code) for prompt in (self._prompts[0], []))
+        voice, code, language = self._begin(tree, prompts[0])
+        prompted, plain = (self._root(tree, prompt, code) for prompt in (prompts[0], []))
         rules = Rules(FREE_WIDTH, FREE_MARGIN, bonus=self._bonus)
         free = [Beam(self._speller, root, rules) for root in (prompted, plain)]
         held = [
@@ -92,17 +101,18 @@ class Transcriber:
         rivals = [[transcript_of(hypothesis) for hypothesis in beam.ended[:FREE_WIDTH]] for beam in free]
         first, second = (transcripts[0] if transcripts else None for transcripts in rivals)
         if not commands or not (first or second) or all(_outruns(t, commands) for t in (first, second) if t):
-            return Decoding((), first, second, voice=voice)
+            return Decoding((), first, second, voice=voice, language=language)
         others = [*rivals[0], *rivals[1]]
-        disputes, support = self._judge(tree, code, commands, others, second)
+        disputes, support = self._judge(tree, prompts, code, commands, others, second)
         if (reordered := self._with_winner_first(commands, disputes)) is not None:
             commands = reordered
-            disputes, support = self._judge(tree, code, commands, others, second)
-        return Decoding(commands, first, second, tuple(disputes), voice, support)
+            disputes, support = self._judge(tree, prompts, code, commands, others, second)
+        return Decoding(commands, first, second, tuple(disputes), voice, support, language)
 
     def _judge(
         self,
         tree: Tree,
+        prompts: _Prompts,
         code: str,
         commands: _Commands,
         free: Sequence[Transcript],
@@ -111,10 +121,11 @@ class Transcriber:
         """Score every departure from the first command, and look again at those that are close."""
         words = [word.text for word in commands[0][0].words]
         rescorer = Rescorer(self._speller, tree, words)
-        prompted, plain = (self._root(tree, prompt, code) for prompt in (self._prompts[0], []))
+        prompted, plain = (self._root(tree, prompt, code) for prompt in (prompts[0], []))
         disputes, support = rescorer.rescore(self._edits(commands, free), prompted, plain)
         if close := calibration.close_disputes(disputes, words, self._grammar, heard_plain):
-            roots = [self._root(tree, prompt, code) for prompt in self._further_prompts(words, close)]
+            further = prompts[1], *self._contending(words, close)
+            roots = [self._root(tree, prompt, code) for prompt in further]
             disputes = [d for d in disputes if d not in close] + rescorer.look_again(close, roots)
         return disputes, support
 
@@ -131,16 +142,16 @@ class Transcriber:
         winner = next(searched, None) or Transcript.of_text(match.line.text)
         return (winner, top), *(command for command in commands if command[0] is not winner)
 
-    def _begin(self, tree: Tree) -> tuple[float, str]:
-        """Whether anyone spoke, and in which of the grammar's languages."""
+    def _begin(self, tree: Tree, prompt: Sequence[int]) -> tuple[float, str, float]:
+        """Whether anyone spoke, in which of the grammar's languages, and that one's log share among all."""
         tokens, start = self._speller.tokens, tree.root.child(self._speller.tokens.start)
-        tree.run(
-            [start, *(self._root(tree, p, code) for p in (self._prompts[0], []) for code in self._codes)]
-        )
+        tree.run([start, *(self._root(tree, p, code) for p in (prompt, []) for code in self._codes)])
         first = start.following
         assert first is not None
         code = max(self._codes, key=lambda code: first[tokens.languages.get(code, 0)])
-        return 1 - float(np.exp(first[tokens.no_speech])), code
+        every = first[list(tokens.languages.values())]
+        language = first[tokens.languages[code]] - np.logaddexp.reduce(every) if len(every) else 0.0
+        return 1 - float(np.exp(first[tokens.no_speech])), code, float(language)
 
     def _root(self, tree: Tree, prompt: Sequence[int], code: str) -> Node:
         return tree.root.child(*prompt, self._speller.tokens.start, *self._speller.tokens.task(code))
@@ -165,11 +176,11 @@ class Transcriber:
         )
         return list(dict.fromkeys(brief))[:MOST_EDITS]
 
-    def _further_prompts(self, words: Sequence[str], close: Sequence[Dispute]) -> list[list[int]]:
-        """Other example commands; then the contenders themselves, in both orders to favour none."""
+    def _contending(self, words: Sequence[str], close: Sequence[Dispute]) -> list[list[int]]:
+        """Prompts of the contenders themselves, in both orders to favour none."""
         contenders = [as_sentence(words), *(as_sentence(dispute.edit.applied_to(words)) for dispute in close)]
         tokens = self._speller.tokens
-        return [self._prompts[1], prompt_of(contenders, tokens), prompt_of(reversed(contenders), tokens)]
+        return [prompt_of(contenders, tokens), prompt_of(reversed(contenders), tokens)]
 
     def _bonus(self, text: str, whole: bool) -> float:
         return self._weight * self._trigram.score(text, whole=whole)

@@ -1,6 +1,8 @@
 """All that was found in a clip, before any threshold is applied."""
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from math import log
 
 from ownwords.frames import Hearing, OwnwordsError, Reading, UnknownWord
 
@@ -37,6 +39,7 @@ class Evidence:
     backoff: Hearing = field(default_factory=Hearing)
     transcript: tuple[HeardWord, ...] = ()
     transcript_confidence: float = 0.0
+    measures: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def readings(self) -> tuple[Reading, ...]:
@@ -51,6 +54,16 @@ class Evidence:
         return self.primary.text
 
     def hearing(self, thresholds: Thresholds) -> Hearing:
+        hearing = self._chosen(thresholds)
+        total = sum(reading.confidence for reading in hearing.readings)
+        found = {
+            "support": log(total + 1e-4),
+            "certainty": -log(max(0.0, 1 - total) + 1e-3),
+            "unknown_words": float(bool(hearing.unknown_words)),
+        }
+        return replace(hearing, evidence={**self.measures, **found})
+
+    def _chosen(self, thresholds: Thresholds) -> Hearing:
         if self.readings and self.confidence >= thresholds.grammar:
             return self.primary
         if self.transcript_confidence < thresholds.utterance:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -61,6 +61,7 @@ class Grammar:
         }
         self.additions = tuple(dict.fromkeys(additions))
         self.languages = tuple(dict.fromkeys(document.language for document in self._documents.values()))
+        self.is_mixed = len(self._documents) > 1
         written = compile_templates(self._documents, self.additions)
         learnt = [phrase_template(a.phrase, a.frame, written) for a in self.additions if a.frame]
         self.templates = (*written, *learnt)
@@ -103,9 +104,18 @@ class Grammar:
     def knows_key(self, key: str) -> bool:
         return key in self.words or key in self.rewrites.words or (bool(self._ranges) and is_number(key))
 
-    def sentences(self, count: int, seed: int = 0) -> list[str]:
-        """Random commands; "…" stands for a wildcard."""
-        return sample_sentences(self.templates, count, seed)
+    def sentences(self, count: int, seed: int = 0, frame: str | None = None) -> list[str]:
+        """Random commands, of one `frame` or of all; "…" stands for a wildcard."""
+        return sample_sentences([t for t in self.templates if frame in (None, t.frame)], count, seed)
+
+    def frame_for(self, said: Collection[str]) -> str:
+        """The frame whose sentences have most of these keys; of equals, the one with the fewest words."""
+        words = self._words_by_frame
+        return max(words, key=lambda frame: (len(words[frame].intersection(said)), -len(words[frame])))
+
+    @cached_property
+    def _words_by_frame(self) -> dict[str, set[str]]:
+        return {f: vocabulary([t.pattern for t in self.templates if t.frame == f]) for f in self.frames}
 
     def read(self, text: str, candidates: Candidates | None = None) -> Hearing:
         """Understand a typed command."""

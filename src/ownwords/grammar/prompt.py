@@ -14,14 +14,16 @@ SENTENCE_OVERHEAD = 4
 """Words added to a sentence's length when choosing, so that very short ones do not always win."""
 
 
-def write_prompt(grammar: Grammar, tokens: Tokens, seed: int = 0) -> list[int]:
+def write_prompt(grammar: Grammar, tokens: Tokens, seed: int = 0, frame: str | None = None) -> list[int]:
     """Whole commands that show as many different words as fit. They work better than a list of the words.
 
     The user's own additions always fit, for Whisper is least likely to know those.
     """
     own = [addition.phrase for addition in grammar.additions]
     prompt = tokens.encode("".join(map(_as_sentence, own)))[-PROMPT_TOKENS // 3 :]
-    sentences = (" ".join(s.replace(WILDCARD, "").split()) for s in grammar.sentences(SENTENCES_TRIED, seed))
+    sentences = (
+        " ".join(s.replace(WILDCARD, "").split()) for s in grammar.sentences(SENTENCES_TRIED, seed, frame)
+    )
     pool = {s: ["0" if is_number(key) else key for key in keys(s)] for s in sentences}  # one number shows all
     shown: set[str] = set()
     while pool := {sentence: words for sentence, words in pool.items() if not shown.issuperset(words)}:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ownwords.frames import Candidates, Hearing
@@ -11,11 +12,16 @@ from ownwords.grammar.backoff import weigh
 from ownwords.grammar.decoding import TRIGRAM_WEIGHT, Transcriber
 from ownwords.grammar.evidence import Evidence, Thresholds
 from ownwords.grammar.grammar import Grammar
+from ownwords.grammar.measures import measure
 from ownwords.grammar.speller import Speller
 from ownwords.whisper.cores import one_blas_thread
 
 if TYPE_CHECKING:
     from ownwords.whisper import Speech, Whisper
+
+FOCUS_WORDS, FOCUS_SHARE = 4, 0.6
+"""Both free transcripts must have about this many of the grammar's words, and this share of them."""
+SETTLED = 0.99
 
 
 class GrammarRecognizer:
@@ -52,8 +58,20 @@ class GrammarRecognizer:
 
     @one_blas_thread()
     def analyse(self, speech: Speech, candidates: Candidates | None = None) -> Evidence:
-        """Do all the decoding, and leave the thresholds to the caller."""
-        return weigh(self._open().decode(speech), self.grammar, candidates)
+        """Do all the decoding, and leave the thresholds to the caller.
+
+        One prompt cannot show the words of several devices. So what is nearly a long command is decoded
+        again, with the prompt given wholly to the frame that it resembles.
+        """
+        decoding = self._open().decode(speech)
+        found = weigh(decoding, self.grammar, candidates)
+        said = [word.key for free in (decoding.plain, decoding.prompted) if free for word in free.words]
+        known = [key for key in said if self.grammar.knows_key(key)]
+        long_command = len(known) >= max(2 * FOCUS_WORDS, FOCUS_SHARE * len(said))
+        if self.grammar.is_mixed and long_command and found.confidence < SETTLED:
+            decoding = self._open().decode(speech, self.grammar.frame_for(known))
+            found = weigh(decoding, self.grammar, candidates)
+        return replace(found, measures=measure(decoding, speech))
 
     def read(self, text: str, candidates: Candidates | None = None) -> Hearing:
         """Understand a typed command."""

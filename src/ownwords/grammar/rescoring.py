@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ownwords.grammar.disputes import Edit, as_sentence, shared_length
+from ownwords.grammar.edits import Edit, as_sentence, shared_length
 from ownwords.grammar.speller import Speller
 from ownwords.grammar.spelling import kind
 from ownwords.whisper.decoder import Node, Tree

@@ -13,7 +13,7 @@ from ownwords.grammar.spelling import keys, kind, letters
 
 Keys = tuple[str, ...]
 
-HESITATIONS = ("ah", "uh", "um", "umm", "uhm", "erm", "hmm", "äh", "ähm", "euh")
+HESITATIONS = ("ah", "uh", "um", "umm", "uhm", "er", "err", "erm", "hmm", "äh", "ähm", "euh")
 SPELT_PER_RANGE = 1100
 """Of a longer range only the first numbers are matched as words. Whisper writes large ones in digits."""
 SPELT_IN_ALL = 5000

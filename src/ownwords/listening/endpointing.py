@@ -1,78 +1,65 @@
 """Find where commands start and end in a stream.
 
-Loudness only proposes: each pause is a possible end, and each burst of sound a possible start. The recogniser
-is tried during the pause, and what it makes of the words so far sets how long the pause must last.
-
-Bursts are followed twice. The *sound* track has everything that stands out, so it serves speech that is not
-word-like. The *voice* track has typical speech only, so it finds a pause while the dishes clatter on.
-All positions are counts of ticks since the stream began.
+Loudness only proposes: each burst is a possible end, and the start of any burst of like level before it is a
+possible start. The recognisers are tried as soon as a burst is over, and what they make of the words so far
+sets how long the pause must last. All positions are counts of ticks since the stream began.
 """
 
-from collections import deque
-from dataclasses import dataclass, field
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ownwords.audio.activity import TICK_SECONDS, Activity, ticks
+from ownwords.audio.activity import TICK, TICK_SECONDS, Activity, ticks
+from ownwords.decision.hypotheses import CLEAR_DB, Surroundings
 from ownwords.frames import Samples, Seconds
-from ownwords.listening.judging import Judge
-from ownwords.listening.utterance import CLICK, Segment, Shape, Utterance
+from ownwords.listening.bursts import DEEPEST_DB, HOLD, LONGEST, Burst, Bursts
+from ownwords.listening.pacing import LIKELY
+from ownwords.listening.repeats import repeats
+from ownwords.listening.tape import MARGIN, Tape
+from ownwords.listening.utterance import CLICK, Habits, Segment, Utterance
 
-PROBE = ticks(0.25)
-"""A pause longer than the closure of any consonant. The recogniser starts on what has been said."""
-SEARCH = ticks(0.8)
-"""A pause that running talk seldom makes. If all of the sound is no command, its last parts are tried."""
-MARGIN = ticks(0.3)
-"""Kept on each side of the sound, for weak consonants."""
+SECOND_LOOK = ticks(0.5)
+"""A weak ending may lie under the room's sound. By now it is over, and the recognisers try again."""
+APART = ticks(0.4)
+"""A pause that sets a command off from the talk before it."""
+SAME_SPEAKER_DB = 9.0
+"""The parts of one halting command peak within this of each other."""
+BREATH: Seconds = 0.5
+LONGEST_CRY = ticks(1.6)
 MOST_STARTS = 3
-LONG_TALK: Seconds = 5.0
-"""This much sound that has meant nothing so far is unlikely to be rescued by its next word."""
-TALK_MEMORY = ticks(20)
-LONGEST = ticks(60)
-"""The most audio that is held, and so the longest command."""
-STRAY_NOISES = 2
-"""With more voiceless bursts than this around a voice, they are the room's and not the user's."""
+MOST_OF_A_TAKE = 0.7
+"""Words that fill more of a run of sound than this were said once."""
 
 
-class Burst(NamedTuple):
-    start: int
-    end: int
+class Judge(Protocol):
+    """What the endpointer asks of whoever wants the commands."""
 
     @property
-    def length(self) -> int:
-        return self.end - self.start
+    def habits(self) -> Habits: ...
 
+    @property
+    def moving(self) -> bool:
+        """Whether something is under way that a stop would stop."""
 
-class _Tick(NamedTuple):
-    samples: Samples
-    activity: Activity
-    time: float
+    def understand(self, segment: Segment) -> Utterance: ...
+
+    def reconsider(self, utterance: Utterance, surroundings: Surroundings) -> Utterance:
+        """The same words, now that more is known of the sound around them."""
+
+    def pause_needed(self, utterance: Utterance) -> Seconds:
+        """How long a pause ends this command."""
 
 
 class _Attempt(NamedTuple):
-    span: Burst
+    bursts: tuple[Burst, ...]
     heard: Utterance
 
-
-@dataclass
-class _Track:
-    """Bursts that have not been dealt with, and the best that could be made of them in the present pause."""
-
-    bursts: list[Burst] = field(default_factory=list)
-    best: _Attempt | None = None
-    searched: bool = False
-    hopeless: bool = False
-
-    def extend(self, now: int) -> None:
-        joins = self.bursts and now - self.bursts[-1].end <= PROBE
-        self.bursts.append(Burst(self.bursts.pop().start if joins else now - 1, now))
-        self.best, self.searched = None, False
-
-    def drop_before(self, tick: int) -> None:
-        if self.bursts and self.bursts[0].start < tick:
-            self.bursts = [Burst(max(b.start, tick), b.end) for b in self.bursts if b.end > tick]
+    @property
+    def span(self) -> Burst:
+        return _joined(self.bursts)
 
 
 class Endpointer:
@@ -80,186 +67,252 @@ class Endpointer:
 
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self._now = 0
-        self._held: deque[_Tick] = deque()
-        self._sound, self._voice = _Track(), _Track()
-        self._attempts: deque[_Attempt] = deque(maxlen=2 * MOST_STARTS)
-        self._talk: deque[int] = deque()
+        self._bursts, self._tape = Bursts(), Tape()
+        self._pending: list[Burst] = []
+        self._best: _Attempt | None = None
         self.pressed = False
 
     @property
     def pause(self) -> int | None:
-        """Ticks since the last sound, or None if there is nothing to deal with."""
-        return self._now - self._sound.bursts[-1].end if self._sound.bursts else None
+        """Ticks since the last sound that is more than a click, or None if there is none to deal with."""
+        solid = [burst for burst in (*self._pending, *self._growing()) if not _is_click(burst)]
+        return self._bursts.now - solid[-1].end if solid else None
 
-    @property
-    def begun(self) -> bool:
-        """Whether more than a click is waiting to be dealt with."""
-        return any(burst.length >= ticks(CLICK) for burst in self._sound.bursts)
-
-    def push(self, samples: Samples, activity: Activity, time: float) -> Utterance | None:
-        self._now += 1
-        self._held.append(_Tick(samples, activity, time))
-        if activity.sound:
-            self._sound.extend(self._now)
-        if activity.voice:
-            self._voice.extend(self._now)
-            self._talk.append(self._now - 1)
-        if self.pressed and len(self._held) >= LONGEST:
+    def push(self, samples: Samples, activity: Activity, time: float) -> list[Utterance]:
+        self._tape.add(samples, activity, time)
+        ended = self._bursts.push(activity)
+        if self.pressed and len(self._tape) >= LONGEST:
             return self.finish()
-        self._let_go()
-        ended = self._consider(self._sound)
-        if ended is None and self._judge.habits.voiced:
-            ended = self._consider(self._voice)
-        return None if ended is None else self._take(ended)
+        found = self._add(ended) if ended else []
+        if self._judge.moving:
+            found += self._interrupt()
+        if self._best is not None:
+            found += self._consider(self._best)
+        if not self.pressed:
+            self._let_go()
+        return found
 
-    def finish(self) -> Utterance | None:
+    def finish(self) -> list[Utterance]:
         """Nothing more will be said."""
-        found = [self._search(bursts) for t in (self._sound, self._voice) if (bursts := self._relevant(t))]
-        if not found and self.pressed and len(self._held) > MARGIN:
-            found = [
-                self._try(Burst(self._now - len(self._held), self._now))
-            ]  # a steady sound from the start
-        if not found:
-            self.clear()
-            return None
-        return self._take(
-            max(found, key=lambda a: (a.heard.decision.plausible, a.heard.decision.clear, a.span.length))
-        )
+        found = self._add(last) if (last := self._bursts.close()) else []
+        if self._best is None and self.pressed and not found and len(self._tape) > 2 * MARGIN:
+            now = self._bursts.now  # a steady sound from the start
+            self._best = self._try([Burst(now - len(self._tape), now, 0.0, 0.0, voiced=False)])
+        found += self._take(self._best) if self._best else []
+        self.clear()
+        return found
 
     def clear(self) -> None:
-        self._sound, self._voice = _Track(), _Track()
-        self._attempts.clear()
-        while len(self._held) > MARGIN:
-            self._held.popleft()
+        self._bursts.close()
+        self._pending, self._best = [], None
+        self._let_go()
 
     def _let_go(self) -> None:
         """Keep only the audio that may yet be part of a command."""
-        for track in (self._sound, self._voice):
-            track.drop_before(self._now - LONGEST)
-        first = self._sound.bursts[0].start if self._sound.bursts else self._now
-        while len(self._held) > self._now - first + MARGIN and not self.pressed:
-            self._held.popleft()
-        while self._talk and self._talk[0] < self._now - TALK_MEMORY - LONGEST:
-            self._talk.popleft()
+        now = self._bursts.now
+        self._pending = [burst for burst in self._pending if burst.start > now - LONGEST]
+        wanted = (*self._pending[:1], *(self._best.bursts[:1] if self._best else ()))
+        first = min([now if self._bursts.opened is None else self._bursts.opened, *(b.start for b in wanted)])
+        self._tape.drop_before(max(first, now - LONGEST) - MARGIN)
 
-    def _consider(self, track: _Track) -> _Attempt | None:
-        if not track.bursts or (pause := self._now - track.bursts[-1].end) < PROBE:
-            return None
-        if pause == PROBE and (bursts := self._relevant(track)):
-            track.best = self._probe(track, bursts)
-        if pause >= SEARCH and not track.searched:
-            track.searched = True
-            if not (track.best and track.best.heard.decision.clear) and (bursts := self._relevant(track)):
-                track.best = self._search(bursts)
-        if track.best is None or pause * TICK_SECONDS < self._judge.pause_needed(track.best.heard):
-            return None
-        if (
-            track is self._sound
-            and not track.best.heard.decision.plausible
-            and self._voice_outside(track.best.span)
-        ):
-            return None  # a noise that meant nothing: the voice before it has its own clock
-        return track.best
+    def _growing(self) -> list[Burst]:
+        """The burst under way, unless it is only background to those that are pending."""
+        burst = self._bursts.open
+        return [burst] if burst and not self._is_background(burst, self._pending) else []
 
-    def _probe(self, track: _Track, bursts: list[Burst]) -> _Attempt | None:
-        """Try all of the sound, unless it is too much to be one command."""
-        if track.hopeless and not self._voice.bursts:
-            # Clatter may not pause for long after a command that is no word, and it is cheap to try.
-            last = self._try(bursts[-1], cut=len(bursts) > 1)
-            if last.heard.decision.clear:
-                return self._search(bursts)
-        most = LONG_TALK if track.hopeless else self._judge.habits.most_sound
-        if _seconds(bursts) > most and not self.pressed:
-            return None
-        attempt = self._try(Burst(bursts[0].start, bursts[-1].end))
-        track.hopeless = not attempt.heard.decision.plausible
-        return attempt
+    def _is_background(self, burst: Burst, others: Sequence[Burst]) -> bool:
+        """Whether `others` are far louder, or are a voice or a longer sound where this is a knock."""
+        voiced = self._judge.habits.voiced
+        return any(
+            burst.peak < _least_with(other, burst)
+            or (_is_click(burst) and not _is_click(other))
+            or (voiced and other.voiced and not burst.voiced)
+            for other in others
+            if burst.voiced <= other.voiced or not voiced
+        )
 
-    def _search(self, bursts: list[Burst]) -> _Attempt:
+    def _add(self, burst: Burst) -> list[Utterance]:
+        best = self._best if self._best and self._best.heard.decision.plausible else None
+        if self._is_background(burst, self._pending):
+            # What is pending may itself be a noise, louder than the command that follows it.
+            if not best and (alone := self._search([burst])) and alone.heard.decision.plausible:
+                self._pending, self._best = [burst], alone
+            return []
+        if self._best and not best and self._is_abandoned(self._best, burst):
+            self._pending = []
+        self._pending = [*(old for old in self._pending if not self._is_background(old, [burst])), burst]
+        while not self.pressed and _seconds(self._pending) > self._judge.habits.most_sound:
+            del self._pending[0]
+        new = self._search(self._pending)
+        if new and (takes := self._repeated(new)):
+            self._best = None
+            return self._emit(new, takes)
+        self._best = new if best is None or _supersedes(new, best) else best
+        if self._best is None:
+            self._pending = []
+        followed = new and new.heard.decision.clear and best and new.span.start >= best.span.end
+        return self._emit(best) if best and followed and best.heard.decision.clear else []
+
+    def _is_abandoned(self, attempt: _Attempt, following: Burst) -> bool:
+        """Amid the room's own sound, what meant nothing is not waited on for longer than this user pauses."""
+        pause = (following.start - attempt.span.end) * TICK_SECONDS
+        return _is_busy(attempt.heard) and pause > self._judge.habits.usual_pause + BREATH
+
+    def _interrupt(self) -> list[Utterance]:
+        """Someone who is crying "stop" may never pause, so their sound is tried while it goes on."""
+        burst = self._bursts.open
+        if burst is None or (self._bursts.now - burst.start) % HOLD or not HOLD < burst.length <= LONGEST_CRY:
+            return []
+        if not (attempt := self._try([burst])).heard.decision.urgent:
+            return []
+        self.clear()
+        return self._emit(attempt)
+
+    def _consider(self, best: _Attempt) -> list[Utterance]:
+        span, decision = best.span, best.heard.decision
+        pause = self._bursts.now - span.end
+        if pause < SECOND_LOOK and pause * TICK_SECONDS < self._judge.pause_needed(best.heard):
+            return []
+        if pause > HOLD and self._growing():
+            return []
+        hopeful = decision.plausible or best.heard.surroundings.prominent
+        if pause == SECOND_LOOK and hopeful and self._bursts.sounded(span.end + HOLD):
+            again = self._try(best.bursts)
+            # A written sentence may have gone on. An own word can only have come out clearer.
+            written = again.heard.decision.plausible and again.heard.decision.source != "personal"
+            if written or again.heard.decision.confidence >= decision.confidence:
+                self._best = best = again
+        return self._take(best) if pause * TICK_SECONDS >= self._judge.pause_needed(best.heard) else []
+
+    def _search(self, bursts: Sequence[Burst]) -> _Attempt | None:
         """The longest run of last bursts that means something, or else the longest."""
         attempts: list[_Attempt] = []
         for first in self._starts(bursts):
-            attempts.append(self._try(Burst(bursts[first].start, bursts[-1].end), cut=first > 0))
+            attempts.append(self._try(bursts[first:], bursts[first - 1] if first else None))
             if attempts[-1].heard.decision.clear:
                 break
-        longest = next((attempt for attempt in attempts if attempt.heard.decision.plausible), attempts[0])
-        last = attempts[-1]
-        if (
-            not last.heard.decision.clear
-            or longest is last
-            or longest.heard.decision.best == last.heard.decision.best
-        ):
-            return last if last.heard.decision.clear else longest
-        # The last words are clear alone, but with those before them they may mean something else.
-        return _Attempt(longest.span, self._judge.torn(longest.heard, last.heard))
+        plausible = [attempt for attempt in attempts if attempt.heard.decision.plausible]
+        if not plausible:
+            return next(iter(attempts), None)
+        longest, last = plausible[0], attempts[-1]
+        whole, end = longest.heard.decision, last.heard.decision
+        if last is longest or end.best != whole.best:
+            return longest  # the last words may be clear alone, and mean something else with the rest
+        if whole.vetoes and whole.source != "personal" and last.heard.surroundings.before < CLEAR_DB:
+            return longest  # as after "never"
+        if end.clear:
+            return last
+        # It all points to what the last words say alone, so what came before them was a false start.
+        alone = self._judge.reconsider(last.heard, longest.heard.surroundings)
+        return _Attempt(longest.bursts, alone) if alone.decision.clear else longest
 
-    def _starts(self, bursts: list[Burst]) -> list[int]:
+    def _starts(self, bursts: Sequence[Burst]) -> list[int]:
         """Which bursts may begin a command: the first, the last, and those after the longest pauses."""
-        habits = self._judge.habits
-        last = len(bursts) - 1
+        if not bursts:
+            return []
+        habits, now = self._judge.habits, self._bursts.now
+        alone = self.pressed or not self._bursts.surroundings(_joined(bursts), now).amid_talk
         gaps = [LONGEST, *(after.start - before.end for before, after in pairwise(bursts))]
+        gaps[-1] = max(gaps[-1], LONGEST - 1)
         possible = [
             first
-            for first in range(last)
-            if self.pressed
-            or _seconds(bursts[first:]) <= (habits.most_after_talk if first else habits.most_sound)
+            for first, gap in enumerate(gaps)
+            if gap >= APART and ((alone and not first) or _seconds(bursts[first:]) <= habits.most_after_talk)
         ]
-        return [*sorted(sorted(possible, key=lambda first: -gaps[first])[: MOST_STARTS - 1]), last]
+        return sorted(sorted(possible, key=lambda first: -gaps[first])[:MOST_STARTS])
 
-    def _relevant(self, track: _Track) -> list[Burst]:
-        """A track's bursts, without the clicks at either end or the noises that surround a voice."""
-        voices = [burst for burst in self._voice.bursts if burst.length >= ticks(CLICK / 2)]
-        if track is self._voice:
-            return voices
-        bursts = track.bursts
-        if voices and self._judge.habits.voiced:
-            before = [burst for burst in bursts if burst.end <= voices[0].start]
-            after = [burst for burst in bursts if burst.start >= voices[-1].end]
-            if len(before) + len(after) > STRAY_NOISES:
-                bursts = after
-        solid = [index for index, burst in enumerate(bursts) if burst.length >= ticks(CLICK)]
-        return bursts[solid[0] : solid[-1] + 1] if solid else bursts[-1:]
-
-    def _voice_outside(self, span: Burst) -> bool:
-        voices = self._relevant(self._voice) if self._judge.habits.voiced else []
-        return bool(voices) and voices[-1].end <= span.start
-
-    def _try(self, span: Burst, cut: bool = False) -> _Attempt:
-        for attempt in self._attempts:  # in a quiet room both tracks propose nearly the same
-            if max(abs(attempt.span.start - span.start), abs(attempt.span.end - span.end)) < PROBE:
-                return attempt
-        attempt = _Attempt(span, self._judge.understand(self._segment(span, cut)))
-        self._attempts.append(attempt)
-        return attempt
-
-    def _segment(self, span: Burst, cut: bool) -> Segment:
-        oldest = self._now - len(self._held)
-        previous = [burst.end for burst in self._voice.bursts if burst.end <= span.start - PROBE]
-        first = max(span.start - MARGIN, oldest, *previous)
-        held = list(islice(self._held, first - oldest, span.end + MARGIN - oldest))
-        inside = held[span.start - first : span.end - first]
-        talk = 0 if self.pressed else sum(span.start - TALK_MEMORY <= tick < first for tick in self._talk)
-        return Segment(
-            np.concatenate([tick.samples for tick in held]),
-            Shape.of([tick.activity for tick in inside]),
-            inside[0].time,
-            inside[-1].time,
-            talk * TICK_SECONDS,
-            cut,
-            self.pressed,
+    def _try(self, bursts: Sequence[Burst], before: Burst | None = None) -> _Attempt:
+        """`before` is the burst that precedes these in their run, if they are only the end of one."""
+        span = _joined(bursts)
+        around = self._bursts.surroundings(span, until=span.end)
+        segment = self._tape.segment(bursts, before.end if before else 0, span.end + SECOND_LOOK)
+        segment = replace(segment, cut=before is not None, pressed=self.pressed)
+        return _Attempt(
+            tuple(bursts),
+            self._judge.understand(segment if self.pressed else replace(segment, surroundings=around)),
         )
 
-    def _take(self, attempt: _Attempt) -> Utterance:
+    def _take(self, attempt: _Attempt) -> list[Utterance]:
+        span = attempt.span
+        if self._pending and self._pending[-1].end > span.end and not self.pressed:
+            around = self._bursts.surroundings(span, until=self._bursts.now)
+            attempt = attempt._replace(heard=self._judge.reconsider(attempt.heard, around))
+        self._best = None
+        return self._emit(attempt)
+
+    def _emit(self, attempt: _Attempt, takes: Sequence[Utterance] = ()) -> list[Utterance]:
         """A command, or a short try at one in a quiet room, does not count as talk against the next."""
-        heard = attempt.heard
-        brief = not heard.amid_talk and heard.shape.voice < LONG_TALK
-        if heard.decision.clear or (brief and not heard.cut):
-            while self._talk and self._talk[-1] >= attempt.span.start - MARGIN:
-                self._talk.pop()
-        self.clear()
-        return heard
+        heard, span = attempt.heard, attempt.span
+        found = list(takes) or [heard]
+        brief = heard.shape.voice < self._judge.habits.most_after_talk and not (heard.amid_talk or heard.cut)
+        if found[0].decision.clear or brief:
+            self._bursts.spend(span.start, span.end)
+        self._pending = [burst for burst in self._pending if self._best and burst.start >= span.end]
+        return found
+
+    def _repeated(self, attempt: _Attempt) -> list[Utterance]:
+        """Each take, if the sound is one command said several times with hardly a pause.
+
+        The takes bear each other out, so it is enough that one is clear and the rest are likely.
+        """
+        heard, span = attempt.heard, attempt.span
+        said = sum(word.end - word.start for word in heard.decision.hearing.words)
+        explained = heard.decision.clear and said > heard.shape.sound * MOST_OF_A_TAKE
+        if explained or not heard.surroundings.prominent or heard.shape.pause > APART * TICK_SECONDS:
+            return []
+        for parts in repeats(self._bursts.levels(span.start, span.end)):
+            takes: list[Utterance] = []
+            for first, last in parts:
+                takes.append(take := self._take_of(heard, span, span.start + first, span.start + last))
+                if take.decision.confidence < LIKELY or take.decision.best != takes[0].decision.best:
+                    break
+            else:
+                best = max(takes, key=lambda take: take.decision.confidence)
+                if best.decision.clear:
+                    return [replace(best, start=take.start, end=take.end) for take in takes]
+        return []
+
+    def _take_of(self, heard: Utterance, span: Burst, start: int, end: int) -> Utterance:
+        """Part of a span, with silence where it was cut from the rest."""
+        earliest, latest = (0 if start == span.start else start), (end + HOLD if end == span.end else end)
+        segment = self._tape.segment([replace(span, start=start, end=end)], earliest, latest)
+        samples = np.pad(
+            segment.samples, (MARGIN * TICK * (start > span.start), HOLD * TICK * (end < span.end))
+        )
+        return self._judge.understand(
+            replace(segment, samples=samples, surroundings=heard.surroundings, pressed=heard.pressed)
+        )
 
 
-def _seconds(bursts: list[Burst]) -> Seconds:
+def _supersedes(new: _Attempt | None, old: _Attempt) -> bool:
+    """Whether later sound puts an end to a plausible reading of what came before it."""
+    if not _is_busy(old.heard) or (new and new.heard.decision.clear):
+        return True  # in a quiet room, whatever follows is more of the same utterance
+    if new is None:
+        return False
+    longer, shorter = new.heard.decision, old.heard.decision
+    goes_on = longer.plausible and new.span.start <= old.span.start and longer.best != shorter.best
+    return goes_on or longer.confidence > shorter.confidence
+
+
+def _joined(bursts: Sequence[Burst]) -> Burst:
+    return replace(max(bursts, key=lambda burst: burst.peak), start=bursts[0].start, end=bursts[-1].end)
+
+
+def _seconds(bursts: Sequence[Burst]) -> Seconds:
     return sum(burst.length for burst in bursts) * TICK_SECONDS
+
+
+def _least_with(loud: Burst, other: Burst) -> float:
+    """The level that `other` must reach to be more of the same speaker, who breathes anew after a pause."""
+    apart = max(other.start - loud.end, loud.start - other.end) > SECOND_LOOK
+    return max(loud.threshold, loud.peak - SAME_SPEAKER_DB) if apart else loud.threshold
+
+
+def _is_click(burst: Burst) -> bool:
+    return burst.length < ticks(CLICK) and not burst.voiced
+
+
+def _is_busy(heard: Utterance) -> bool:
+    """Whether the room's own sound comes near enough to the voice to pass for more of it."""
+    return heard.surroundings.salience < DEEPEST_DB

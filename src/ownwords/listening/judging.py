@@ -1,27 +1,22 @@
-"""Recognising a segment, with the evidence of the sound around it."""
+"""Recognising a segment and deciding about it, as things stand."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Protocol
 
-from ownwords.audio import Resampler
 from ownwords.decision import Context, Hypotheses, decide
-from ownwords.frames import SAMPLE_RATE, Samples, Seconds, Status
-from ownwords.listening.pacing import LIKELY, Situation
-from ownwords.listening.utterance import TALK, Habits, Segment, Shape, Utterance
+from ownwords.decision.hypotheses import Surroundings
+from ownwords.frames import Samples, Seconds
+from ownwords.listening.pacing import Situation
+from ownwords.listening.utterance import Habits, Segment, Shape, Utterance
 
-DOUBT_OF_A_CUT = 2.0
-"""Several starts are tried in a run of sound, and each is another chance to match by accident."""
-MOST_DOUBT_OF_TALK = 10.0
-"""The recognisers take a clip to be as likely a command as not. In a room full of talk, one utterance in ten
-at most is. Each second of recent talk, beyond what a cough leaves, moves the odds one step towards that."""
-SLOWEST_WORD: Seconds = 0.7
-SLOWEST_LETTER: Seconds = 0.15
-DOUBT_OF_A_SKIP = 100.0
-"""Whisper can pass over most of a sentence, and find a short command in the rest. The voice then lasts far
-longer than those letters could at under half the usual pace. Counting bytes allows for denser scripts."""
-REPLAY_SPEEDS = (1.08, 0.92)
-"""Well within the range of ordinary voices."""
+GRAMMAR_SHARE, GRAMMAR_RESERVE = 0.4, 30.0
+"""The grammar costs twenty times what own words do. Of sound that may be the room's own, it is given at most
+this share of the stream's seconds, and may save up this many. Half of those are kept for what stands out."""
+GRAMMAR_OVERHEAD: Seconds = 2.0
+"""Each run costs as much as this much more speech would."""
+MID_SENTENCE_DB = 6.0
+"""Sound that is no further apart from the voice before it is not worth the grammar's time."""
 
 
 class Hypothesize(Protocol):
@@ -39,50 +34,47 @@ def hear_clip(
 class Judge:
     def __init__(self, hypothesize: Hypothesize, situation: Callable[[], Situation]) -> None:
         self._hypothesize, self._situation = hypothesize, situation
+        self._allowance = GRAMMAR_RESERVE
 
     @property
     def habits(self) -> Habits:
         return self._situation().habits
 
+    @property
+    def moving(self) -> bool:
+        return bool(self._situation().context.stops)
+
+    def pass_time(self, seconds: Seconds) -> None:
+        self._allowance = min(GRAMMAR_RESERVE, self._allowance + GRAMMAR_SHARE * seconds)
+
     def pause_needed(self, utterance: Utterance) -> Seconds:
         return self._situation().pause_needed(utterance)
 
     def understand(self, segment: Segment) -> Utterance:
-        situation = self._situation()
-        context, caution = situation.context, situation.caution
-        # Written words need a typical voice.
         found = self._hypothesize(
-            segment.samples, context, use_grammar=segment.pressed or segment.shape.voiced
+            segment.samples, self._situation().context, use_grammar=self._may_read(segment)
         )
-        alone = decide(found, replace(context, devices=None), caution)
-        doubt = _doubt(segment, alone.hearing.text if alone.source == "grammar" else None)
-        utterance = self._decided(segment, replace(found, doubt=doubt, amid_talk=segment.amid_talk))
-        written = alone.source == "grammar" and alone.status is Status.ACCEPTED
-        if not (segment.talk and utterance.decision.plausible and written):
-            return utterance
-        # A real command is heard at another speed too. What Whisper makes up out of talk seldom is.
-        replays = []
-        for speed in REPLAY_SPEEDS:
-            samples = Resampler(round(SAMPLE_RATE * speed), format="flt").feed(segment.samples.tobytes())
-            again = decide(self._hypothesize(samples, context), replace(context, devices=None), caution)
-            replays.append(again.best == alone.best and again.confidence >= LIKELY)
-        return self._decided(segment, replace(utterance.hypotheses, replays=tuple(replays)))
+        cut = {field.name: getattr(segment, field.name) for field in fields(Segment)}
+        return self.reconsider(Utterance(**cut, hypotheses=found), segment.surroundings)
 
-    def torn(self, longer: Utterance, shorter: Utterance) -> Utterance:
-        """Between the readings of a run of sound and of its end."""
-        return self._decided(longer, replace(longer.hypotheses, ending=shorter.hypotheses))
-
-    def _decided(self, segment: Segment, hypotheses: Hypotheses) -> Utterance:
+    def reconsider(self, utterance: Utterance, surroundings: Surroundings) -> Utterance:
         situation = self._situation()
-        context = replace(situation.context, addressed=segment.pressed, amid_talk=segment.amid_talk)
+        hypotheses = replace(utterance.hypotheses, surroundings=surroundings)
+        context = replace(situation.context, addressed=utterance.pressed, amid_talk=surroundings.amid_talk)
         decision = decide(hypotheses, context, situation.caution)
-        return replace(Utterance(**vars(segment)), hypotheses=hypotheses, decision=decision)
+        return replace(utterance, surroundings=surroundings, hypotheses=hypotheses, decision=decision)
 
-
-def _doubt(segment: Segment, text: str | None) -> float:
-    if segment.pressed:
-        return 1.0
-    doubt = min(1 + max(0.0, segment.talk - TALK), MOST_DOUBT_OF_TALK)
-    if text and segment.shape.voice > SLOWEST_WORD + SLOWEST_LETTER * len(text.encode()):
-        doubt *= DOUBT_OF_A_SKIP
-    return doubt * (DOUBT_OF_A_CUT if segment.cut else 1)
+    def _may_read(self, segment: Segment) -> bool:
+        """Whether to run the grammar. Written words need a typical voice."""
+        around = segment.surroundings
+        if segment.pressed:
+            return True
+        if not segment.shape.voiced or around.before < MID_SENTENCE_DB:
+            return False
+        if around.prominent:
+            return True
+        cost = GRAMMAR_OVERHEAD + segment.shape.sound
+        if self._allowance - cost < (0 if around.salient else GRAMMAR_RESERVE / 2):
+            return False
+        self._allowance -= cost
+        return True

@@ -13,10 +13,12 @@ import numpy as np
 from ownwords.audio import MAX_CLIP_SECONDS, Resampler
 from ownwords.audio.activity import TICK, TICK_SECONDS, Activity, ActivityDetector, ticks
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
-from ownwords.listening.endpointing import PROBE, Endpointer
+from ownwords.listening.bursts import HOLD
+from ownwords.listening.endpointing import Endpointer
+from ownwords.listening.health import TEXTS, Health
 from ownwords.listening.judging import Hypothesize, Judge
 from ownwords.listening.pacing import Situation
-from ownwords.listening.reports import Failed, Level, NothingHeard, Pressed, Report, State
+from ownwords.listening.reports import Failed, Level, NothingHeard, Pressed, Report, State, Trouble
 from ownwords.listening.utterance import Utterance
 
 LEVEL_EVERY = ticks(0.1)
@@ -26,8 +28,10 @@ LONGEST_PLAYING = ticks(30)
 """A page that never says that it has stopped playing must not leave its user unheard."""
 SECOND_PRESS = ticks(1)
 """A press that comes sooner than this after another is a tremor."""
-STALE: Seconds = 30.0
+STALE: Seconds = 10.0
 """Audio that has waited this long is dropped: nobody wants a command carried out so late."""
+STALL: Seconds = 3.0
+"""No audio for this long is a gap in the stream, and what was said before it is dropped."""
 
 LOUDEST = 16.0
 """Floats may overshoot full scale. Damaged ones go far beyond, and would drown what follows."""
@@ -61,7 +65,8 @@ class Listener:
     """After a press, it waits for `press_lasts` seconds for speech to begin.
 
     `deliver` is called on the listener's thread, and `situation` is up to date when it returns. Utterances
-    are timed by `clock`. With none, the stream is a recording: it keeps its own time, and is never stale.
+    are timed by `clock`. With none, the stream is a recording: it keeps its own time and is never stale,
+    though it may stall.
     """
 
     def __init__(
@@ -78,14 +83,17 @@ class Listener:
     ) -> None:
         self._resampler = Resampler(audio.rate, audio.channels, _FORMATS[audio.encoding][0])
         self._situation, self._deliver = situation, deliver
-        self._recorded, self._clock = clock is None, clock or (lambda: 0.0)
+        self._recorded, self._clock = clock is None, clock or time.monotonic
         self._most_bytes = MAX_CLIP_SECONDS * audio.bytes_a_second
         self._press_lasts = ticks(press_lasts)
         self.number = number
         self.hands_free = hands_free
         self.closed = False
 
-        self._detector, self._endpointer = ActivityDetector(), Endpointer(Judge(hypothesize, situation))
+        self._judge, self._health = Judge(hypothesize, situation), Health()
+        self._detector, self._endpointer = ActivityDetector(), Endpointer(self._judge)
+        self._troubles: set[str] = set()
+        self._idle_since: float | None = None
         self._rest: Samples = np.zeros(0, np.float32)
         self._now = self._pressed_at = self._muted_until = 0
         self._loudest = Activity()
@@ -149,19 +157,20 @@ class Listener:
             with self._changed:
                 self._busy = False
                 self._changed.notify_all()
-                self._changed.wait_for(lambda: self._jobs or self.closed)
+                self._changed.wait_for(lambda: self._jobs or self.closed, STALL / 2)
                 if self.closed:
                     break
-                job, self._busy = self._jobs.popleft(), True
+                job, self._busy = self._jobs.popleft() if self._jobs else _Job(self._watch), True
                 self._queued_bytes -= job.size
             try:
                 job.run()
             except Exception as error:
                 self._deliver(Failed(self._at, error))
                 self._endpointer.clear()
-                self._release(None)
+                self._release([])
             self._announce()
         self._endpointer.clear()
+        self._tell(set())
         self._deliver(State(self._at, None))
 
     @property
@@ -169,15 +178,26 @@ class Listener:
         return self._now * TICK_SECONDS
 
     def _skip(self) -> None:
-        """Audio was lost, so what came before must not be joined to what comes after."""
+        """Audio was lost, so what came before must not be carried out, nor joined to what comes after."""
         self._endpointer.clear()
+        self._health.lose()
+
+    def _watch(self) -> None:
+        if self._stalled(self._clock()):
+            self._skip()
+
+    def _stalled(self, until: float) -> bool:
+        return self._idle_since is not None and until - self._idle_since > STALL
 
     def _hear(self, pcm: bytes, arrived: float) -> None:
         samples = self._resampler.feed(pcm)
-        if self._clock() - arrived > STALE:
+        if self._stalled(arrived - len(samples) / SAMPLE_RATE):
+            self._skip()
+        if self._clock() - arrived > STALE and not self._recorded:
             self._skip()
         else:
             self._take_in(samples, arrived)
+        self._idle_since = self._clock()
 
     def _take_in(self, samples: Samples, arrived: float) -> None:
         samples = np.concatenate([self._rest, np.clip(samples, -LOUDEST, LOUDEST)])
@@ -192,18 +212,21 @@ class Listener:
         muted, endpointer = self._now <= self._muted_until, self._endpointer
         activity = Activity() if muted else self._detector.judge(samples)
         self._show_level(activity)
+        self._judge.pass_time(TICK_SECONDS)
+        if not muted:
+            self._health.push(samples, activity.decibels)
         wanted = self.hands_free or endpointer.pressed
         if not wanted and endpointer.pause is not None:
             endpointer.clear()
         heard = endpointer.push(
             0 * samples if muted else samples,
-            activity if wanted else Activity(),
+            activity if wanted else Activity(decibels=activity.decibels),
             self._at if self._recorded else arrived,
         )
-        waited_in_vain = self._now - self._pressed_at > self._press_lasts and not endpointer.begun
-        if heard and endpointer.pressed and heard.click and not heard.decision.plausible:
-            heard = None  # the switch itself
-        if heard or (endpointer.pressed and waited_in_vain):
+        if endpointer.pressed:  # the switch itself may click
+            heard = [each for each in heard if each.decision.plausible or not each.click]
+        waited_in_vain = endpointer.pressed and self._now - self._pressed_at > self._press_lasts
+        if heard or (waited_in_vain and endpointer.pause is None):
             self._release(heard)
         self._announce()
 
@@ -213,7 +236,7 @@ class Listener:
             self._endpointer.clear()
             self._endpointer.pressed, self._pressed_at = True, self._now
         elif self._now - self._pressed_at >= SECOND_PRESS:
-            self._release(self._endpointer.finish() if self._endpointer.begun else None)
+            self._release([] if self._endpointer.pause is None else self._endpointer.finish())
 
     def _mute(self, length: int) -> None:
         self._muted_until = self._now + length
@@ -221,13 +244,17 @@ class Listener:
     def _flush(self) -> None:
         self._take_in(self._resampler.flush(), self._clock())
         self._release(self._endpointer.finish())
+        self._idle_since = None
 
-    def _release(self, heard: Utterance | None) -> None:
+    def _release(self, heard: list[Utterance]) -> None:
         self._endpointer.pressed = False
-        if heard is None:
+        if not heard:
             self._deliver(NothingHeard(self._at))
-        elif not self.closed:
-            self._deliver(replace(heard, at=self._at))
+        for utterance in heard:
+            if utterance.decision.clear:
+                self._health.voice_db = utterance.shape.peak
+            if not self.closed:
+                self._deliver(replace(utterance, at=self._at))
 
     def _show_level(self, activity: Activity) -> None:
         self._loudest = max(self._loudest, activity, key=lambda tick: (tick.sound, tick.level))
@@ -235,7 +262,13 @@ class Listener:
             level, self._loudest = self._loudest, Activity()
             self._deliver(Level(self._at, level.level, level.sound))
 
+    def _tell(self, troubles: set[str]) -> None:
+        for kind in sorted(troubles ^ self._troubles):
+            self._deliver(Trouble(self._at, kind, TEXTS[kind] if kind in troubles else None))
+        self._troubles = set(troubles)
+
     def _announce(self) -> None:
+        self._tell(self._health.troubles)
         if (state := self._state()) != self._announced:
             self._announced = state
             self._deliver(State(self._at, state))
@@ -247,6 +280,6 @@ class Listener:
             return "asleep"
         if not (self.hands_free or self._endpointer.pressed):
             return "idle"
-        if (pause := self._endpointer.pause) is None or not self._endpointer.begun:
+        if (pause := self._endpointer.pause) is None:
             return "listening"
-        return "hearing" if pause <= 2 * PROBE else "waiting"
+        return "hearing" if pause <= 2 * HOLD else "waiting"

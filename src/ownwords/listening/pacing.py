@@ -9,8 +9,9 @@ from ownwords.listening.utterance import Habits, Utterance
 
 LIKELY = 0.5
 """More probable than everything else together."""
-QUICK: Seconds = 0.45
-"""For a whole command that nothing could extend: long enough to be sure that the user has stopped."""
+QUICK: Seconds = 0.25
+"""For a whole command that nothing could extend: just long enough to show that no sentence goes on from
+it."""
 DEFAULT_PATIENCE: Seconds = 5.5
 """Users report pauses of 3 to 5 s inside a command."""
 
@@ -46,6 +47,8 @@ class Situation:
 
     def pause_needed(self, utterance: Utterance) -> Seconds:
         decision, prompt = utterance.decision, self.prompt
+        if decision.urgent:
+            return 0.0
         needed = self._pause_after(decision)
         if prompt and not decision.control and decision.best != prompt:
             # New words may begin with old ones, and nothing tells when they are complete.

@@ -7,28 +7,32 @@ import numpy as np
 
 from ownwords.audio.activity import TICK_SECONDS, Activity, survey
 from ownwords.decision import Decision, Hypotheses
+from ownwords.decision.hypotheses import Surroundings
 from ownwords.frames import Samples, Seconds
 
 CLICK: Seconds = 0.13
 """Shorter than any syllable: a mouse, a switch or a cup."""
-TALK: Seconds = 2.5
-"""More unexplained voice than a cough or a failed command leaves: someone, or something, is talking."""
 
 
 @dataclass(frozen=True)
 class Shape:
-    """How much of a clip is `sound`, how much of that is typical `voice`, and its longest `pause`."""
+    """How much of a clip is `sound`, how much of that is typical `voice`, and its longest `pause`.
+
+    `peak` is its level in dB below full scale.
+    """
 
     sound: Seconds = 0.0
     voice: Seconds = 0.0
     pause: Seconds = 0.0
+    peak: float = 0.0
 
     @staticmethod
     def of(activity: Sequence[Activity]) -> "Shape":
         sounding = np.flatnonzero([tick.sound for tick in activity])
         pause = int(np.diff(sounding).max(initial=1)) - 1
         voice = sum(tick.voice for tick in activity)
-        return Shape(len(sounding) * TICK_SECONDS, voice * TICK_SECONDS, pause * TICK_SECONDS)
+        peak = max(tick.decibels for tick in activity)
+        return Shape(len(sounding) * TICK_SECONDS, voice * TICK_SECONDS, pause * TICK_SECONDS, peak)
 
     @staticmethod
     def of_clip(samples: Samples) -> "Shape":
@@ -44,21 +48,21 @@ class Shape:
 class Segment:
     """`start` and `end` are on the session's clock.
 
-    `talk` is the voice in the moments before it that was no command. `cut` says that it is only the end of a
-    longer run of sound, and `pressed` that the user said it was meant for us.
+    `cut` says that it is only the end of a longer run of sound, and `pressed` that the user said it was meant
+    for us.
     """
 
     samples: Samples
     shape: Shape
     start: float
     end: float
-    talk: Seconds = 0.0
+    surroundings: Surroundings = field(default_factory=Surroundings)
     cut: bool = False
     pressed: bool = False
 
     @property
     def amid_talk(self) -> bool:
-        return self.talk > TALK
+        return self.surroundings.amid_talk
 
     @property
     def click(self) -> bool:
@@ -95,7 +99,7 @@ class Habits:
     @property
     def usual_pause(self) -> Seconds:
         """Once this has passed, a command that could be whole most likely is."""
-        return max(1.0, 1.25 * self.pause)
+        return max(0.8, 1.25 * self.pause)
 
     @property
     def patience(self) -> Seconds:

@@ -1,7 +1,7 @@
 """What every personal learner offers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -16,10 +16,17 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Features:
-    """One clip as a learner sees it: `values` (steps, dimensions), and when each step starts (steps,)."""
+    """One clip as a learner sees it: `values` (steps, dimensions), and when each step starts (steps,).
+
+    `voices` (conditions, width) are its speaker embeddings, for a learner that tells voices apart.
+    `simulated` is like `values`, for a demonstration as it might have sounded elsewhere. Otherwise it is
+    empty.
+    """
 
     values: NDArray[Any]
     times: NDArray[np.float32]
+    voices: NDArray[np.float32] = field(default_factory=lambda: np.zeros((1, 1), np.float32))
+    simulated: NDArray[Any] = field(default_factory=lambda: np.zeros(0, np.float16))
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,7 @@ class Trial:
     """What the model makes of one of its own demonstrations when that one is left out.
 
     `said` is the part of the action that the user is found to have said. `heard` is the best reading, and
-    `rival` the best reading that is wrong.
+    `rival` the best reading that is wrong. While it has `evidence`, its confidence is raw, as a hearing's is.
     """
 
     key: int
@@ -73,6 +80,7 @@ class Trial:
     right: bool
     confidence: float
     rival: Frame | None
+    evidence: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -101,7 +109,13 @@ class Learner(Protocol):
     def cache_key(self) -> str:
         """Changes whenever cached features or models would no longer be valid."""
 
-    def features(self, speech: Speech) -> Features: ...
+    def features(self, speech: Speech, taught: bool = False) -> Features:
+        """Of a command or, if `taught`, of a demonstration."""
+
+    def recognize(
+        self, model: Model, speech: Speech, features: Features, candidates: Candidates | None = None
+    ) -> Hearing:
+        """As `model.recognize`, with the `speech` that gave the features at hand for a closer look."""
 
     def fit(self, schema: Schema, examples: Sequence[Example], previous: Model | None = None) -> Model:
         """Learn from `examples`, oldest first, which all fit `schema`.

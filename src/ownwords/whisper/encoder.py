@@ -22,21 +22,24 @@ def middle_block(blocks: int) -> int:
 
 
 def build_lower(graph: Graph, blocks: int) -> None:
-    """`mel` (1, bands, 2 * sources) to `hidden` (steps, width).
+    graph.output("hidden", lower(graph, blocks))
+
+
+def lower(graph: Graph, blocks: int) -> str:
+    """`mel` (1, bands, 2 * sources) to the middle block's output (steps, width).
 
     Step i takes the sound of `sources[i]`, stands at `positions[i]` and counts as exp(`weights[i]`) steps.
     """
     width, bands, _ = graph.weight("encoder.conv1.weight").shape
     x = graph.input("mel", [1, bands, "slices"])
     for layer, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
-        kernel, bias = graph.constant(graph.weight(f"{layer}.weight")), graph.constant(graph.bias(layer))
+        kernel, bias = graph.constant(graph.joined(layer)), graph.constant(graph.bias(layer))
         x = graph.gelu(graph.op("Conv", x, kernel, bias, pads=[1, 1], strides=[stride]))
     x = graph.op("Transpose", graph.reshape(x, width, -1))
     sounds = graph.op("Gather", x, graph.input("sources", ["steps"], np.int64))
     table = graph.constant(graph.weight("encoder.embed_positions.weight"))
     places = graph.op("Gather", table, graph.input("positions", ["steps"], np.int64))
-    x = _blocks(graph, graph.op("Add", sounds, places), range(middle_block(blocks)), width)
-    graph.output("hidden", x)
+    return _blocks(graph, graph.op("Add", sounds, places), range(middle_block(blocks)), width)
 
 
 def build_upper(graph: Graph, blocks: int) -> None:

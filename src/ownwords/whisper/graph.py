@@ -23,6 +23,8 @@ class Graph:
 
     def __init__(self, checkpoint: Path) -> None:
         self._checkpoint: Any = safe_open(checkpoint, "np")
+        self.changes: dict[str, NDArray[np.float32]] = {}
+        """What to add to the weights of a layer, or of several that are joined, by the name of the first."""
         self._serial = count()
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
@@ -32,6 +34,11 @@ class Graph:
     def weight(self, name: str) -> NDArray[np.float32]:
         """A tensor of the checkpoint, such as `encoder.conv1.weight`."""
         return np.asarray(self._checkpoint.get_tensor(f"model.{name}"), np.float32)
+
+    def joined(self, *layers: str) -> NDArray[np.float32]:
+        """The layers' weights, with their outputs side by side and any change made."""
+        weight = np.concatenate([self.weight(f"{layer}.weight") for layer in layers])
+        return weight + self.changes[layers[0]].reshape(weight.shape) if layers[0] in self.changes else weight
 
     def bias(self, layer: str) -> NDArray[np.float32]:
         """A layer's bias; zeros for the key projections, which have none."""
@@ -72,8 +79,7 @@ class Graph:
 
     def linear(self, x: str, *layers: str) -> str:
         """Apply the checkpoint's linear layers to `x` as one product, with their outputs side by side."""
-        weight = np.concatenate([self.weight(f"{layer}.weight") for layer in layers])
-        return self.affine(x, weight, np.concatenate([self.bias(layer) for layer in layers]))
+        return self.affine(x, self.joined(*layers), np.concatenate([self.bias(layer) for layer in layers]))
 
     def affine(self, x: str, weight: NDArray[np.float32], bias: NDArray[np.float32]) -> str:
         """x (..., inputs) times weight (outputs, inputs), transposed, plus bias, in 8-bit integers."""
@@ -98,7 +104,7 @@ class Graph:
         # A few steps have huge activations here. At equal length they cannot take the others' 8 bits.
         lengths = self.op("ReduceL2", hidden, self.constant([-1], np.int64))
         bias = self.bias(f"{block}.fc2")
-        product = self.affine(self.op("Div", hidden, lengths), self.weight(f"{block}.fc2.weight"), 0 * bias)
+        product = self.affine(self.op("Div", hidden, lengths), self.joined(f"{block}.fc2"), 0 * bias)
         return self.op("Add", x, self.op("Add", self.op("Mul", product, lengths), self.constant(bias)))
 
     def serialise(self) -> bytes:

@@ -25,12 +25,16 @@ def _filters(bands: int) -> NDArray[np.float32]:
     return np.asarray(triangles * 2 / (high - low), np.float32)
 
 
-def log_mel(samples: Samples, bands: int) -> NDArray[np.float32]:
-    """(bands, samples // HOP), scaled as in Whisper's training."""
+def mel_power(samples: Samples, bands: int) -> NDArray[np.float32]:
+    """(bands, samples // HOP)"""
     padded = np.pad(samples, WINDOW // 2, "reflect")
     slices = np.lib.stride_tricks.sliding_window_view(padded, WINDOW)[::HOP][:-1]
     spectrum = np.fft.rfft(slices * np.hanning(WINDOW + 1)[:-1].astype(np.float32))
     # einsum, because a threaded BLAS call would leave its workers spinning against ONNX Runtime's.
-    power = np.einsum("tf,fb->bt", spectrum.real**2 + spectrum.imag**2, _filters(bands))
-    decades = np.log10(np.maximum(power, 1e-10))
+    return np.asarray(np.einsum("tf,fb->bt", spectrum.real**2 + spectrum.imag**2, _filters(bands)))
+
+
+def log_mel(samples: Samples, bands: int) -> NDArray[np.float32]:
+    """(bands, samples // HOP), scaled as in Whisper's training."""
+    decades = np.log10(np.maximum(mel_power(samples, bands), 1e-10))
     return np.ascontiguousarray((np.maximum(decades, decades.max() - RANGE) + 4) / 4, np.float32)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import threading
 from collections.abc import Callable
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples
-from ownwords.whisper import encoder, store
+from ownwords.whisper import adapter, encoder, store
 from ownwords.whisper.cores import runtime_threads
 from ownwords.whisper.speech import Speech
 from ownwords.whisper.window import find_sinks
@@ -59,7 +60,22 @@ class Whisper:
 
     def warm(self) -> None:
         """Download, prepare and open now, so that the first command does not wait."""
-        _ = self.hear(np.zeros(SAMPLE_RATE, np.float32)).middle
+        silence = self.hear(np.zeros(SAMPLE_RATE, np.float32))
+        _ = silence.middle, silence.features
+
+    @cached_property
+    def adapter_key(self) -> str:
+        """Names the room adapter's weights. It is empty for a model that has none."""
+        path = adapter.weights_path(self.model)
+        found = self.model in store.SIZES and path.exists()
+        return f"adapter-{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}" if found else ""
+
+    @property
+    def adapted(self) -> InferenceSession:
+        path = adapter.weights_path(self.model)
+        return self.session(
+            self.adapter_key, lambda graph: adapter.build(graph, self.config["encoder_layers"], path)
+        )
 
     @property
     def lower(self) -> InferenceSession:
@@ -85,14 +101,10 @@ class Whisper:
         with self._opening:
             if name not in self._sessions:
                 path = store.models_folder() / "prepared" / f"{self.key}.{name}.onnx"
-                try:
-                    self._sessions[name] = _open(path)
-                except Exception:  # missing or damaged: ONNX Runtime's errors have no narrower base
-                    self._prepare(path, build)
-                    self._sessions[name] = _open(path)
+                self._sessions[name] = open_prepared(path, lambda: self._built(build))
             return self._sessions[name]
 
-    def _prepare(self, path: Path, build: Callable[[Graph], None]) -> None:
+    def _built(self, build: Callable[[Graph], None]) -> bytes:
         from safetensors import SafetensorError
 
         from ownwords.whisper.graph import Graph
@@ -100,10 +112,19 @@ class Whisper:
         weights = self.folder / store.WEIGHTS
         try:
             build(graph := Graph(weights))
-            store.prepare(path, graph.serialise())
+            return graph.serialise()
         except SafetensorError as error:
             advice = "; delete it and run this again" if self.model in store.SIZES else ""
             raise OwnwordsError(f"{weights} is damaged or is not Whisper ({error}){advice}") from error
+
+
+def open_prepared(path: Path, build: Callable[[], bytes]) -> InferenceSession:
+    """Open a graph, which `build` makes if there is no sound copy at `path`."""
+    try:
+        return _open(path)
+    except Exception:  # missing or damaged: ONNX Runtime's errors have no narrower base
+        store.prepare(path, build())
+        return _open(path)
 
 
 def _open(path: Path) -> InferenceSession:

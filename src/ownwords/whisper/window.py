@@ -53,23 +53,33 @@ def encode(lower: InferenceSession, samples: Samples, sinks: NDArray[np.int64]) 
     stretches = np.array_split(plain, STAND_INS)
     positions = np.r_[exact, [stretch[len(stretch) // 2] for stretch in stretches]]
     weights = np.log(np.r_[np.ones(len(exact)), [len(stretch) for stretch in stretches]]).astype(np.float32)
-    return Window(steps, _run(lower, samples, positions, weights), weights)
+    return Window(steps, run_lower(lower, samples, positions, positions, weights), weights)
 
 
 def find_sinks(lower: InferenceSession) -> NDArray[np.int64]:
     """The positions whose vectors grow huge in a whole window of silence."""
-    hidden = _run(lower, np.zeros(STEP, np.float32), np.arange(POSITIONS), np.zeros(POSITIONS, np.float32))
+    every = np.arange(POSITIONS)
+    hidden = run_lower(lower, np.zeros(STEP, np.float32), every, every, np.zeros(POSITIONS, np.float32))
     lengths = np.linalg.norm(hidden, axis=1)
     return np.flatnonzero(lengths > SINK_SIZE * np.median(lengths)).astype(np.int64)
 
 
-def _run(
-    lower: InferenceSession, samples: Samples, positions: NDArray[np.int64], weights: NDArray[np.float32]
+def padded_mel(samples: Samples, bands: int) -> NDArray[np.float32]:
+    """The log-mel spectrogram, with enough silence after it that its last step holds no sound."""
+    return log_mel(np.pad(samples, (0, 2 * EDGE_STEPS * STEP)), bands)
+
+
+def run_lower(
+    lower: InferenceSession,
+    samples: Samples,
+    sources: NDArray[np.int64],
+    positions: NDArray[np.int64],
+    weights: NDArray[np.float32],
 ) -> NDArray[np.float32]:
-    bands = lower.get_inputs()[0].shape[1]
+    """Step i has the sound of step `sources[i]`, or silence if that is past the end."""
     inputs = {
-        "mel": log_mel(np.pad(samples, (0, 2 * EDGE_STEPS * STEP)), bands)[None],
-        "sources": np.minimum(positions, len(samples) // STEP + EDGE_STEPS).astype(np.int64),
+        "mel": padded_mel(samples, lower.get_inputs()[0].shape[1])[None],
+        "sources": np.minimum(sources, len(samples) // STEP + EDGE_STEPS).astype(np.int64),
         "positions": positions.astype(np.int64),
         "weights": weights,
     }

@@ -389,12 +389,12 @@ def test_a_guess_at_the_users_own_word_never_becomes_a_written_command(rooms, wo
 
 
 def test_deleting_a_recording_removes_the_word_that_came_from_it(room):
-    room.say(say("turn on the office light", "en-gb", 150))
+    room.say(say("turn on the attic light", "en-gb", 150))
     room.choose(switch("on", "bedroom"))
-    assert [word.text for word in room.assistant.words()] == ["office"]
+    assert [word.text for word in room.assistant.words()] == ["attic"]
     room.assistant.delete(room.of("taught")[0]["id"])
-    room.session.type("turn off the office light")
-    assert (room.assistant.words(), room.question["words"]) == ([], ["office"])
+    room.session.type("turn off the attic light")
+    assert (room.assistant.words(), room.question["words"]) == ([], ["attic"])
 
 
 @pytest.mark.parametrize("press_first", [False, True])

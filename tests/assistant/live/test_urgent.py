@@ -76,7 +76,7 @@ def test_each_device_has_its_own_stop(rooms, bed, first):
 def test_a_bare_stop_is_for_what_is_moving_and_does_not_wait_its_turn(rooms, bed):
     room = rooms([fan := Machine("fan", ["stop"]), bed])
     raising(room, bed)
-    room.say("stop", then=2.5)
+    room.say("stop", then=0.35)
     assert (fan.done, bed.done, labels(room)) == ([], ["up", "stop"], ["stop"])
     assert [action["label"] for action in room.of("acting")[-1]["actions"]] == ["up"]
 
@@ -118,7 +118,7 @@ def test_a_slow_device_delays_no_other(rooms, bed, help_button):
 def test_an_urgent_command_acts_whatever_is_going_on(rooms, help_button, beforehand, words):
     room = rooms([Flat(), help_button[0]])
     beforehand(room.session)
-    room.say(words, then=2.5)
+    room.say(words, then=0.35)
     assert [label.lower() for label in labels(room)] == [words]
     assert (room.taught, room.question) == ([], None)
 
@@ -156,3 +156,13 @@ def test_a_press_after_a_false_alarm_was_undone_does_not_take_the_word_for_help(
     room.session.act(switch("on", "kitchen"))
     assert labels(room) == ["Call for help", "switch on kitchen"]
     assert (set(room.taught), room.question) == ({call, BELL}, None)
+
+
+def test_a_stop_that_is_cried_with_no_pause_does_not_wait_for_one(rooms, bed):
+    room = rooms([bed])
+    raising(room, bed)
+    word = say("stop", speed=150)
+    word = word[slice(*np.flatnonzero(np.abs(word) > np.abs(word).max() / 30)[[0, -1]])]
+    room.wait(0.5)
+    room.play(np.tile(word, 6)[: len(word) + 4800])
+    assert bed.done == ["up", "stop"]

@@ -131,12 +131,12 @@ def test_words_that_fit_several_lamps_get_a_question_and_no_action(room):
 
 
 def test_an_unknown_word_is_named_and_learnt_and_then_works_in_another_sentence(room):
-    room.say(say("turn on the office light", "en-gb", 150))
+    room.say(say("turn on the attic light", "en-gb", 150))
     assert room.flat.done == []
-    assert (room.question["kind"], room.question["words"]) == ("word", ["office"])
+    assert (room.question["kind"], room.question["words"]) == ("word", ["attic"])
     room.choose(switch("on", "bedroom"))
-    assert room.of("word_learnt")[0]["word"] == "office"
-    room.session.type("turn off the office light")
+    assert room.of("word_learnt")[0]["word"] == "attic"
+    room.session.type("turn off the attic light")
     assert room.flat.done == [switch("on", "bedroom"), switch("off", "bedroom")]
 
 

@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 from support.planted import Voice
 
+from ownwords.decision.model import calibrated
 from ownwords.frames import Candidates, Frame, Schema, Status
 from ownwords.personal.hmm import HmmLearner
 
@@ -39,55 +40,59 @@ def player():
     return learn(CARDS, moves(60, plainly) + [("more", "deal", {}), ("next one", "deal", {})] * 3)
 
 
+def hear(model, features, candidates=None):
+    return calibrated(model.recognize(features, candidates), "personal")
+
+
 def acted_on(hearing):
     return hearing.readings[0].frame if hearing.status() is Status.ACCEPTED else None
 
 
 def test_one_demonstration_of_one_command_is_enough():
     voice, model = learn(BUTTONS, [("zibble", "help", {})])
-    assert acted_on(model.recognize(voice.say("zibble"))) == Frame("help")
-    assert model.recognize(voice.say("other")).status() is Status.REJECTED
+    assert acted_on(hear(model, voice.say("zibble"))) == Frame("help")
+    assert hear(model, voice.say("other")).status() is Status.REJECTED
 
 
 def test_one_sound_taught_for_two_commands_is_asked_about():
     voice, model = learn(BUTTONS, [("same", "help", {}), ("same", "water", {}), ("la", "music", {})] * 3)
-    assert [model.recognize(voice.say("same")).status() for _ in range(5)].count(Status.CONFIRM) >= 4
+    assert [hear(model, voice.say("same")).status() for _ in range(5)].count(Status.CONFIRM) >= 4
 
 
 def test_a_long_command_with_one_word_changed_is_not_acted_on():
     voice, model = learn(BUTTONS, [("please bring me the water", "water", {})] * 3)
-    assert acted_on(model.recognize(voice.say("please bring me the water"))) == Frame("water")
-    assert acted_on(model.recognize(voice.say("please bring me the phone"))) is None
+    assert acted_on(hear(model, voice.say("please bring me the water"))) == Frame("water")
+    assert acted_on(hear(model, voice.say("please bring me the phone"))) is None
 
 
 def test_only_what_was_said_is_filled_in_every_combination(player):
     voice, model = player
     for suit, value in product(SUITS, VALUES):
         slots = {"suit": suit, "value": value, "onto": "a"}
-        assert model.recognize(voice.say(plainly(slots))).readings[0].frame == Frame("move", slots)
+        assert hear(model, voice.say(plainly(slots))).readings[0].frame == Frame("move", slots)
 
 
 def test_words_are_reported_in_the_order_said(player):
     voice, model = player
-    words = model.recognize(voice.say("suit_h card_b on card_e")).words
+    words = hear(model, voice.say("suit_h card_b on card_e")).words
     assert [(word.slot, word.value) for word in words] == [("suit", "h"), ("value", "b"), ("onto", "e")]
     assert words[0].end <= words[1].start < words[1].end + 0.1 < words[2].start
 
 
 def test_a_frame_can_have_several_words(player):
     voice, model = player
-    assert {acted_on(model.recognize(voice.say(text))) for text in ("more", "next one")} == {Frame("deal")}
+    assert {acted_on(hear(model, voice.say(text))) for text in ("more", "next one")} == {Frame("deal")}
 
 
 def test_a_false_start_and_a_leading_ah_do_no_harm(player):
     voice, model = player
-    heard = model.recognize(voice.say("ah suit_c card_d- card_d on card_a"))
+    heard = hear(model, voice.say("ah suit_c card_d- card_d on card_a"))
     assert acted_on(heard) == Frame("move", {"suit": "c", "value": "d", "onto": "a"})
 
 
 def test_half_a_command_is_neither_finished_nor_acted_on(player):
     voice, model = player
-    half, whole = (model.recognize(voice.say(t)) for t in ("suit_c card_d", "suit_c card_d on card_a"))
+    half, whole = (hear(model, voice.say(t)) for t in ("suit_c card_d", "suit_c card_d on card_a"))
     assert (half.finished, acted_on(half), whole.finished) == (False, None, True)
 
 
@@ -103,13 +108,13 @@ def candidate(value, column="1"):
 def test_a_candidate_is_returned_whole(player):
     voice, model = player
     legal = Candidates((Frame("deal"), candidate("b"), candidate("c")))
-    assert acted_on(model.recognize(voice.say("suit_h card_c on card_a"), legal)) == candidate("c")
+    assert acted_on(hear(model, voice.say("suit_h card_c on card_a"), legal)) == candidate("c")
 
 
 def test_words_that_fit_two_candidates_are_asked_about(player):
     voice, model = player
-    heard = model.recognize(
-        voice.say("suit_h card_c on card_a"), Candidates((candidate("c"), candidate("c", "2")))
+    heard = hear(
+        model, voice.say("suit_h card_c on card_a"), Candidates((candidate("c"), candidate("c", "2")))
     )
     assert heard.status() is Status.CONFIRM
     assert {reading.frame.slots["column"] for reading in heard.readings} == {"1", "2"}
@@ -118,14 +123,12 @@ def test_words_that_fit_two_candidates_are_asked_about(player):
 @pytest.mark.parametrize("text", ["nice weather for ducks", "suit_s card_f on card_e"])
 def test_candidates_turn_neither_chatter_nor_an_illegal_move_into_a_move(player, text):
     voice, model = player
-    assert model.recognize(voice.say(text), Candidates((candidate("c"),))).status() is Status.REJECTED
+    assert hear(model, voice.say(text), Candidates((candidate("c"),))).status() is Status.REJECTED
 
 
 def test_a_word_never_demonstrated_is_resolved_by_elimination(player):
     voice, model = player
-    heard = model.recognize(
-        voice.say("suit_h card_g on card_a"), Candidates((candidate("b"), candidate("g")))
-    )
+    heard = hear(model, voice.say("suit_h card_g on card_a"), Candidates((candidate("b"), candidate("g"))))
     assert heard.readings[0].frame == candidate("g")
     assert heard.status() is not Status.REJECTED
 
@@ -133,7 +136,7 @@ def test_a_word_never_demonstrated_is_resolved_by_elimination(player):
 def test_candidates_that_the_model_has_never_met_are_ignored(player):
     voice, model = player
     for legal in (Candidates(), Candidates((Frame("fly"), candidate("z")))):
-        assert model.recognize(voice.say("more"), legal).readings == ()
+        assert hear(model, voice.say("more"), legal).readings == ()
 
 
 def test_one_word_can_mean_several_values():
@@ -142,7 +145,7 @@ def test_one_word_can_mean_several_values():
         CARDS, moves(80, lambda s: f"{colours[s['suit']]} card_{s['value']} on card_{s['onto']}")
     )
     assert {word.values for word in model.lexicon().words if word.kind == "suit"} == {("c", "s"), ("d", "h")}
-    heard = model.recognize(voice.say("red card_a on card_b"))
+    heard = hear(model, voice.say("red card_a on card_b"))
     assert heard.status() is Status.CONFIRM
     assert {reading.frame.slots["suit"] for reading in heard.readings[:2]} == {"d", "h"}
 
@@ -152,7 +155,7 @@ def test_a_user_may_phrase_a_move_in_several_ways():
     pick = random.Random(1).choice
     voice, model = learn(CARDS, moves(90, lambda slots: pick(ways).format(**slots)))
     slots = {"suit": "d", "value": "e", "onto": "b"}
-    long, short = (model.recognize(voice.say(way.format(**slots))).readings[0].frame.slots for way in ways)
+    long, short = (hear(model, voice.say(way.format(**slots))).readings[0].frame.slots for way in ways)
     assert (long, short) == (slots, {"suit": "d", "value": "e"})
 
 
@@ -163,7 +166,7 @@ def test_wrongly_labelled_demonstrations_are_outvoted_and_pointed_out():
     ]
     voice, model = learn(CARDS, spoilt)
     for text, _, slots in moves(20, plainly, seed=9):
-        assert model.recognize(voice.say(text)).readings[0].frame.slots.items() < slots.items()
+        assert hear(model, voice.say(text)).readings[0].frame.slots.items() < slots.items()
     assert {trial.key for trial in model.lexicon().trials if not trial.right} == set(range(0, 60, 10))
 
 
@@ -176,7 +179,7 @@ def test_one_made_up_word_can_stand_for_a_frame_and_its_slots():
     ]
     voice, model = learn(home, taught * 4)
     for text, name, slots in taught:
-        assert acted_on(model.recognize(voice.say(text))) == Frame(name, slots)
+        assert acted_on(hear(model, voice.say(text))) == Frame(name, slots)
 
 
 def test_a_word_can_name_the_frame():
@@ -184,7 +187,7 @@ def test_a_word_can_name_the_frame():
     home = Schema("home", {"room": rooms}, {"on": {"room": "room"}, "off": {"room": "room"}})
     shown = [(f"{name} {room}", name, {"room": room}) for name, room in product(home.frames, rooms)][:-1]
     voice, model = learn(home, shown * 3)
-    assert model.recognize(voice.say("off yard")).readings[0].frame == Frame("off", {"room": "yard"})
+    assert hear(model, voice.say("off yard")).readings[0].frame == Frame("off", {"room": "yard"})
 
 
 @pytest.mark.parametrize("in_parts", [True, False])
@@ -195,7 +198,7 @@ def test_compound_values_are_learnt_in_parts_only_if_they_are_said_so(in_parts):
     cafe = Schema("cafe", {"extra": values}, {"add": {"extra": "extra"}})
     voice, model = learn(cafe, [(said[value], "add", {"extra": value}) for value in shown] * 4)
     for value in values:
-        assert model.recognize(voice.say(said[value])).readings[0].frame.slots == {"extra": value}
+        assert hear(model, voice.say(said[value])).readings[0].frame.slots == {"extra": value}
 
 
 def test_twelve_slots_and_five_hundred_values():
@@ -206,7 +209,7 @@ def test_twelve_slots_and_five_hundred_values():
     rows = [dict(zip(types, row, strict=True)) for row in zip(*columns, strict=True)]
     voice, model = learn(wide, [(" ".join(slots.values()), "set", slots) for slots in rows])
     slots = {kind: values[i] for i, (kind, values) in enumerate(types.items())}
-    assert model.recognize(voice.say(" ".join(slots.values()))).readings[0].frame.slots == slots
+    assert hear(model, voice.say(" ".join(slots.values()))).readings[0].frame.slots == slots
 
 
 def test_one_more_demonstration_adds_a_word_without_relearning(player):
@@ -216,8 +219,8 @@ def test_one_more_demonstration_adds_a_word_without_relearning(player):
     new = voice.demonstrations([(plainly(slots), "move", slots), ("again", "deal", {})], first=66)
     later = HmmLearner().fit(CARDS, old + new, previous=model)
     assert later.space is model.space
-    assert later.recognize(voice.say("suit_c card_a on card_g")).readings[0].frame.slots["onto"] == "g"
-    assert acted_on(later.recognize(voice.say("again"))) == Frame("deal")
+    assert hear(later, voice.say("suit_c card_a on card_g")).readings[0].frame.slots["onto"] == "g"
+    assert acted_on(hear(later, voice.say("again"))) == Frame("deal")
 
 
 def test_a_changing_voice_is_followed():
@@ -227,14 +230,14 @@ def test_a_changing_voice_is_followed():
     for day in range(1, 61):
         voice.sounds["help"] = (first * (60 - day) + last * day) / ((60 - day) ** 2 + day**2) ** 0.5
         examples += voice.demonstrations([("help", "help", {})], first=len(examples))
-    assert acted_on(model.recognize(voice.say("help"))) is None
-    assert acted_on(HmmLearner().fit(BUTTONS, examples, model).recognize(voice.say("help"))) == Frame("help")
+    assert acted_on(hear(model, voice.say("help"))) is None
+    assert acted_on(hear(HmmLearner().fit(BUTTONS, examples, model), voice.say("help"))) == Frame("help")
 
 
 def test_a_restored_model_is_the_same_model(player):
     voice, model = player
     restored, features = HmmLearner().restore(CARDS, model.arrays()), voice.say("suit_d card_a on card_c")
-    assert restored.recognize(features) == model.recognize(features)
+    assert hear(restored, features) == hear(model, features)
     assert restored.lexicon() == model.lexicon()
 
 
@@ -255,7 +258,7 @@ def test_any_demonstrations_give_probabilities_of_possible_frames(seed):
     model = HmmLearner().fit(CARDS, examples, HmmLearner().fit(CARDS, examples[: max(1, len(examples) - 3)]))
     assert [trial.key for trial in model.lexicon().trials] == list(range(len(examples)))
     for legal in (None, Candidates((candidate("a"), Frame("deal"))), Candidates(open=frozenset({"move"}))):
-        readings = model.recognize(voice.say(babble()), legal).readings
+        readings = hear(model, voice.say(babble()), legal).readings
         confidences = [reading.confidence for reading in readings]
         assert confidences == sorted(confidences, reverse=True)
         assert 0 <= sum(confidences) <= 1 + 1e-6

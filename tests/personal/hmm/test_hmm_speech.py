@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.speech import noise, say, silence
 
+from ownwords.decision.model import calibrated
 from ownwords.frames import Frame, Schema, Status
 from ownwords.personal.hmm import HmmLearner
 from ownwords.personal.interface import Example
@@ -24,9 +25,11 @@ def hear(whisper):
     for key, (speed, room, colour) in enumerate(product((140, 170), ROOMS, COLOURS)):
         if (slots := {"room": room, "colour": colour}) != NEVER_SHOWN:
             audio = say(f"maak de {ROOMS[room]} {COLOURS[colour]}", "nl", speed + key % 7, 40 + key % 20)
-            examples.append(Example(key, learner.features(whisper.hear(audio)), Frame("set", slots)))
+            examples.append(
+                Example(key, learner.features(whisper.hear(audio), taught=True), Frame("set", slots))
+            )
     model = learner.fit(LIGHTS, examples)
-    return lambda audio: model.recognize(learner.features(whisper.hear(audio)))
+    return lambda audio: calibrated(model.recognize(learner.features(whisper.hear(audio))), "personal")
 
 
 @pytest.mark.parametrize("level", [1, 0.003])

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ownwords.frames import Frame, Schema
-from ownwords.personal.hmm.space import Floats
+from ownwords.personal.hmm.space import Floats, Space, clarity, decibels
+from ownwords.personal.interface import Features
 
 FRAME = "\0frame"
 """The slot, and type, of a word that names a frame, such as "dim" in "dim the hall"."""
@@ -70,15 +71,28 @@ class Span:
 
 
 @dataclass(eq=False)
-class Clip:
-    """One demonstration. `steps` is (steps, dimensions), and `spans` are in the order said."""
+class Sound:
+    """`steps` is (steps, dimensions), and the rest (steps,)."""
 
+    steps: Floats
+    decibels: Floats
+    clarity: Floats
+    times: Floats
+
+    @staticmethod
+    def of(features: Features, space: Space) -> "Sound":
+        return Sound(space.place(features.values), decibels(features), clarity(features), features.times)
+
+
+@dataclass(eq=False)
+class Clip(Sound):
+    """One demonstration. `simulated` is its `steps` as they might be in a room. `spans` are in the order
+    said."""
+
+    simulated: Floats
     key: int
     frame: Frame
     labels: tuple[Label, ...]
-    steps: Floats
-    decibels: Floats
-    times: Floats
     spans: list[Span] = field(default_factory=list)
 
     @property

@@ -7,8 +7,8 @@ import numpy as np
 
 from ownwords.personal.hmm.clips import WHOLE, Clip, Meaning
 from ownwords.personal.hmm.parser import Parser
-from ownwords.personal.hmm.proof import Heard
 from ownwords.personal.hmm.search import NEVER, best_path
+from ownwords.personal.hmm.significance import Detection
 from ownwords.personal.hmm.space import Floats
 
 SAME, TOLD_APART = 0.9, 0.8
@@ -21,7 +21,7 @@ SYNONYMS = 0.3
 
 
 def find_duplicates(
-    parser: Parser, clips: Sequence[Clip], heard: dict[Clip, list[Heard]]
+    parser: Parser, clips: Sequence[Clip], heard: dict[Clip, list[Detection]]
 ) -> tuple[dict[int, int], set[int]]:
     """Words that are another under a second meaning ("red" for hearts and diamonds), and needless ones."""
     words = parser.vocabulary.words
@@ -54,7 +54,7 @@ def _overlap(one: Counter[Meaning], other: Counter[Meaning]) -> float:
     return sum(min(takes / one.total(), other[meaning] / other.total()) for meaning, takes in one.items())
 
 
-def _rivals(parser: Parser, clips: Sequence[Clip], heard: dict[Clip, list[Heard]]) -> dict[int, set[int]]:
+def _rivals(parser: Parser, clips: Sequence[Clip], heard: dict[Clip, list[Detection]]) -> dict[int, set[int]]:
     """For each word, those that share a meaning with it or have been mistaken for it."""
     rivals: dict[int, set[int]] = defaultdict(set)
     for (kind, _), words in parser.words_for.items():

@@ -5,31 +5,58 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from ownwords.frames import Schema
-from ownwords.personal.hmm.clips import Clip, labels_of
+import numpy as np
+
+from ownwords.frames import Candidates, Hearing, Schema
+from ownwords.personal.hmm.clips import Clip, Sound, labels_of
 from ownwords.personal.hmm.compounds import Compounds
+from ownwords.personal.hmm.features import extract, extract_with_copies
 from ownwords.personal.hmm.model import HmmModel
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.phrasing import Phrasings
 from ownwords.personal.hmm.placing import place_words
 from ownwords.personal.hmm.records import Record
-from ownwords.personal.hmm.space import Space, decibels, extract
+from ownwords.personal.hmm.space import Space, unit
 from ownwords.personal.hmm.training import Training
-from ownwords.personal.hmm.wholes import whole_copies
+from ownwords.personal.hmm.whole_commands import whole_copies
 from ownwords.personal.interface import Arrays, Example, Features, Model
+from ownwords.personal.speaker import encoder
+from ownwords.personal.speaker.enrolment import Enrolment
 from ownwords.whisper import Speech
 
 FEW = 30
 """Up to this many demonstrations, learning from scratch is quick and each one can change much."""
+BEFORE_A_WORD, AFTER_A_WORD = 0.1, 0.06
+"""Seconds kept around a word for the second hearing."""
+HOPELESS = 0.2
+"""No second hearing rescues a word that matches less well than this."""
 CONVINCING = 0.8
 """If compounds get fewer demonstrations right than this, the user may not be saying them in parts."""
 
 
 class HmmLearner:
-    cache_key = "hmm-7"
+    @property
+    def cache_key(self) -> str:
+        return f"hmm-8{'' if encoder.is_available() else '-voiceless'}"
 
-    def features(self, speech: Speech) -> Features:
-        return extract(speech)
+    def features(self, speech: Speech, taught: bool = False) -> Features:
+        return extract_with_copies(speech) if taught else extract(speech)
+
+    def recognize(
+        self, model: Model, speech: Speech, features: Features, candidates: Candidates | None = None
+    ) -> Hearing:
+        """A lone word is heard again by itself, because whatever is around it colours the encoder's
+        features."""
+        first = model.recognize(features, candidates)
+        if len(first.words) != 1 or first.evidence["nearest"] < HOPELESS:
+            return first
+        word = speech.between(first.words[0].start - BEFORE_A_WORD, first.words[0].end + AFTER_A_WORD)
+        second = model.recognize(extract(word, features.voices), candidates)
+        if len(second.words) != 1:
+            return first
+        found = replace(second.words[0], start=first.words[0].start, end=first.words[0].end)
+        evidence = {**second.evidence, "stray": first.evidence["stray"]}
+        return replace(second, words=(found,), finished=first.finished and second.finished, evidence=evidence)
 
     def fit(self, schema: Schema, examples: Sequence[Example], previous: Model | None = None) -> HmmModel:
         if isinstance(previous, HmmModel) and len(examples) > FEW:
@@ -56,9 +83,13 @@ def _learn(space: Space, compounds: Compounds, examples: Sequence[Example]) -> H
     clips = _clips(space, compounds, examples)
     training = Training(compounds.learnt, clips)
     wholes = training.run()
-    parser = training.result()
+    space = Space(space.mean, space.axes @ training.normalisation)
+    for clip in (*clips, *wholes):
+        clip.simulated = unit(clip.simulated @ training.normalisation)
+    parser = training.result(_in_rooms([*clips, *wholes]))
     records = _records(parser, compounds, clips, wholes)
-    return HmmModel(Space(space.mean, space.axes @ training.steadied), compounds, parser.settled(), records)
+    enrolment = Enrolment(np.array([example.features.voices for example in examples]))
+    return HmmModel(space, compounds, parser.settled(), records, enrolment)
 
 
 def _extend(model: HmmModel, examples: Sequence[Example]) -> HmmModel:
@@ -72,19 +103,27 @@ def _extend(model: HmmModel, examples: Sequence[Example]) -> HmmModel:
         records += _records(parser, model.compounds, [clip], wholes)
         added = [clip, *wholes]
         phrasings = parser.phrasings + Phrasings.of(added)
-        parser = Parser(parser.schema, parser.vocabulary.extended(added), phrasings, parser.level)
-    return replace(model, parser=parser, records=records)
+        parser = Parser(parser.schema, parser.vocabulary.extended(_in_rooms(added)), phrasings, parser.level)
+    voices = np.concatenate([model.enrolment.embeddings, *(e.features.voices[None] for e in examples)])
+    return replace(model, parser=parser, records=records, enrolment=Enrolment(voices))
 
 
 def _clips(space: Space, compounds: Compounds, examples: Sequence[Example]) -> list[Clip]:
     clips = []
     for example in examples:
-        frame, features = compounds.split(example.frame), example.features
-        labels = labels_of(frame, compounds.learnt)
-        clips.append(
-            Clip(example.key, frame, labels, space.place(features), decibels(features), features.times)
+        frame, sound = compounds.split(example.frame), Sound.of(example.features, space)
+        simulated = (
+            space.place(example.features.simulated) if len(example.features.simulated) else sound.steps
         )
+        labels = labels_of(frame, compounds.learnt)
+        clips.append(Clip(**vars(sound), simulated=simulated, key=example.key, frame=frame, labels=labels))
     return clips
+
+
+def _in_rooms(clips: Sequence[Clip]) -> list[Clip]:
+    """Words are found in the recordings, where they are clearest, and then learnt from the simulations
+    too."""
+    return [replace(clip, steps=unit(clip.steps + clip.simulated)) for clip in clips]
 
 
 def _records(

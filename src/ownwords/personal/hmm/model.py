@@ -1,26 +1,29 @@
 """One user's words and grammar, ready to recognise with."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
 from ownwords.frames import Candidates, Frame, Hearing, Reading, Schema, Word
 from ownwords.personal.hmm import readings, records
+from ownwords.personal.hmm.clips import Sound
 from ownwords.personal.hmm.compounds import LEAD, Compounds
-from ownwords.personal.hmm.confidence import Calibration, completeness, measure
-from ownwords.personal.hmm.lattice import Lattice
+from ownwords.personal.hmm.emissions import Emissions
+from ownwords.personal.hmm.evidence import measure, norms, omissions
 from ownwords.personal.hmm.parser import Hit, Parse, Parser
 from ownwords.personal.hmm.phrasing import Phrasings
 from ownwords.personal.hmm.records import Record
 from ownwords.personal.hmm.search import align
-from ownwords.personal.hmm.space import Floats, Space, decibels, seconds
+from ownwords.personal.hmm.space import Floats, Space, seconds
 from ownwords.personal.hmm.usage import NEW
 from ownwords.personal.hmm.vocabulary import Entry, Vocabulary
 from ownwords.personal.interface import Arrays, Features, Lexicon
+from ownwords.personal.speaker.enrolment import Enrolment
 from ownwords.whisper.cores import one_blas_thread
 
 MOST_READINGS = 6
@@ -38,12 +41,22 @@ class HmmModel:
     compounds: Compounds
     parser: Parser
     records: tuple[Record, ...]
+    enrolment: Enrolment
+    """Of the same demonstrations as `records`, in the same order."""
 
     @cached_property
-    def calibration(self) -> Calibration:
-        genuine = [record.match for record in self.records if record.right and record.match]
-        strangers = [record.rival_match for record in self.records if record.rival_match]
-        return Calibration.of(genuine, strangers, self.space.axes.shape[1])
+    def _norms(self) -> dict[str, float]:
+        own = [record.evidence for record in self.records if record.right and record.evidence]
+        return norms(own, [record.rival_match for record in self.records if record.rival_match is not None])
+
+    @cached_property
+    def _takes(self) -> dict[int, list[tuple[int, float]]]:
+        """For each word's takes, the place in `records` and the robustness."""
+        takes = defaultdict(list)
+        for place, record in enumerate(self.records):
+            for take in record.takes:
+                takes[take.word].append((place, take.robustness))
+        return takes
 
     @one_blas_thread()
     def recognize(self, features: Features, candidates: Candidates | None = None) -> Hearing:
@@ -52,38 +65,41 @@ class HmmModel:
         if candidates is not None:
             known = (action for action in candidates.actions if self.compounds.schema.fault(action) is None)
             candidates = Candidates(tuple(map(self.compounds.split, known)), candidates.open)
-        lattice = self.parser.lattice(self.space.place(features), decibels(features))
-        ranked = readings.ranked(readings.options(self.parser, lattice, candidates), self.compounds)
-        if not ranked:
-            return Hearing()
+        emissions = self.parser.emissions(Sound.of(features, self.space))
+        ranked = readings.ranked(readings.options(self.parser, emissions, candidates), self.compounds)
+        if not (evidence := measure(self.parser, emissions, ranked) if ranked else {}):
+            return Hearing(evidence=self.enrolment.compare(features.voices[0], ()))
         best = ranked[0]
-        belief = self.calibration.belief(measure(self.parser, lattice, best.parse))
-        if candidates is None or best.frame.name in candidates.open:
-            belief *= completeness(self.parser, best.parse)
+        free = candidates is None or best.frame.name in candidates.open
+        evidence |= self._norms | {"omissions": omissions(self.parser, best.parse) if free else 0.0}
+        takes = dict(take for hit in best.parse.hits for take in self._takes.get(hit.word, ()))
+        evidence["robustness"] = fmean(takes.values())
+        evidence |= self.enrolment.compare(features.voices[0], list(takes))
         offered = [best, *(reading for reading in ranked[1:MOST_READINGS] if reading.share >= LEAST_SHARE)]
         return Hearing(
-            tuple(Reading(reading.frame, reading.share * belief) for reading in offered),
+            tuple(Reading(reading.frame, reading.share) for reading in offered),
             tuple(_words(best.frame, best.parse, features.times)),
-            finished=self._finished(lattice, best.parse),
+            finished=self._finished(emissions, best.parse),
+            evidence=evidence,
         )
 
-    def _finished(self, lattice: Lattice, parse: Parse) -> bool:
+    def _finished(self, emissions: Emissions, parse: Parse) -> bool:
         if self.parser.phrasings.continues(parse.pattern, tuple(hit.slot for hit in parse.hits)):
             return False
-        return parse.hits[-1].word != NEW and not self._begins_longer_word(lattice, parse.hits[-1])
+        return parse.hits[-1].word != NEW and not self._begins_longer_word(emissions, parse.hits[-1])
 
-    def _begins_longer_word(self, lattice: Lattice, hit: Hit) -> bool:
+    def _begins_longer_word(self, emissions: Emissions, hit: Hit) -> bool:
         vocabulary = self.parser.vocabulary
         own = vocabulary.words[hit.word]
         for word, entry in vocabulary.words.items():
             if len(entry.sums) >= len(own.sums) + LONGER and not entry.meanings.keys() & own.meanings.keys():
-                start = lattice.scores[hit.start : hit.end, vocabulary.columns(word)][:, : len(own.sums)]
+                start = emissions.scores[hit.start : hit.end, vocabulary.columns(word)][:, : len(own.sums)]
                 if align(start)[0] > PREFIX * self.parser.level * len(start):
                     return True
         return False
 
     def lexicon(self) -> Lexicon:
-        return records.lexicon(self.records, self.calibration, self.compounds)
+        return records.lexicon(self.records, self._norms, self.compounds)
 
     def arrays(self) -> Arrays:
         vocabulary, phrasings = self.parser.vocabulary, self.parser.phrasings
@@ -100,6 +116,7 @@ class HmmModel:
         return {
             "mean": self.space.mean,
             "axes": self.space.axes,
+            "voices": self.enrolment.embeddings,
             "fillers": vocabulary.fillers,
             "sums": np.concatenate([vocabulary.fillers[:0], *(entry.sums for entry in entries)]),
             "lent": np.concatenate([vocabulary.fillers[:0], *(entry.lent for entry in entries)]),
@@ -122,6 +139,7 @@ class HmmModel:
             compounds,
             Parser(compounds.learnt, Vocabulary(arrays["fillers"], words), phrasings, facts["level"]),
             tuple(map(Record.from_json, facts["records"])),
+            Enrolment(arrays["voices"]),
         )
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ownwords.frames import Schema
-from ownwords.personal.hmm.clips import FRAME, WHOLE, Label
-from ownwords.personal.hmm.lattice import NEW_STATES, Lattice
+from ownwords.personal.hmm.clips import FRAME, WHOLE, Label, Sound
+from ownwords.personal.hmm.emissions import NEW_STATES, Emissions
 from ownwords.personal.hmm.phrasing import Phrasings
 from ownwords.personal.hmm.search import NEVER, align, best_path
 from ownwords.personal.hmm.space import Floats
@@ -50,9 +50,9 @@ class Network:
     bonuses: Floats
     transitions: Floats
 
-    def parse(self, lattice: Lattice, bonuses: Floats | None = None) -> Parse:
+    def parse(self, emissions: Emissions, bonuses: Floats | None = None) -> Parse:
         bonuses = self.bonuses if bonuses is None else bonuses
-        score, found = best_path(lattice.scores, lattice.gaps, self.entries, bonuses, self.transitions)
+        score, found = best_path(emissions.scores, emissions.gaps, self.entries, bonuses, self.transitions)
         hits = (Hit._make((*self.offers[entry], start, end)) for entry, start, end in found.tolist())
         return Parse(self.pattern, score, tuple(hits))
 
@@ -82,9 +82,9 @@ class Parser:
         """A pattern's slots, with their types."""
         return {WHOLE: WHOLE} if pattern == WHOLE else {FRAME: FRAME, **self.schema.frames[pattern]}
 
-    def lattice(self, steps: Floats, decibels: Floats, without: int | None = None) -> Lattice:
-        scores = self.vocabulary.scores(steps, without)
-        return Lattice.of(scores, len(self.vocabulary.fillers), decibels, self.level)
+    def emissions(self, sound: Sound, without: int | None = None) -> Emissions:
+        scores = self.vocabulary.scores(sound.steps, without)
+        return Emissions.of(scores, len(self.vocabulary.fillers), sound, self.level)
 
     def action(self, pattern: str, labels: Sequence[Label], new: Container[Label] = ()) -> Network:
         """The ways of saying one action. The labels in `new` may be said with a word not yet learnt."""
@@ -125,9 +125,9 @@ class Parser:
         """Only in a slot that the user is known to say can a word be placed without knowing its sound."""
         return kind != WHOLE and self.phrasings.said[slot] >= 2
 
-    def pass_through(self, lattice: Lattice, hit: Hit) -> tuple[NDArray[np.int32], Floats]:
+    def pass_through(self, emissions: Emissions, hit: Hit) -> tuple[NDArray[np.int32], Floats]:
         """The state at each step of a word that was heard, and how well it matches there."""
-        _, states, cosines = align(lattice.scores[hit.start : hit.end, self.vocabulary.columns(hit.word)])
+        _, states, cosines = align(emissions.scores[hit.start : hit.end, self.vocabulary.columns(hit.word)])
         return states, cosines
 
     def _values_by_word(self, pattern: str, kind: str) -> dict[int, dict[str, float]]:

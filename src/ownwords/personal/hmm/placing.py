@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ownwords.personal.hmm.clips import WHOLE, Clip, Label, Span
+from ownwords.personal.hmm.emissions import Emissions
 from ownwords.personal.hmm.grouping import name_wholes, name_words
-from ownwords.personal.hmm.lattice import Lattice
 from ownwords.personal.hmm.parser import Hit, Parse, Parser
 from ownwords.personal.hmm.usage import NEW
 
@@ -33,49 +33,51 @@ def place_words(
     """
     matches, fresh = [], []
     for clip in clips:
-        lattice = parser.lattice(clip.steps, clip.decibels, clip.key)
-        parse = _parse(parser, lattice, clip, ())
+        emissions = parser.emissions(clip, clip.key)
+        parse = _parse(parser, emissions, clip, ())
         hits = parse.hits if parse.score > 0 else ()
         if new_words and clip.pattern != WHOLE:
-            placed = {h.slot for h in hits if parser.pass_through(lattice, h)[1].mean() > POOR * parser.level}
+            placed = {
+                h.slot for h in hits if parser.pass_through(emissions, h)[1].mean() > POOR * parser.level
+            }
             lacking = [label for label in clip.labels if label.slot not in placed]
             if any(parser.takes_new_words(label.slot, label.kind) for label in lacking):
-                hits = _parse(parser, lattice, clip, lacking).hits
+                hits = _parse(parser, emissions, clip, lacking).hits
         labels = {label.slot: label for label in clip.labels}
         clip.spans = []
         for hit in hits:
-            audible = lattice.loudness[hit.start : hit.end].sum() >= 1
+            audible = emissions.loudness[hit.start : hit.end].sum() >= 1
             if hit.word != NEW and audible and parser.vocabulary.takes(hit.word, clip.key):
-                states, scores = parser.pass_through(lattice, hit)
+                states, scores = parser.pass_through(emissions, hit)
                 progress = (states.astype(np.float32) + 0.5) / len(parser.vocabulary.words[hit.word].sums)
                 clip.spans.append(Span(labels[hit.slot], hit.word, hit.start, progress))
                 matches.append(float(scores.sum()) / len(scores))
         unknown = [(labels[hit.slot], hit) for hit in hits if hit.word == NEW]
         # Where most words are unknown, the demonstration is more likely mislabelled, or said some other way.
         for label, hit in unknown if len(unknown) <= len(clip.spans) else ():
-            if _is_new(parser, lattice, clip, label, hit):
+            if _is_new(parser, emissions, clip, label, hit):
                 fresh.append((label.meaning, clip, Span.even(label, NEW, hit.start, hit.end)))
     name_words(fresh, parser.level, numbers, fewest=1)
     name_wholes(clips, parser.level, numbers)
     return matches
 
 
-def _parse(parser: Parser, lattice: Lattice, clip: Clip, new: Sequence[Label]) -> Parse:
+def _parse(parser: Parser, emissions: Emissions, clip: Clip, new: Sequence[Label]) -> Parse:
     network = parser.action(clip.pattern, clip.labels, new)
     if clip.pattern == WHOLE:
-        return network.parse(lattice)
+        return network.parse(emissions)
     rates = np.array([parser.phrasings.rate(slot) for slot, _ in network.offers], np.float32)
-    return network.parse(lattice, network.bonuses + EAGER * rates**2)
+    return network.parse(emissions, network.bonuses + EAGER * rates**2)
 
 
-def _is_new(parser: Parser, lattice: Lattice, clip: Clip, label: Label, hit: Hit) -> bool:
+def _is_new(parser: Parser, emissions: Emissions, clip: Clip, label: Label, hit: Hit) -> bool:
     """Whether leftover sound is a new word for a label, and no filler, false start or slip."""
     vocabulary, where = parser.vocabulary, slice(hit.start, hit.end)
     sizes = [len(e.sums) for e in vocabulary.words.values() if any(k == label.kind for k, _ in e.meanings)]
-    if lattice.loudness[where].sum() < max(1, SHORTEST * np.median(sizes or [0])):
+    if emissions.loudness[where].sum() < max(1, SHORTEST * np.median(sizes or [0])):
         return False
     named = any(vocabulary.takes(word, clip.key) for word in parser.words_for.get(label.meaning, ()))
     if not named and parser.phrasings.rate(label.slot) > 0.5:
         return True
-    strange = np.maximum(lattice.fillers, lattice.known)[where] < KNOWN * parser.level
-    return bool(lattice.loudness[where] @ strange >= STRANGE_STEPS)
+    strange = np.maximum(emissions.fillers, emissions.known)[where] < KNOWN * parser.level
+    return bool(emissions.loudness[where] @ strange >= STRANGE_STEPS)

@@ -12,7 +12,7 @@ import numpy as np
 from ownwords.frames import Candidates, Frame
 from ownwords.personal.hmm.clips import FRAME, WHOLE, labels_of, whole_frame, whole_label
 from ownwords.personal.hmm.compounds import Compounds
-from ownwords.personal.hmm.lattice import Lattice
+from ownwords.personal.hmm.emissions import Emissions
 from ownwords.personal.hmm.parser import Network, Parse, Parser
 from ownwords.personal.hmm.search import NEVER
 from ownwords.personal.hmm.usage import NEW
@@ -48,14 +48,14 @@ class Ranked(NamedTuple):
     parse: Parse
 
 
-def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> list[Option]:
+def options(parser: Parser, emissions: Emissions, candidates: Candidates | None) -> list[Option]:
     """Candidates compete with what would be heard without them, so that they cannot force a reading."""
-    free = [option for parse in _free_parses(parser, lattice) for option in _meanings(parser, parse)]
+    free = [option for parse in _free_parses(parser, emissions) for option in _meanings(parser, parse)]
     if candidates is None:
         return free
     actions = [a for a in dict.fromkeys(candidates.actions) if a.name not in candidates.open]
     each = -log(max(1, len(actions)))
-    hopeful = lattice.expecting_new_words(parser.level)
+    hopeful = emissions.expecting_new_words(parser.level)
     found = [
         Option(action, parse, each) for action in actions for parse in _action_parses(parser, hopeful, action)
     ]
@@ -68,7 +68,7 @@ def options(parser: Parser, lattice: Lattice, candidates: Candidates | None) -> 
     return found
 
 
-def _action_parses(parser: Parser, lattice: Lattice, action: Frame) -> Iterator[Parse]:
+def _action_parses(parser: Parser, emissions: Emissions, action: Frame) -> Iterator[Parse]:
     networks = []
     if whole_label(action).meaning in parser.words_for:
         networks.append(parser.action(WHOLE, [whole_label(action)]))
@@ -76,43 +76,43 @@ def _action_parses(parser: Parser, lattice: Lattice, action: Frame) -> Iterator[
         labels = labels_of(action, parser.schema)
         unheard = [label for label in labels if label.meaning not in parser.words_for]
         networks.append(parser.action(action.name, labels, new=unheard))
-    return (parse for network in networks if (parse := network.parse(lattice)).hits)
+    return (parse for network in networks if (parse := network.parse(emissions)).hits)
 
 
-def _free_parses(parser: Parser, lattice: Lattice) -> list[Parse]:
-    bests = [(network, parse) for network in parser.free if (parse := network.parse(lattice)).hits]
+def _free_parses(parser: Parser, emissions: Emissions) -> list[Parse]:
+    bests = [(network, parse) for network in parser.free if (parse := network.parse(emissions)).hits]
     top = max((parse.score for _, parse in bests), default=0.0)
     distinct: dict[tuple[object, ...], Parse] = {}
     for network, best in bests:
         near = best.score > top - REACH or network.pattern == WHOLE
-        for parse in (best, *(_variations(network, lattice, best) if near else ())):
+        for parse in (best, *(_variations(network, emissions, best) if near else ())):
             if parse.hits:
                 distinct.setdefault((parse.pattern, *sorted(hit[:2] for hit in parse.hits)), parse)
     return list(distinct.values())
 
 
-def _variations(network: Network, lattice: Lattice, best: Parse) -> Iterator[Parse]:
+def _variations(network: Network, emissions: Emissions, best: Parse) -> Iterator[Parse]:
     """The best parse without each of its words in turn, and with each slot that it lacks."""
     if network.pattern == WHOLE:
         bonuses = network.bonuses.copy()
         for _ in range(WHOLE_RIVALS):
             if best.hits:
                 bonuses[network.offers.index(best.hits[0][:2])] = NEVER
-                yield (best := network.parse(lattice, bonuses))
+                yield (best := network.parse(emissions, bonuses))
         return
     for hit in best.hits:
         bonuses = network.bonuses.copy()
         bonuses[network.offers.index(hit[:2])] = NEVER
-        yield (second := network.parse(lattice, bonuses))
+        yield (second := network.parse(emissions, bonuses))
         for other in second.hits:
             if other.slot == hit.slot and (
                 NEW in (hit.word, other.word) or second.score > best.score - CLOSE
             ):
                 bonuses[network.offers.index(other[:2])] = NEVER
-                yield network.parse(lattice, bonuses)
+                yield network.parse(emissions, bonuses)
     slots = np.array([slot for slot, _ in network.offers])
     for slot in dict.fromkeys(slot for slot, _ in network.offers).keys() - {hit.slot for hit in best.hits}:
-        parse = network.parse(lattice, network.bonuses + np.float32(FORCE) * (slots == slot))
+        parse = network.parse(emissions, network.bonuses + np.float32(FORCE) * (slots == slot))
         if any(hit.slot == slot for hit in parse.hits):
             yield Parse(parse.pattern, parse.score - FORCE, parse.hits)
 

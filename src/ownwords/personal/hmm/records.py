@@ -1,15 +1,17 @@
 """What a model keeps of each demonstration, and the lexicon that people read from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ownwords.frames import Frame, Word
 from ownwords.personal.hmm import readings
 from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, whole_frame
 from ownwords.personal.hmm.compounds import LEAD, Compounds
-from ownwords.personal.hmm.confidence import Calibration, Match, measure
+from ownwords.personal.hmm.evidence import measure, omissions
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.space import seconds
 from ownwords.personal.hmm.usage import NEW
@@ -17,12 +19,14 @@ from ownwords.personal.interface import LearntWord, Lexicon, Phrasing, Take, Tri
 
 
 class Placed(NamedTuple):
-    """A take of a word in a demonstration, in seconds."""
+    """A take of a word in a demonstration, in seconds. `robustness` is its mean cosine with its
+    simulations."""
 
     word: int
     label: Label
     start: float
     end: float
+    robustness: float
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,9 @@ class Record:
     heard: Frame | None = None
     right: bool = False
     share: float = 0.0
-    match: Match | None = None
+    evidence: dict[str, float] = field(default_factory=dict)
     rival: Frame | None = None
-    rival_match: Match | None = None
+    rival_match: float | None = None
 
     @staticmethod
     def of(parser: Parser, compounds: Compounds, clip: Clip, whole: Clip | None) -> "Record":
@@ -52,9 +56,18 @@ class Record:
         action = compounds.join(clip.frame) or clip.frame
         said = action if whole else compounds.join(Frame(action.name, slots)) or Frame(action.name)
         spans = (whole.spans if whole else []) + clip.spans
-        takes = tuple(Placed(s.word, s.label, *seconds(clip.times, s.start, s.end)) for s in spans)
-        lattice = parser.lattice(clip.steps, clip.decibels, clip.key)
-        options = readings.options(parser, lattice, None)
+        kept = np.vecdot(clip.steps, clip.simulated)
+        takes = tuple(
+            Placed(
+                s.word,
+                s.label,
+                *seconds(clip.times, s.start, s.end),
+                round(float(kept[s.start : s.end].mean()), 3),
+            )
+            for s in spans
+        )
+        emissions = parser.emissions(clip, clip.key)
+        options = readings.options(parser, emissions, None)
         options = [
             o
             for o in options
@@ -67,6 +80,8 @@ class Record:
         same = [reading for reading in ranked if reading.parse is best.parse]
         right = any(said.fits(reading.frame) and reading.frame.fits(action) for reading in same)
         rival = next((r for r in ranked if not r.frame.fits(action) and not (right and r in same)), None)
+        evidence = measure(parser, emissions, ranked)
+        stranger = rival and rival.parse.pattern == WHOLE and _apart(rival.frame, action) and len(spans) == 1
         return Record(
             clip.key,
             said,
@@ -74,19 +89,16 @@ class Record:
             best.frame,
             right,
             sum(reading.share for reading in same),
-            measure(parser, lattice, best.parse),
+            evidence and evidence | {"omissions": omissions(parser, best.parse)},
             rival.frame if rival else None,
-            measure(parser, lattice, rival.parse)
-            if rival and rival.parse.pattern == WHOLE and _apart(rival.frame, action) and len(spans) == 1
-            else None,
+            measure(parser, emissions, [rival])["match"] if rival and stranger else None,
         )
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> "Record":
         frames = {name: fields[name] and Frame(*fields[name]) for name in ("said", "heard", "rival")}
-        matches = {name: fields[name] and Match(*fields[name]) for name in ("match", "rival_match")}
-        takes = tuple(Placed(word, Label(*label), start, end) for word, label, start, end in fields["takes"])
-        restored: dict[str, Any] = fields | frames | matches | {"takes": takes}
+        takes = tuple(Placed(word, Label(*label), *rest) for word, label, *rest in fields["takes"])
+        restored: dict[str, Any] = fields | frames | {"takes": takes}
         return Record(**restored)
 
 
@@ -102,14 +114,14 @@ def spoken_word(slot: str, value: str | None, start: float, end: float) -> Word:
     return Word(start, end) if slot in (FRAME, WHOLE) else Word(start, end, slot.removesuffix(LEAD), value)
 
 
-def lexicon(records: Sequence[Record], calibration: Calibration, compounds: Compounds) -> Lexicon:
+def lexicon(records: Sequence[Record], norms: Mapping[str, float], compounds: Compounds) -> Lexicon:
     takes: dict[tuple[int, str], list[Take]] = defaultdict(list)
     values: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
     orders: Counter[tuple[str, tuple[str, ...]]] = Counter()
     for record in records:
         kinds = compounds.schema.frames[record.said.name]
         slots = {}
-        for word, label, start, end in record.takes:
+        for word, label, start, end, _ in record.takes:
             spoken = spoken_word(label.slot, label.value, start, end)
             kind = label.kind if spoken.slot is None else kinds[spoken.slot]
             takes[word, kind].append(Take(record.key, spoken))
@@ -122,8 +134,9 @@ def lexicon(records: Sequence[Record], calibration: Calibration, compounds: Comp
             r.said,
             r.heard,
             r.right,
-            r.share * calibration.belief(r.match) if r.match else 0.0,
+            r.share * bool(r.evidence),
             r.rival,
+            r.evidence and r.evidence | dict(norms),
         )
         for r in records
     )

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Span, takes_by_word
 from ownwords.personal.hmm.duplicates import find_duplicates
 from ownwords.personal.hmm.parser import Parser
-from ownwords.personal.hmm.proof import Heard, Tally, broaden, idle_senses
+from ownwords.personal.hmm.significance import Detection, Tally, broaden, idle_senses
 from ownwords.personal.hmm.usage import NEW
 
 MOSTLY = 0.8
@@ -20,7 +20,7 @@ def review(parser: Parser, clips: Sequence[Clip]) -> None:
     joined, redundant = find_duplicates(parser, clips, heard)
     for clip in clips:
         heard[clip] = [
-            Heard(kind, hit._replace(word=joined.get(hit.word, hit.word))) for kind, hit in heard[clip]
+            Detection(kind, hit._replace(word=joined.get(hit.word, hit.word))) for kind, hit in heard[clip]
         ]
         clip.spans = [span for span in clip.spans if span.word not in redundant]
         for span in clip.spans:
@@ -34,12 +34,14 @@ def review(parser: Parser, clips: Sequence[Clip]) -> None:
         broaden(sense, tally, sense not in idle)
 
 
-def _hear(parser: Parser, clip: Clip) -> list[Heard]:
+def _hear(parser: Parser, clip: Clip) -> list[Detection]:
     """The words that would be heard in a clip, had it never been demonstrated."""
-    lattice = parser.lattice(clip.steps, clip.decibels, clip.key)
-    parses = [network.parse(lattice) for network in parser.free if network.pattern != WHOLE]
+    emissions = parser.emissions(clip, clip.key)
+    parses = [network.parse(emissions) for network in parser.free if network.pattern != WHOLE]
     best = max(parses, key=lambda parse: parse.score, default=None)
-    return [Heard(parser.slots(best.pattern)[h.slot], h) for h in best.hits if h.word != NEW] if best else []
+    return (
+        [Detection(parser.slots(best.pattern)[h.slot], h) for h in best.hits if h.word != NEW] if best else []
+    )
 
 
 def _fuse(parser: Parser, clips: Sequence[Clip]) -> set[int]:

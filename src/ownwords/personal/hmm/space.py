@@ -6,22 +6,21 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ownwords.audio.trim import STEP, step_decibels, widen
+from ownwords.audio.trim import STEP
 from ownwords.frames import SAMPLE_RATE, Seconds
 from ownwords.personal.interface import Features
-from ownwords.whisper import Speech
 
 Floats: TypeAlias = NDArray[np.float32]
 
 POOL = 2
 """Encoder steps averaged into one of ours. Neighbours are so alike that this only removes noise."""
 STEP_SECONDS = POOL * STEP / SAMPLE_RATE
-EDGE_STEPS = 3
-"""Encoder steps kept beside each sound. The rest of a pause is dropped, so its length cannot matter."""
 DIMENSIONS, FEW_STEPS = 256, 6000
 """Directions kept. With FEW_STEPS there is time for twice as many, which words with few takes need."""
 QUIET_DB = -36.0
 """Steps this far below the loudest are pauses; those above half of it are wholly speech."""
+WHITENING = 0.3
+"""At 0.5 every strong direction would be evened out, with some of what tells a few words apart."""
 MOST_STEPS = 12_000
 """Enough to estimate a covariance, however many demonstrations there are."""
 STEPS_PER_DIMENSION = 4
@@ -30,17 +29,14 @@ LEAST_VARIATION = 0.1
 """No direction is taken to vary less than this share of the average."""
 
 
-def extract(speech: Speech) -> Features:
-    """Values are (steps, width + 1): the encoder's middle layer, then decibels below the loudest step."""
-    sounding, levels = speech.trimmed.sounding, step_decibels(speech.trimmed.samples)
-    near = widen(sounding, EDGE_STEPS) if sounding.any() else ~sounding
-    groups = np.flatnonzero(near)[: near.sum() // POOL * POOL].reshape(-1, POOL)
-    values = np.column_stack([speech.middle, levels - levels.max()])[groups].mean(axis=1)
-    return Features(values.astype(np.float16), speech.times[groups[:, 0]])
-
-
 def decibels(features: Features) -> Floats:
     return features.values[:, -1].astype(np.float32)
+
+
+def clarity(features: Features) -> Floats:
+    """(steps,): the features' root mean square, which shrinks as the room adapter grows unsure."""
+    values = features.values[:, :-1].astype(np.float32)
+    return np.asarray(np.sqrt(np.vecdot(values, values) / values.shape[1]))
 
 
 def seconds(times: Floats, start: int, end: int) -> tuple[Seconds, Seconds]:
@@ -80,15 +76,15 @@ class Space:
         )
         variances, directions = np.linalg.eigh(covariance)
         kept = DIMENSIONS * (2 if len(steps) <= FEW_STEPS and stride == 1 else 1)
-        axes = (directions / np.sqrt(variances + 1))[:, -kept:] / spread[:, None]
+        axes = (directions / (variances + 1) ** WHITENING)[:, -kept:] / spread[:, None]
         return Space(mean, np.ascontiguousarray(axes, np.float32))
 
-    def place(self, features: Features) -> Floats:
+    def place(self, values: NDArray[np.floating]) -> Floats:
         """(steps, dimensions), of unit length."""
-        return unit((features.values[:, :-1].astype(np.float32) - self.mean) @ self.axes)
+        return unit((values[:, :-1].astype(np.float32) - self.mean) @ self.axes)
 
 
-def steadying(residuals: Floats) -> Floats:
+def within_class_normalisation(residuals: Floats) -> Floats:
     """The map that shrinks the directions in which takes of one sound differ: voice, mood and room.
 
     `residuals` (steps, dimensions) are steps less the mean of their state.

@@ -16,10 +16,10 @@ from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.phrasing import Phrasings
 from ownwords.personal.hmm.placing import place_words
 from ownwords.personal.hmm.review import review
-from ownwords.personal.hmm.space import steadying, unit
+from ownwords.personal.hmm.space import unit, within_class_normalisation
 from ownwords.personal.hmm.usage import NEW
 from ownwords.personal.hmm.vocabulary import Vocabulary
-from ownwords.personal.hmm.wholes import drop_false_parts, whole_copies
+from ownwords.personal.hmm.whole_commands import drop_false_parts, whole_copies
 
 FIRST_LEVEL = 0.6
 """The user's level until there are takes to measure it by. It counts as three of them."""
@@ -32,13 +32,13 @@ IMPLIED = 0.8
 
 
 class Training:
-    """Improves the spans of `clips` in place. `steadied` is the map that their steps have been through."""
+    """Improves the spans of `clips` in place. `normalisation` is the map applied to their steps."""
 
     def __init__(self, schema: Schema, clips: list[Clip]) -> None:
-        self.steadied = np.eye(clips[0].steps.shape[1], dtype=np.float32)
+        self.normalisation = np.eye(clips[0].steps.shape[1], dtype=np.float32)
         self._schema, self._clips = schema, clips
         self._parts = [clip for clip in clips if clip.pattern != WHOLE]
-        self._unsteadied = [clip.steps for clip in clips]
+        self._unnormalised = [clip.steps for clip in clips]
         self._level = FIRST_LEVEL
         self._numbers = count()
 
@@ -47,16 +47,16 @@ class Training:
         name_wholes(self._clips, self._level, self._numbers)
         if evidence := seeds.gather_evidence(self._parts):
             self._sow(seeds.by_evidence(evidence, {}))
-            self._settle(steady=True)
+            self._settle(normalise=True)
             for gleaning in range(GLEANINGS):
                 if self._few_left():
                     break
                 self._glean(evidence)
-                self._settle(steady=gleaning == 0)
+                self._settle(normalise=gleaning == 0)
         # Only now is the grammar firm enough to place words that were said once.
         self._realign(self._parser(), self._clips, new_words=True)
         self._review()
-        self._steady()
+        self._normalise()
         self._realign(self._parser(lend=True), self._clips, new_words=True)
         drop_false_parts(self._schema, self._clips)
         wholes = whole_copies(self._schema, self._clips, Counter(clip.frame.name for clip in self._clips))
@@ -66,8 +66,9 @@ class Training:
             place_words(self._parser(), wholes, self._numbers, new_words=False)
         return wholes
 
-    def result(self) -> Parser:
-        return self._parser(lend=True)
+    def result(self, clips: list[Clip]) -> Parser:
+        """`clips` are the trained ones and their whole copies, with whatever steps the words are to have."""
+        return Parser(self._schema, Vocabulary.of(clips, lend=True), Phrasings.of(clips), self._level)
 
     def _parser(self, doubt: float = 0.0, lend: bool = False) -> Parser:
         phrasings = Phrasings.of(self._clips, strict=doubt > 0)
@@ -95,12 +96,12 @@ class Training:
         self._review()  # most of these seeds are fillers, which must not take a slot from a real word
         self._sow(seeds.by_analogy(self._parts))
 
-    def _settle(self, steady: bool) -> None:
+    def _settle(self, normalise: bool) -> None:
         """Turn seeds into words, with the word order first doubted and then mostly believed."""
         self._realign(parser := self._parser(doubt=0.5), self._parts)
         grow(parser.vocabulary, self._parts)
-        if steady:
-            self._steady()
+        if normalise:
+            self._normalise()
         self._realign(self._parser(doubt=0.1), self._parts)
         self._review()
 
@@ -109,12 +110,12 @@ class Training:
         matches = place_words(parser, clips, self._numbers, new_words)
         self._level = float(np.median([*matches, *[FIRST_LEVEL] * 3]))
 
-    def _steady(self) -> None:
-        for clip, steps in zip(self._clips, self._unsteadied, strict=True):
+    def _normalise(self) -> None:
+        for clip, steps in zip(self._clips, self._unnormalised, strict=True):
             clip.steps = steps
-        self.steadied = steadying(Vocabulary.residuals(self._clips))
+        self.normalisation = within_class_normalisation(Vocabulary.residuals(self._clips))
         for clip in self._clips:
-            clip.steps = unit(clip.steps @ self.steadied)
+            clip.steps = unit(clip.steps @ self.normalisation)
 
     def _review(self) -> None:
         if any(clip.spans for clip in self._parts):

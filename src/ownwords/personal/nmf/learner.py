@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ownwords.audio import mfcc, trim
-from ownwords.frames import Frame, OwnwordsError, Schema, Word
+from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, Schema, Word
 from ownwords.personal.interface import (
     Arrays,
     Example,
@@ -64,12 +64,17 @@ class NmfLearner:
     def cache_key(self) -> str:
         return f"nmf.{VERSION}.{self._restarts}.{hashlib.sha256(repr(self._rules).encode()).hexdigest()[:12]}"
 
-    def features(self, speech: Speech) -> Features:
+    def features(self, speech: Speech, taught: bool = False) -> Features:
         """Cepstra are normalised over the whole clip, so it must always bring the same margin of silence."""
         kept = trim.widen(speech.trimmed.sounding, trim.MARGIN_STEPS)
         values = mfcc.mfcc(speech.trimmed.samples.reshape(-1, trim.STEP)[kept].ravel())
         within = np.arange(trim.STEP // mfcc.HOP, dtype=np.float32) * mfcc.STEP
         return Features(values, (speech.times[kept, None] + within).ravel()[: len(values)])
+
+    def recognize(
+        self, model: Model, speech: Speech, features: Features, candidates: Candidates | None = None
+    ) -> Hearing:
+        return model.recognize(features, candidates)
 
     def fit(self, schema: Schema, examples: Sequence[Example], previous: Model | None = None) -> NmfModel:
         """Always learns afresh, as the paper does."""

@@ -13,6 +13,8 @@ NEAR = 0.6
 """Two words this alike are one edit, whatever their neighbours do."""
 STEM, ENDING = 4, 2
 """The fewest letters in a word that can take an ending, and the most in the ending."""
+BARE_VOWELS = ("a", "are", "eh", "i'll", "oh", "or", "our")
+"""Whisper seldom writes a leading "uh". It writes one of these."""
 FORMS = 32
 """Written forms that are compared for one stretch of words."""
 
@@ -44,7 +46,9 @@ class Edit:
         return len(old) >= STEM and new.startswith(old) and new.isalpha() and len(new) - len(old) <= ENDING
 
     def likeness(self, words: Sequence[str]) -> float:
-        """From 0 to 1, how alike the new words and the old ones are spelt."""
+        """From 0 to 1, how alike the new words and the old ones are spelt. A hesitation is like no word."""
+        if self.stop == 0 and " ".join(self.words).lower() in BARE_VOWELS:
+            return 1.0
         return likeness("".join(self.words).lower(), "".join(words[self.start : self.stop]).lower())
 
 

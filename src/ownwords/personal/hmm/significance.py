@@ -13,13 +13,13 @@ from ownwords.personal.hmm.parser import Hit
 
 RELIABLE = 0.9
 """How often a real word, when heard, is taken to agree with the action."""
-PROOF = 3.0
+SIGNIFICANT = 3.0
 """Log odds, against chance, at which a word or a whole type is believed."""
-DISPROOF = -2.5
+REFUTED = -2.5
 """The main word of a value, in a type that is believed, stays until its log odds fall to this."""
 
 
-class Heard(NamedTuple):
+class Detection(NamedTuple):
     kind: str
     hit: Hit
 
@@ -31,7 +31,7 @@ Sense = tuple[int, str]
 class Tally:
     """Where each word was heard, and how well that agrees with the actions."""
 
-    def __init__(self, clips: Sequence[Clip], heard: dict[Clip, list[Heard]]) -> None:
+    def __init__(self, clips: Sequence[Clip], heard: dict[Clip, list[Detection]]) -> None:
         self._demonstrated = Counter(label.meaning for clip in clips for label in clip.labels)
         self._chance = Chance(clips)
         self.hits: dict[Sense, list[tuple[Clip, Hit, Label | None]]] = defaultdict(list)
@@ -62,13 +62,13 @@ def idle_senses(clips: Sequence[Clip], tally: Tally) -> set[Sense]:
     by_kind: dict[str, float] = defaultdict(float)
     most: Counter[Meaning] = Counter()
     for (word, kind), covered in values.items():
-        by_kind[kind] += max(odds[word, kind], 2 * DISPROOF)
+        by_kind[kind] += max(odds[word, kind], 2 * REFUTED)
         for value, takes in covered.items():
             most[kind, value] = max(most[kind, value], takes)
     idle = set()
     for (word, kind), covered in values.items():
         main = len(covered) == 1 and all(takes == most[kind, value] for value, takes in covered.items())
-        if odds[word, kind] < (DISPROOF if main and by_kind[kind] > PROOF else PROOF):
+        if odds[word, kind] < (REFUTED if main and by_kind[kind] > SIGNIFICANT else SIGNIFICANT):
             idle.add((word, kind))
     return idle
 
@@ -84,7 +84,7 @@ def broaden(sense: Sense, tally: Tally, kept: bool) -> None:
     if kept and len(sets) < 2:
         return
     # Having picked the values to suit the hits, we ask for more proof than usual.
-    proven = [values for values in sets if tally.odds(sense, values) >= 2 * PROOF]
+    proven = [values for values in sets if tally.odds(sense, values) >= 2 * SIGNIFICANT]
     values = max(proven, key=lambda values: tally.odds(sense, values), default=[])
     for clip, hit, label in hits:
         if (

@@ -1,7 +1,7 @@
 import pytest
 from support.grammars import home
 
-from ownwords.grammar.disputes import Edit, find_edits, whole_edit
+from ownwords.grammar.edits import Edit, find_edits, whole_edit
 from ownwords.grammar.spelling import find_words
 
 HOME = home()

@@ -1,0 +1,1 @@
+"""Commands that fit the weights which ownwords ships. They need corpora that are not in this repository."""

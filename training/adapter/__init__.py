@@ -1,0 +1,1 @@
+"""Train the room adapter: `python -m training.adapter --help`."""

@@ -1,0 +1,1 @@
+"""Fit the confidence model: `python -m training.confidence --help`."""
