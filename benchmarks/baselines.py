@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from ownwords.frames import Samples
 
 HOME = user_cache_path("ownwords") / "baselines"
-PACKAGES = ["faster-whisper", "pocketsphinx", "transformers", "torch==2.13.0"]
+PACKAGES = ["faster-whisper", "local-wake", "pocketsphinx", "transformers", "torch==2.13.0"]
 """The last two are only for CTranslate2's converter."""
 
 _TRANSCRIBE = """
@@ -44,7 +44,7 @@ class Transcript:
 def python() -> Path:
     """The environment's interpreter. The first call installs the baselines and converts Whisper base."""
     scripts = HOME / "env" / ("Scripts" if os.name == "nt" else "bin")
-    if not (HOME / "ready").exists():
+    if not (ready := HOME / "ready").exists() or ready.read_text() != " ".join(PACKAGES):
         print(f"Setting up the baselines in {HOME}", file=sys.stderr)
         venv.create(HOME / "env", with_pip=True)
         subprocess.run(
@@ -55,7 +55,7 @@ def python() -> Path:
         subprocess.run(
             [*convert, "--output_dir", HOME / "base-int8", *options], check=True, stdout=sys.stderr
         )
-        (HOME / "ready").touch()
+        ready.write_text(" ".join(PACKAGES))
     return scripts / "python"
 
 

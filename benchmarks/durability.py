@@ -82,7 +82,7 @@ class Trial:
     def serve(self, seed: int, kill_after: float) -> bool:
         """Teach through the page's WebSocket until the server is killed, `kill_after` its first lesson."""
         rng = np.random.default_rng(seed)
-        command = [*OWNWORDS, "serve", "--profile", self.profile, "--port", "0", "--no-open"]
+        command = [*OWNWORDS, "serve", "--profile", self.profile, "--port", "0", "--no-open", "--no-key"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 host = next(

@@ -18,8 +18,9 @@ _MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 code = subprocess.run(sys.argv[1:]).returncode
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(time.perf_counter() - start, peak / 1e6, file=sys.stderr)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, peak / 1e6, file=sys.stderr)
 sys.exit(code)
 """
 
@@ -44,6 +45,7 @@ class Row:
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     peak_mb: float
     out: str
 
@@ -62,8 +64,8 @@ class Bench:
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"ownwords {arguments[0]} failed: {done.stderr}")
-        seconds, peak_mb = map(float, done.stderr.split()[-2:])
-        return Run(seconds, peak_mb, done.stdout)
+        seconds, cpu_seconds, peak_mb = map(float, done.stderr.split()[-3:])
+        return Run(seconds, cpu_seconds, peak_mb, done.stdout)
 
 
 def timed(work: Callable[[], object]) -> float:

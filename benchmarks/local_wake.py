@@ -1,0 +1,99 @@
+"""Missed commands beside local-wake, on the same streams, when it is allowed as many false actions as we
+make.
+
+Three speakers teach their words three times in quiet, and then say them, and untaught ones, in each scene. A
+false action is any but the one right action for a take. local-wake's threshold is chosen afterwards, for each
+scene, to give it the fewest misses, and it acts on the nearest of its recordings at the best moment.
+"""
+
+import json
+import subprocess
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from benchmarks import baselines
+from benchmarks.harness import Bench, Row
+from ownwords.audio import encode_audio, read_audio
+from ownwords.frames import Samples
+from training.scenes import SCENES, Stream, play
+
+TASKS = ("words-arabic-1", "words-arabic-3", "words-mandarin-2")
+NAMES = ("quiet", "across the room", "kitchen", "television")
+EVERY = 5
+WINDOW, SLIDE = 2.0, 0.25
+"""local-wake's defaults, in seconds."""
+
+_NEAREST = f"""
+import json, sys
+import numpy as np
+from lwake.features import dtw_cosine_normalized_distance as distance, extract_embedding_features as features
+
+stream, *takes = np.load(sys.argv[1]).values()
+takes = [features(y=take) for take in takes]
+for end in range({round(WINDOW * 16000)}, len(stream), {round(SLIDE * 16000)}):
+    heard = features(y=stream[end - {round(WINDOW * 16000)} : end])
+    distances = [distance(heard, take) for take in takes]
+    print(json.dumps([end / 16000, int(np.argmin(distances)), float(min(distances))]))
+"""
+
+Action = tuple[float, str]
+"""When, and which word."""
+
+
+def ours(bench: Bench, profile: object, stream: Stream) -> list[Action]:
+    (audio := bench.scratch / "stream.wav").write_bytes(encode_audio(stream.samples))
+    events = map(json.loads, bench.command("listen", audio, "--profile", profile).out.splitlines())
+    return [(event["at"], event["action"]["frame"]) for event in events if event["type"] == "acted"]
+
+
+def theirs(bench: Bench, takes: Sequence[tuple[Samples, str]], stream: Stream) -> list[tuple[Action, float]]:
+    """Each moment that is nearer to a recording than any other within a window, with its distance."""
+    np.savez(file := bench.scratch / "stream.npz", stream.samples, *(samples for samples, _ in takes))
+    done = subprocess.run([baselines.python(), "-c", _NEAREST, file], check=True, stdout=subprocess.PIPE)
+    peaks: list[tuple[Action, float]] = []
+    for at, take, distance in sorted(map(json.loads, done.stdout.splitlines()), key=lambda row: row[2]):
+        if all(abs(at - other) > WINDOW for (other, _), _ in peaks):
+            peaks.append(((at, takes[take][1]), distance))
+    return peaks
+
+
+def errors(actions: Sequence[Action], stream: Stream, words: Sequence[str | None]) -> np.ndarray:
+    """Misses and false actions. What happens before the next take begins belongs to a take."""
+    starts = [start for start, _ in stream.spans]
+    turns = {(int(np.searchsorted(starts, at)) - 1, word) for at, word in actions}
+    right = len(turns & set(enumerate(words)))
+    return np.array([sum(word is not None for word in words) - right, len(actions) - right])
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    random = np.random.default_rng(7)
+    for task in TASKS:
+        folder = bench.corpora / task
+        bench.command(
+            "learn", bench.scratch / task, folder / "train.jsonl", "--device", folder / "device.yaml"
+        )
+    for name in NAMES:
+        own, heard = np.zeros(2, int), []
+        for room, task in enumerate(TASKS):
+            said = bench.entries(task, "test")[1::EVERY]
+            words = [entry.frame.name if entry.frame else None for entry in said]
+            stream = play(
+                [read_audio(entry.audio) for entry in said], SCENES[name], bench.corpora, room, random
+            )
+            own += errors(ours(bench, bench.scratch / task, stream), stream, words)
+            takes = [
+                (read_audio(entry.audio), entry.frame.name)
+                for entry in bench.entries(task, "train")
+                if entry.frame
+            ]
+            heard.append((theirs(bench, takes, stream), stream, words))
+        outcomes = [
+            sum(errors([action for action, d in peaks if d < limit], *truth) for peaks, *truth in heard)
+            for limit in {distance for peaks, _, _ in heard for _, distance in peaks}
+        ]
+        missed = min(misses for misses, false in outcomes if false <= own[1])
+        commands = sum(word is not None for *_, words in heard for word in words)
+        yield Row(f"{name}: false actions", own[1])
+        yield Row(f"{name}: local-wake misses, of {commands}", missed)
+        yield Row(f"{name}: ownwords misses", own[0], at_most=missed / 2)
