@@ -68,6 +68,8 @@ PROFILE_SHARES = {
 }
 SENTENCE_PROFILE_SHARE, SYNTHETIC_SHARE = 0.3, 0.3
 GRAMMAR_SHARES = {"orders": 4.0, "commands": 4.0, "foreign words": 5.0, "backgrounds": 20.0}
+NOVEL_SHARE = 4.0
+"""Short commands with an unknown word are commoner in use than among the synthetic ones."""
 APART = 0.35
 STRANGER_SHARE = 0.25
 """How much worse it is to obey someone else than to ask the user a needless question, times how much
@@ -81,7 +83,10 @@ def weights_of(trials: Sequence[Trial], every: Sequence[Trial]) -> np.ndarray:
 
 
 def grammar_weights(trials: Sequence[Trial]) -> np.ndarray:
-    return np.array([GRAMMAR_SHARES[trial.task] for trial in trials])
+    novel = [
+        trial.task == "commands" and is_right(trial) and trial.evidence["unknown_words"] for trial in trials
+    ]
+    return np.array([GRAMMAR_SHARES[trial.task] for trial in trials]) * np.where(novel, NOVEL_SHARE, 1)
 
 
 def is_read(trial: Trial) -> bool:

@@ -8,6 +8,7 @@ from support.speech import noise, say, silence, takes
 
 from ownwords.assistant.live import AudioFormat
 from ownwords.audio.activity import survey
+from training.voices import LJSPEECH, neural
 from ownwords.devices.controls import WAKE
 
 KITCHEN_ON = switch("on", "kitchen")
@@ -88,7 +89,7 @@ def test_a_tiring_voice_is_followed_through_confirmations_and_the_old_takes_are_
 
 def test_the_wake_word_is_any_sound_that_is_taught_and_a_switch_wakes_too(room):
     room.knows([hiss(seed) for seed in range(3)], WAKE)
-    room.say("go to sleep", then=1.5)
+    room.say(neural("Go to sleep.", LJSPEECH), then=1.5)
     room.say("turn on the kitchen light", then=1.5)
     assert room.of("state")[-1]["state"] == "asleep"
     assert room.flat.done == []

@@ -211,7 +211,7 @@ def test_a_lock_asks_first_and_so_does_undoing_it(server, session):
     session.type("unlock the front door")
     assert locked()
     session.answer(latest(session, "question")["id"], 0)
-    eventually(lambda: server.state("lock.front_door")["state"] == "unlocked")
+    eventually(lambda: latest(session, "acted") and server.state("lock.front_door")["state"] == "unlocked")
     session.undo()
     assert latest(session, "question")["kind"] == "undo"
     assert server.state("lock.front_door")["state"] == "unlocked"
