@@ -8,8 +8,8 @@ from support.speech import noise, say, silence, takes
 
 from ownwords.assistant.live import AudioFormat
 from ownwords.audio.activity import survey
-from training.voices import LJSPEECH, neural
 from ownwords.devices.controls import WAKE
+from training.voices import LJSPEECH, neural
 
 KITCHEN_ON = switch("on", "kitchen")
 
