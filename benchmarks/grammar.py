@@ -13,6 +13,7 @@ from benchmarks.baselines import Transcript, faster_whisper
 from benchmarks.harness import Bench, Row, timed
 from benchmarks.pocketsphinx import pocketsphinx
 from ownwords.audio import read_audio
+from ownwords.decision.model import calibrated
 from ownwords.frames import Frame, Hearing, Samples, Status
 from ownwords.frames.text import read_yaml
 from ownwords.grammar import Grammar, GrammarRecognizer
@@ -37,6 +38,7 @@ def run(bench: Bench) -> Iterator[Row]:
 
     heard: list[Hearing] = []
     ours = median(timed(lambda c=clip: heard.append(recognizer.hear(whisper.hear(c)))) for clip in clips)
+    heard = [calibrated(hearing, "grammar") for hearing in heard]
     acted = [h.readings[0].frame if h.status() == Status.ACCEPTED else None for h in heard]
     right = 100 * fmean(frame == truth for frame, truth in zip(acted, truths, strict=True))
     wrong = 100 * fmean(frame not in (None, truth) for frame, truth in zip(acted, truths, strict=True))
@@ -46,7 +48,7 @@ def run(bench: Bench) -> Iterator[Row]:
     theirs = faster_whisper(clips)
     yield from _baseline("faster-whisper base int8", theirs, truths, grammar)
     yield from _baseline("PocketSphinx with JSGF", pocketsphinx(clips, grammar), truths, grammar)
-    yield Row("speed against faster-whisper", median(t.seconds for t in theirs) / ours, "x", at_least=3)
+    yield Row("speed against faster-whisper", median(t.seconds for t in theirs) / ours, "x", at_least=4)
     peak = bench.command("recognize", *(entry.audio for entry in entries[:20]), "--grammar", path).peak_mb
     yield Row("peak memory of recognize", peak, "MB", at_most=900)
 

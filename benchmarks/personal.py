@@ -85,7 +85,7 @@ def run(bench: Bench) -> Iterator[Row]:
     baseline_ms = 1000 * median(transcript.seconds for transcript in transcripts)
     yield Row("warm command, audio file to result", timings.command_ms, "ms")
     yield Row("faster-whisper base int8, greedy", baseline_ms, "ms")
-    yield Row("speed against faster-whisper", baseline_ms / timings.command_ms, "x", at_least=10)
+    yield Row("speed against faster-whisper", baseline_ms / timings.command_ms, "x", at_least=20)
     yield Row("one more demonstration usable", timings.add_seconds, "s", at_most=0.5)
     yield Row("relearn from cached features", timings.relearn_seconds, "s", at_most=3)
     yield from one_core_rows(profile, test)

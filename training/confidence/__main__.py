@@ -41,6 +41,7 @@ def fit(own: list[Trial], written: list[Trial]) -> None:
     models = {
         "personal": design.fit_personal(own),
         "grammar": design.fit_grammar(written),
+        "back_off": design.fit_grammar(written, back_off=True),
         "voice": design.fit_voice(own, known_words=True),
         "voice_alone": design.fit_voice(own, known_words=False),
     }

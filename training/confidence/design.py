@@ -83,10 +83,7 @@ def weights_of(trials: Sequence[Trial], every: Sequence[Trial]) -> np.ndarray:
 
 
 def grammar_weights(trials: Sequence[Trial]) -> np.ndarray:
-    novel = [
-        trial.task == "commands" and is_right(trial) and trial.evidence["unknown_words"] for trial in trials
-    ]
-    return np.array([GRAMMAR_SHARES[trial.task] for trial in trials]) * np.where(novel, NOVEL_SHARE, 1)
+    return np.array([GRAMMAR_SHARES[trial.task] for trial in trials])
 
 
 def is_read(trial: Trial) -> bool:
@@ -111,16 +108,15 @@ def fit_personal(every: Sequence[Trial]) -> Model:
     return _fit(trials, weights_of(trials, every), PERSONAL, _way_of, SHARPENING)
 
 
-def fit_grammar(every: Sequence[Trial]) -> Model:
+def fit_grammar(every: Sequence[Trial], back_off: bool = False) -> Model:
+    """The `back_off`'s readings have unknown words, and so can only ever be asked about."""
     ways = {"foreign words": "another language", "backgrounds": "the room", "sentence": "part of a sentence"}
     trials = list(filter(is_read, every))
-    return _fit(
-        trials,
-        grammar_weights(trials),
-        GRAMMAR,
-        lambda trial: ways.get(trial.task) or ways.get(trial.said, "other words"),
-        (),
-    )
+    novel = [
+        back_off and t.task == "commands" and is_right(t) and t.evidence["unknown_words"] for t in trials
+    ]
+    weights = grammar_weights(trials) * np.where(novel, NOVEL_SHARE, 1)
+    return _fit(trials, weights, GRAMMAR, lambda t: ways.get(t.task) or ways.get(t.said, "other words"), ())
 
 
 def fit_voice(every: Sequence[Trial], known_words: bool) -> Model:

@@ -59,7 +59,8 @@ def calibrated(hearing: Hearing, recognizer: Recognizer, around: Surroundings | 
     already."""
     if not (hearing.readings and hearing.evidence):
         return replace(hearing, evidence={})
-    model, evidence = fitted(recognizer), {**hearing.evidence, **(around or Surroundings()).evidence}
+    model = fitted("back_off" if hearing.unknown_words else recognizer)
+    evidence = {**hearing.evidence, **(around or Surroundings()).evidence}
     belief = probability(model.log_odds(evidence))
     shares = model.shares([reading.confidence for reading in hearing.readings], evidence)
     readings = (Reading(r.frame, belief * share) for r, share in zip(hearing.readings, shares, strict=True))
