@@ -155,5 +155,8 @@ class _Oracle:
     def reconsider(self, utterance: Utterance, surroundings: Surroundings) -> Utterance:
         return utterance
 
+    def are_two_voices(self, first: Segment, second: Segment) -> bool:
+        return False
+
     def pause_needed(self, utterance: Utterance) -> Seconds:
         return 0.0 if utterance.decision.clear else GAP - 0.5

@@ -28,6 +28,9 @@ class Baffled:
     def reconsider(self, utterance, surroundings):
         return utterance
 
+    def are_two_voices(self, first, second):
+        return False
+
     def pause_needed(self, heard):
         return 2.0
 

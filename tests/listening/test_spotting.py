@@ -7,6 +7,7 @@ from support.speech import noise, say, silence
 
 from ownwords.audio.rooms import beneath
 from ownwords.frames import SAMPLE_RATE
+from training.voices import LJSPEECH, neural
 
 KITCHEN_ON = switch("on", "kitchen")
 
@@ -131,3 +132,13 @@ def test_a_question_that_was_refused_is_put_less_surely_and_the_real_word_still_
     taught.flat.done.clear()
     taught.say(say("mellow tika", speed=152), then=1)
     assert (taught.flat.done, taught.taught.count(FAN)) == ([FAN], 3)
+
+
+def test_someone_elses_remark_before_a_new_word_is_not_stored_with_it(room):
+    room.say(neural("I will put the kettle on.", LJSPEECH), then=2.5)
+    room.say("zabbo", then=2)
+    room.session.act(BELL)
+    room.wait(1)
+    if room.question:
+        room.choose(BELL)
+    assert [demonstration.seconds < 1.6 for demonstration in room.assistant.demonstrations()] == [True]

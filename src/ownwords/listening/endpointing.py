@@ -49,6 +49,8 @@ class Judge(Protocol):
     def reconsider(self, utterance: Utterance, surroundings: Surroundings) -> Utterance:
         """The same words, now that more is known of the sound around them."""
 
+    def are_two_voices(self, first: Segment, second: Segment) -> bool: ...
+
     def pause_needed(self, utterance: Utterance) -> Seconds:
         """How long a pause ends this command."""
 
@@ -154,9 +156,11 @@ class Endpointer:
         return self._emit(best) if best and followed and best.heard.decision.clear else []
 
     def _is_abandoned(self, attempt: _Attempt, following: Burst) -> bool:
-        """Amid the room's own sound, what meant nothing is not waited on for longer than this user pauses."""
-        pause = (following.start - attempt.span.end) * TICK_SECONDS
-        return _is_busy(attempt.heard) and pause > self._judge.habits.usual_pause + BREATH
+        """After a long pause, what meant nothing goes on only in a quiet room, and in the same voice."""
+        if (following.start - attempt.span.end) * TICK_SECONDS <= self._judge.habits.usual_pause + BREATH:
+            return False
+        later = self._tape.segment([following], 0, following.end + HOLD)
+        return _is_busy(attempt.heard) or self._judge.are_two_voices(attempt.heard, later)
 
     def _interrupt(self) -> list[Utterance]:
         """Someone who is crying "stop" may never pause, so their sound is tried while it goes on."""

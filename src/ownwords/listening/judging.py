@@ -9,12 +9,15 @@ from ownwords.decision.hypotheses import Surroundings
 from ownwords.frames import Samples, Seconds
 from ownwords.listening.pacing import Situation
 from ownwords.listening.utterance import Habits, Segment, Shape, Utterance
+from ownwords.personal.speaker.encoder import embed
 
 GRAMMAR_SHARE, GRAMMAR_RESERVE = 0.4, 30.0
 """The grammar costs twenty times what own words do. Of sound that may be the room's own, it is given at most
 this share of the stream's seconds, and may save up this many. Half of those are kept for what stands out."""
 GRAMMAR_OVERHEAD: Seconds = 2.0
 """Each run costs as much as this much more speech would."""
+ONE_VOICE = 0.65
+"""The embeddings of two things that one person said are seldom less alike than this."""
 MID_SENTENCE_DB = 6.0
 """Sound that is no further apart from the voice before it is not worth the grammar's time."""
 
@@ -63,6 +66,10 @@ class Judge:
         context = replace(situation.context, addressed=utterance.pressed, amid_talk=surroundings.amid_talk)
         decision = decide(hypotheses, context, situation.caution)
         return replace(utterance, surroundings=surroundings, hypotheses=hypotheses, decision=decision)
+
+    def are_two_voices(self, first: Segment, second: Segment) -> bool:
+        """Without the speaker model, whose embeddings are then zero, nothing shows that they are."""
+        return 0 < float(embed(first.samples) @ embed(second.samples)) < ONE_VOICE
 
     def _may_read(self, segment: Segment) -> bool:
         """Whether to run the grammar. Written words need a typical voice."""
