@@ -92,12 +92,23 @@ def read_batch(
     if not devices and not stored:
         raise OwnwordsError("the profile has no device yet; give a device file (--device)")
     known, given = reduce(with_device, devices, list(stored)), [device.name for device in devices]
+    schema, owners = Schema.merge(known), {name: d.name for d in known for name in d.frames}
+
+    def checked(frame: Frame, preferred: Collection[str], place: str) -> tuple[Frame, str]:
+        if fault := schema.fault(frame := find_frame(known, frame, preferred)):
+            raise OwnwordsError(place + fault)
+        return replace(frame, name=qualified(owners[frame.name], plain(frame.name))), owners[frame.name]
+
     entries = read_manifest(manifest, labelled=True)
     demonstrations, faults = [], []
     for entry in progress(entries, "Checking recordings"):
         try:
             if entry.frame is not None:
-                demonstrations.append(_demonstration(entry, entry.frame, known, given))
+                # A frame that several devices have is that of the one given with the manifest.
+                frame, device = checked(entry.frame, given, "")
+                listed = enumerate(entry.candidates or (), 1)
+                candidates = tuple(checked(c, [device], f"candidate {n}: ")[0] for n, c in listed)
+                demonstrations.append(_demonstration(entry, frame, candidates))
         except OwnwordsError as error:
             faults.append(f"{entry.place}: {error}")
         if len(faults) > LISTED_FAULTS:
@@ -108,22 +119,7 @@ def read_batch(
     return Batch(tuple(devices), tuple(demonstrations), len(entries) - len(demonstrations))
 
 
-def _demonstration(
-    entry: Entry, written: Frame, devices: Sequence[Schema], given: Collection[str]
-) -> NewDemonstration:
-    """A frame that several devices have is that of the one `given` with the manifest."""
-    schema, owners = Schema.merge(devices), {name: d.name for d in devices for name in d.frames}
-
-    def checked(frame: Frame, preferred: Collection[str], place: str = "") -> tuple[Frame, str]:
-        if fault := schema.fault(frame := find_frame(devices, frame, preferred)):
-            raise OwnwordsError(place + fault)
-        return replace(frame, name=qualified(owners[frame.name], plain(frame.name))), owners[frame.name]
-
-    frame, device = checked(written, given)
-    candidates = tuple(
-        checked(candidate, [device], f"candidate {number}: ")[0]
-        for number, candidate in enumerate(entry.candidates or (), 1)
-    )
+def _demonstration(entry: Entry, frame: Frame, candidates: tuple[Frame, ...]) -> NewDemonstration:
     audio = read_bytes(entry.audio, MAX_AUDIO_BYTES)
     check_sound(samples := decode_audio(audio, str(entry.audio)))
     origin = PureWindowsPath(entry.name).name.encode(errors="replace").decode()

@@ -85,12 +85,10 @@ class Experiment:
             if (frame := truth.oracle_action if self.oracle else truth.action)
         ]
         whisper, learner, points = Whisper(self.choices.model), self.choices.make_learner(), []
-        tests = (*speaker.test, *self.non_commands)
+        tests = [(truth, whisper.hear(truth.samples())) for truth in (*speaker.test, *self.non_commands)]
         for size in progress(speaker.sizes, f"{speaker.name}: learning"):
             model = learner.fit(schema, examples[:size])
-            outcomes = [
-                _try(learner, model, t, whisper.hear(t.samples()), heard[t.entry.audio]) for t in tests
-            ]
+            outcomes = [_try(learner, model, t, speech, heard[t.entry.audio]) for t, speech in tests]
             scores = score(outcomes, self.n_best, self.caution)
             if self.tagger:
                 scores |= score_found_words(schema, model.lexicon(), outcomes)
