@@ -129,8 +129,8 @@ class Buttons(Device):
 
     def _linked(self, button: Button, shelf: Shelf) -> Button:
         """The button with each sentence in its steps made an action that is known to exist."""
-        lists: dict[str, list[Step]] = {key: [] for key in LISTS}
-        for key, index, step in button.placed_steps():
+
+        def link(key: str, index: int, step: Step) -> Step:
             try:
                 if step.target:
                     step = step.model_copy(update={step.kind: self._found(step.target, shelf)})
@@ -140,8 +140,9 @@ class Buttons(Device):
                     self._others().opposite(step.toggle)
             except OwnwordsError as error:
                 raise ButtonError(error, button.name, key, index) from None
-            lists[key].append(step)
-        return button.model_copy(update={key: tuple(steps) for key, steps in lists.items()})
+            return step
+
+        return button.with_steps(link)
 
     def _found(self, target: DeviceAction, shelf: Shelf) -> DeviceAction:
         if not target.device:

@@ -73,13 +73,14 @@ def export(buttons: Buttons, with_secrets: bool = False) -> str:
 def _with_secrets(new: Definition, old: Button | None) -> Definition:
     """An address that export hid is taken from the same step of the button that is being replaced."""
     before = {(key, index): step.address for key, index, step in old.placed_steps()} if old else {}
-    lists: dict[str, list[Step]] = {key: [] for key in LISTS}
-    for key, index, step in new.placed_steps():
+
+    def restored(key: str, index: int, step: Step) -> Step:
         if step.address and step.address.endswith(f"/{HIDDEN}"):
             if not (whole := before.get((key, index))) or without_secrets(whole) != step.address:
                 raise ButtonError(
                     f"Write the whole address in place of the one with {HIDDEN}.", new.name, key, index
                 )
-            step = step.at(whole)
-        lists[key].append(step)
-    return new.model_copy(update={key: tuple(steps) for key, steps in lists.items()})
+            return step.at(whole)
+        return step
+
+    return new.with_steps(restored)

@@ -51,8 +51,7 @@ class Routine:
     def run(self, steps: Iterable[Step]) -> None:
         for step in steps:
             try:
-                if self.interrupted.is_set():
-                    raise OwnwordsError(f"“{self.name}” was stopped before its end.")
+                self._wait(0)
                 self._take(step)
             except OwnwordsError as error:
                 self.failures.append(str(error))
@@ -81,14 +80,17 @@ class Routine:
                 undo()
             self.undoable.pop()
 
+    def _wait(self, seconds: Seconds) -> None:
+        if self.interrupted.wait(seconds):
+            raise OwnwordsError(f"“{self.name}” was stopped before its end.")
+
     def _take(self, step: Step) -> None:
         if step.say:
             self.phrases.append(step.say)
             if self.say:
                 self.say(step.say)  # a call for help does not wait for the network
         elif step.wait is not None:
-            if self.interrupted.wait(step.wait):
-                raise OwnwordsError(f"“{self.name}” was stopped before its end.")
+            self._wait(step.wait)
         elif step.target:
             done = self.act(step)
             if done.undo:

@@ -179,6 +179,13 @@ class Definition(_Form):
         """Each step, with its list and its index there."""
         return ((key, index, step) for key in LISTS for index, step in enumerate(getattr(self, key)))
 
+    def with_steps(self, change: Callable[[str, int, Step], Step]) -> Self:
+        """With each step replaced by what `change` makes of it and its place."""
+        lists: dict[str, list[Step]] = {key: [] for key in LISTS}
+        for key, index, step in self.placed_steps():
+            lists[key].append(change(key, index, step))
+        return self.model_copy(update={key: tuple(steps) for key, steps in lists.items()})
+
 
 class Button(Definition):
     """`id` is the frame's name. It outlasts renames, so demonstrations follow it."""
