@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -37,8 +36,6 @@ if TYPE_CHECKING:
 Audio: TypeAlias = Samples | Speech | Path | str | bytes
 """Mono samples at 16 kHz, a clip that was heard before, an audio file's path, or such a file's bytes."""
 Possible: TypeAlias = Candidates | Sequence[Frame] | None
-
-NEGATION = re.compile(r"\b(never|not|no)\b|n['’]t\b", re.IGNORECASE)
 
 
 class Assistant:
@@ -186,11 +183,7 @@ class Assistant:
         speech = self.hear(audio)
         self._trainer.catch_up()
         grammar = self._written.recognizer if use_grammar else None
-        found = self._recognition.run(speech, self._learning.learnt, grammar, context)
-        text = (found.grammar and found.grammar.text) or ""
-        if grammar and found.grammar and NEGATION.search(text) and not grammar.grammar.parse(text):
-            return replace(found, grammar=replace(found.grammar, repaired=True))
-        return found
+        return self._recognition.run(speech, self._learning.learnt, grammar, context)
 
     def read(self, text: str, context: Context) -> Hypotheses:
         """What the grammar makes of a typed command, with nothing decided."""
