@@ -10,6 +10,8 @@ from ownwords.devices.controls import SLEEP
 from ownwords.frames import Frame, Hearing, Reading, Status
 from ownwords.frames.hearing import needed_to_act
 
+LIKELY = 0.5
+"""More probable than everything else together."""
 WORTH_ASKING = 0.15
 """No question is put about a reading less probable than this, however many others there are."""
 WORTH_OFFERING = 0.03

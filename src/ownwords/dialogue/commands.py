@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from ownwords.decision.decide import LIKELY
 from ownwords.devices.controls import CONTROLS, NO, REPEATS, SLEEP, STOP, UNDO, WAKE, YES
-from ownwords.dialogue import acting, answers, guide, lessons, pairing, questions, wording
+from ownwords.dialogue import acting, answers, guide, pairing, questions, wording
 from ownwords.dialogue.effects import Asking, Interrupt, KeepText, Say
 from ownwords.dialogue.records import Heard, Source
 from ownwords.dialogue.state import DialogueState, Question, Turn
@@ -92,7 +93,7 @@ def _overhear(turn: Turn, heard: Heard) -> None:
     """Asleep, only the wake sound counts, and whatever is probably urgent."""
     if heard.control == WAKE:
         answers.control(turn, WAKE)
-    elif heard.urgent and heard.options[0].confidence >= lessons.LIKELY:
+    elif heard.urgent and heard.options[0].confidence >= LIKELY:
         answers.control(turn, WAKE)
         take(turn, heard)
 

@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 
-from ownwords.decision.decide import WORTH_ASKING, WORTH_OFFERING
+from ownwords.decision.decide import LIKELY, WORTH_ASKING, WORTH_OFFERING
 from ownwords.dialogue import acting, wording
 from ownwords.dialogue.effects import Store
 from ownwords.dialogue.records import Action, Heard, How
 from ownwords.dialogue.state import Done, Turn
 from ownwords.frames import Frame, Seconds
 
-LIKELY = 0.5
-"""More probable than everything else together."""
 SOUND_OF_A_NAME: Seconds = 2.5
 SOUND_PER_SLOT: Seconds = 1.0
 MOST_SOUND: Seconds = 5.0

@@ -13,10 +13,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ownwords.audio.activity import TICK, TICK_SECONDS, Activity, ticks
+from ownwords.decision.decide import LIKELY
 from ownwords.decision.hypotheses import CLEAR_DB, Surroundings
 from ownwords.frames import Samples, Seconds
 from ownwords.listening.bursts import DEEPEST_DB, HOLD, LONGEST, Burst, Bursts
-from ownwords.listening.pacing import LIKELY
 from ownwords.listening.repeats import repeats
 from ownwords.listening.tape import MARGIN, Tape
 from ownwords.listening.utterance import CLICK, Habits, Segment, Utterance

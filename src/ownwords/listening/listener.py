@@ -86,7 +86,6 @@ class Listener:
         self._recorded, self._clock = clock is None, clock or time.monotonic
         self._most_bytes = MAX_CLIP_SECONDS * audio.bytes_a_second
         self._press_lasts = ticks(press_lasts)
-        self.number = number
         self.hands_free = hands_free
         self.closed = False
 

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 
 from ownwords.decision import Context, Decision
+from ownwords.decision.decide import LIKELY
 from ownwords.devices.controls import NO, YES
 from ownwords.frames import DEFAULT_CAUTION, Frame, Seconds
 from ownwords.listening.utterance import Habits, Utterance
 
-LIKELY = 0.5
-"""More probable than everything else together."""
 QUICK: Seconds = 0.25
 """For a whole command that nothing could extend: just long enough to show that no sentence goes on from
 it."""
