@@ -12,7 +12,8 @@ from support.fuzz import mutations
 from support.speech import noise, write_wav
 
 from ownwords.audio import MAX_AUDIO_BYTES, MAX_CLIP_SECONDS, Resampler, encode_audio, read_audio
-from ownwords.audio.files import audio_suffix
+from ownwords.audio.files import Segment, audio_suffix, read_segment
+from ownwords.audio.stream import stream_audio
 from ownwords.frames import SAMPLE_RATE, OwnwordsError
 
 FORMATS = [
@@ -37,9 +38,10 @@ def tone(rate, seconds=1.0):
     return (0.5 * np.sin(2 * np.pi * 440 * np.arange(rate * seconds) / rate)).astype(np.float32)
 
 
-def recorded(kind, codec, rate, layout, seconds=1.0):
-    channels = av.AudioLayout(layout).nb_channels
-    block = av.AudioFrame.from_ndarray(np.repeat(tone(rate, seconds), channels)[None], "flt", layout)
+def recorded(kind, codec, rate, layout, seconds=1.0, gains=1.0):
+    """`gains` multiply the tone, as (samples, channels)."""
+    channels = np.repeat(tone(rate, seconds)[:, None], av.AudioLayout(layout).nb_channels, axis=1)
+    block = av.AudioFrame.from_ndarray((channels * np.float32(gains)).reshape(1, -1), "flt", layout)
     block.sample_rate = rate
     with av.open(file := io.BytesIO(), "w", format=kind) as container:
         stream = container.add_stream(codec, rate=rate, layout=layout)
@@ -161,3 +163,92 @@ def test_a_damaged_file_gives_sound_samples_or_a_plain_error(format):
             assert str(error).startswith("the recording: ")
         else:
             assert samples.ndim == 1 and len(samples) and np.isfinite(samples).all()
+
+
+class Pipe(io.RawIOBase):
+    def __init__(self, data):
+        self.read = io.BytesIO(data).read
+
+    def readable(self):
+        return True
+
+
+def streamed(data):
+    return np.concatenate(list(stream_audio(Pipe(data), "the pipe")))
+
+
+@pytest.mark.parametrize(("gains", "level"), [((1, -1), 1), ((-1, 0.6), -0.8), ((1, 0), 0.5), ((0, 1), 0.5)])
+def test_a_channel_that_is_inverted_does_not_cancel_the_other(gains, level):
+    data = recorded("wav", "pcm_s16le", SAMPLE_RATE, "stereo", gains=gains)
+    live = Resampler(SAMPLE_RATE, 2).feed(data[-4 * SAMPLE_RATE :])
+    for samples in (read_audio(data), streamed(data), live):
+        assert samples == pytest.approx(level * tone(SAMPLE_RATE), abs=0.001)
+
+
+def test_of_several_tracks_the_default_one_is_heard():
+    with av.open(file := io.BytesIO(), "w", format="matroska") as container:
+        tracks = [container.add_stream("flac", rate=SAMPLE_RATE, layout="mono") for _ in range(3)]
+        tracks[1].disposition = av.stream.Disposition.default
+        for track, gain in zip(tracks, (0, 1, 0), strict=True):
+            block = av.AudioFrame.from_ndarray(gain * tone(SAMPLE_RATE)[None], "flt", "mono")
+            block.sample_rate, block.pts = SAMPLE_RATE, 0
+            container.mux([*track.encode(block), *track.encode(None)])
+    for samples in (read_audio(file.getvalue()), streamed(file.getvalue())):
+        assert samples == pytest.approx(tone(SAMPLE_RATE), abs=0.001)
+
+
+def test_a_pipe_is_read_past_the_length_in_its_header():
+    header = recorded("wav", "pcm_s16le", SAMPLE_RATE, "mono")
+    assert len(streamed(header + bytes(6 * SAMPLE_RATE))) == 4 * SAMPLE_RATE
+
+
+@pytest.mark.parametrize("format", [FORMATS[9], FORMATS[11], ("mpegts", "aac", 48000, "stereo")], ids=str)
+def test_a_stream_goes_on_after_a_glitch(format):
+    data, random = recorded(*format[:4], seconds=4), np.random.default_rng(0)
+    for at in random.integers(len(data) // 4, len(data) // 2, 12):
+        samples = streamed(data[:at] + random.bytes(900) + data[at + 300 :])
+        assert len(samples) == pytest.approx(4 * SAMPLE_RATE, rel=0.15)
+        assert samples[-12000:-4000].std() == pytest.approx(0.5 / np.sqrt(2), rel=0.1)
+
+
+def test_a_stream_may_change_its_rate_and_channels():
+    data = recorded("adts", "aac", 48000, "stereo") + recorded("adts", "aac", 22050, "mono")
+    assert len(streamed(data)) == pytest.approx(2 * SAMPLE_RATE, rel=0.08)
+
+
+@pytest.mark.parametrize("scale", [1, 2**15, 2**23, 2**31])
+def test_live_floats_at_the_scale_of_integers_are_brought_to_ours(scale):
+    resampler, sound = Resampler(SAMPLE_RATE, format="flt"), np.r_[tone(SAMPLE_RATE), noise(1, 1e-5)]
+    heard = [resampler.feed((block * np.float32(scale)).tobytes()) for block in sound.reshape(-1, 160)]
+    assert np.concatenate(heard) == pytest.approx(sound, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [np.float32([9e3, -9e3]).tobytes(), np.random.default_rng(0).bytes(4000)],
+    ids=["click", "noise"],
+)
+def test_damaged_floats_do_not_turn_down_what_follows(damage):
+    resampler = Resampler(SAMPLE_RATE, format="flt")
+    resampler.feed(damage)
+    assert np.array_equal(resampler.feed(tone(SAMPLE_RATE).tobytes()), tone(SAMPLE_RATE))
+
+
+@pytest.mark.parametrize("format", FORMATS[2:], ids=str)
+def test_a_segment_is_the_same_stretch_as_in_the_whole_recording(tmp_path, format):
+    ramp = np.linspace(0, 1, 3 * format[2])[:, None]
+    (path := tmp_path / "a").write_bytes(recorded(*format[:4], seconds=3, gains=np.abs(np.sin(9 * ramp))))
+    whole, part = read_audio(path)[32000:40000], read_segment(path, Segment(2, 2.5))
+    assert part.reshape(20, -1).std(axis=1) == pytest.approx(whole.reshape(20, -1).std(axis=1), abs=0.01)
+
+
+def test_a_segment_may_lie_in_a_long_recording_but_not_beyond_it(tmp_path):
+    path = write_wav(tmp_path / "long.wav", noise(200))
+    assert len(read_segment(path, Segment(199, 200.2))) == SAMPLE_RATE
+    for segment, cause in [
+        (Segment(300, 301), "ends before the segment starts"),
+        (Segment(199, 205), "ends before the segment does"),
+        (Segment(1), "limit of 120 s"),
+    ]:
+        with pytest.raises(OwnwordsError, match=f"long.wav: .*{cause}"):
+            read_segment(path, segment)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 from ownwords.frames import OwnwordsError
-from ownwords.frames.text import parse_yaml, read_json_lines, read_text, read_yaml
+from ownwords.frames.text import parse_yaml, read_text, read_yaml
 
 
 def test_every_scalar_stays_the_word_that_was_written():
@@ -68,11 +68,3 @@ def test_another_encoding_is_named_and_not_guessed(tmp_path):
     (path := tmp_path / "f").write_bytes("a\ncafé".encode("cp1252"))
     with pytest.raises(OwnwordsError, match="line 2: not UTF-8"):
         read_text(path)
-
-
-def test_json_lines_are_numbered_as_an_editor_numbers_them(tmp_path):
-    (path := tmp_path / "f").write_text('{"a": 3}\n\n  \n\ufeff{"a": "x\u2028y"}\n', "utf-8")
-    assert [(place.line, data) for place, data in read_json_lines(path)] == [
-        (1, {"a": "3"}),
-        (4, {"a": "x\u2028y"}),
-    ]

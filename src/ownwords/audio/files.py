@@ -1,14 +1,21 @@
-"""Audio files and raw PCM in, and lossless files out, all through FFmpeg."""
+"""Audio files in, and lossless files out, all through FFmpeg."""
 
 import io
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 import numpy as np
+from av.stream import Disposition
 
+from ownwords.audio.mixing import Mixer, join
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
-from ownwords.frames.text import read_bytes
+from ownwords.frames.text import open_file, read_bytes
 
 MAX_CLIP_SECONDS = 120
 MAX_AUDIO_BYTES = 100_000_000
@@ -35,51 +42,26 @@ _SUFFIXES = {
 }
 """The containers that recorders write, by FFmpeg's names. Playlists and scripts are left out on purpose."""
 
-_SEALED = {"format_whitelist": ",".join(_SUFFIXES), "protocol_whitelist": "none"}
+SEALED = {"format_whitelist": ",".join(_SUFFIXES), "protocol_whitelist": "none"}
 """With no protocol allowed, nothing inside a file can make FFmpeg open another file or an address."""
 
 _FULL_SCALE = 2**15
-_SAMPLE_BYTES = {"u8": 1, "s16": 2, "s32": 4, "flt": 4}
+_OVERRUN: Seconds = 0.5
+"""How far a segment may end past its recording, as in Kaldi."""
+_RUN_UP: Seconds = 0.5
+"""Decoded before a segment, because a compressed block depends on those before it."""
 
 
-class _Mixer:
-    """Turns decoded audio of any rate, depth and channel count into Samples."""
+@dataclass(frozen=True)
+class Segment:
+    """A stretch of a recording."""
 
-    def __init__(self) -> None:
-        self._resampler = av.AudioResampler("flt", rate=SAMPLE_RATE)
+    start: Seconds = 0.0
+    end: Seconds = math.inf
 
-    def mix(self, block: av.AudioFrame | None) -> Samples:
-        """None ends the stream and gives what the filter still holds."""
-        parts = self._resampler.resample(block)
-        return _join(part.to_ndarray().reshape(part.samples, -1).mean(axis=1) for part in parts)
-
-
-class Resampler:
-    """Turns a stream of interleaved PCM, cut anywhere, into Samples."""
-
-    def __init__(self, rate: int, channels: int = 1, format: str = "s16") -> None:
-        if not (4_000 <= rate <= 384_000 and 1 <= channels <= 8 and format in _SAMPLE_BYTES):
-            raise OwnwordsError(f"cannot take {format} audio at {rate} Hz with {channels} channels")
-        self._rate, self._layout, self._format = rate, f"{channels}c", format
-        self._stride = channels * _SAMPLE_BYTES[format]
-        self._rest = b""
-        self._mixer = _Mixer()
-
-    def feed(self, pcm: bytes) -> Samples:
-        pcm = self._rest + pcm
-        count = len(pcm) // self._stride
-        pcm, self._rest = pcm[: count * self._stride], pcm[count * self._stride :]
-        if not count:
-            return _join([])
-        block = av.AudioFrame(self._format, self._layout, count)
-        block.sample_rate = self._rate
-        memoryview(block.planes[0])[: len(pcm)] = pcm
-        return np.nan_to_num(self._mixer.mix(block), posinf=0, neginf=0)
-
-    def flush(self) -> Samples:
-        """End the stream. The next `feed` starts a new one."""
-        mixer, self._mixer, self._rest = self._mixer, _Mixer(), b""
-        return np.nan_to_num(mixer.mix(None), posinf=0, neginf=0)
+    def __post_init__(self) -> None:
+        if not 0 <= self.start < self.end:
+            raise OwnwordsError(f"a segment cannot start at {self.start:g} s and end at {self.end:g} s")
 
 
 def read_audio(source: Path | str | bytes, max_seconds: Seconds = MAX_CLIP_SECONDS) -> Samples:
@@ -91,12 +73,27 @@ def read_audio(source: Path | str | bytes, max_seconds: Seconds = MAX_CLIP_SECON
 
 def decode_audio(data: bytes, name: str, max_seconds: Seconds = MAX_CLIP_SECONDS) -> Samples:
     """Decode a file's bytes. Errors call the file `name`."""
-    try:
-        return check_samples(_decode(data, max_seconds), max_seconds)
-    except OwnwordsError as error:
-        raise OwnwordsError(f"{name}: {error}") from None
-    except (av.FFmpegError, ValueError, OSError):
-        raise OwnwordsError(f"{name}: not an audio file, or a damaged one") from None
+    with _named(name):
+        if not data:
+            raise OwnwordsError("the file is empty")
+        if len(data) > MAX_AUDIO_BYTES:
+            raise OwnwordsError(f"larger than the limit of {MAX_AUDIO_BYTES / 1e6:g} MB")
+        with _open(io.BytesIO(data)) as container:
+            return check_samples(_mixed(_blocks(container), max_seconds), max_seconds)
+
+
+def read_segment(path: Path, segment: Segment) -> Samples:
+    """Decode one clip out of a recording of any length. An end a little past the recording's is its end."""
+    length = min(segment.end - segment.start, MAX_CLIP_SECONDS + 1)
+    with open_file(path) as file, _named(str(path)), _open(file) as container:
+        blocks, origin = _blocks_from(container, segment.start)
+        lead = max(segment.start - origin, 0)
+        samples = _mixed(blocks, lead + length)[round(lead * SAMPLE_RATE) :][: round(length * SAMPLE_RATE)]
+        if not len(samples):
+            raise OwnwordsError(f"ends before the segment starts, at {segment.start:g} s")
+        if segment.end < math.inf and len(samples) / SAMPLE_RATE < length - _OVERRUN:
+            raise OwnwordsError(f"ends before the segment does, at {segment.end:g} s")
+        return check_samples(samples)
 
 
 def check_samples(samples: Samples, max_seconds: Seconds = MAX_CLIP_SECONDS) -> Samples:
@@ -135,44 +132,66 @@ def encode_audio(samples: Samples) -> bytes:
 def audio_suffix(data: bytes) -> str:
     """The usual file name ending for these bytes."""
     try:
-        with _open(data) as container:
+        with _open(io.BytesIO(data)) as container:
             return _SUFFIXES[container.format.name.split(",")[0]]
     except av.FFmpegError:
         return ".damaged"
 
 
-def _open(data: bytes) -> av.container.InputContainer:
-    return av.open(io.BytesIO(data), "r", container_options=dict(_SEALED), metadata_errors="replace")
+def sound_track(container: av.container.InputContainer) -> av.AudioStream:
+    """The track that a player would play."""
+    if not (tracks := container.streams.audio):
+        raise OwnwordsError("has no sound track")
+    return next((track for track in tracks if track.disposition & Disposition.default), tracks[0])
 
 
-def _decode(data: bytes, max_seconds: Seconds) -> Samples:
+@contextmanager
+def _named(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OwnwordsError as error:
+        raise OwnwordsError(f"{name}: {error}") from None
+    except (av.FFmpegError, ValueError, OSError, OverflowError):
+        raise OwnwordsError(f"{name}: not an audio file, or a damaged one") from None
+
+
+def _open(file: BinaryIO) -> av.container.InputContainer:
+    return av.open(file, "r", container_options=dict(SEALED), metadata_errors="replace")
+
+
+def _mixed(blocks: Iterable[av.AudioFrame], max_seconds: Seconds) -> Samples:
     """Stops just past `max_seconds`, whatever length the header claims."""
-    if not data:
-        raise OwnwordsError("the file is empty")
-    if len(data) > MAX_AUDIO_BYTES:
-        raise OwnwordsError(f"larger than the limit of {MAX_AUDIO_BYTES / 1e6:g} MB")
-    mixer, parts, seconds = _Mixer(), [], 0.0
-    with _open(data) as container:
-        if not container.streams.audio:
-            raise OwnwordsError("has no sound track")
-        for block in _blocks(container):
-            if block.sample_rate < 1_000:
-                raise OwnwordsError(f"its sample rate of {block.sample_rate} Hz cannot hold speech")
-            parts.append(mixer.mix(block))
-            if (seconds := seconds + block.samples / block.sample_rate) > max_seconds + 1:
-                break
-    return _join([*parts, mixer.mix(None)])
+    mixer, parts, seconds = Mixer(), [], 0.0
+    for block in blocks:
+        if block.sample_rate < 1_000:
+            raise OwnwordsError(f"its sample rate of {block.sample_rate} Hz cannot hold speech")
+        parts.append(mixer.mix(block))
+        if (seconds := seconds + block.samples / block.sample_rate) > max_seconds + 1:
+            break
+    return join([*parts, mixer.mix(None)])
+
+
+def _blocks_from(
+    container: av.container.InputContainer, start: Seconds
+) -> tuple[Iterator[av.AudioFrame], Seconds]:
+    """The blocks from a little before `start`, and the time of the first of them."""
+    blocks, track = _blocks(container), sound_track(container)
+    if start <= _RUN_UP or (opening := next(blocks, None)) is None:
+        return blocks, 0.0
+    if opening.pts is None or not track.time_base:
+        raise OwnwordsError("has no times to find a segment by; convert it to WAV or FLAC")
+    container.seek(opening.pts + int((start - _RUN_UP) / track.time_base), stream=track)
+    blocks = _blocks(container)
+    if (first := next(blocks, None)) is None or first.pts is None:
+        return iter(()), start
+    return chain([first], blocks), float((first.pts - opening.pts) * track.time_base)
 
 
 def _blocks(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
-    for packet in container.demux(container.streams.audio[0]):
+    for packet in container.demux(sound_track(container)):
         try:
             yield from packet.decode()
         except av.InvalidDataError:
             # MP3 has no container, so the tags that editors append arrive here as if they were sound.
             if container.format.name != "mp3":
                 raise
-
-
-def _join(parts: Iterable[Samples]) -> Samples:
-    return np.concatenate([np.zeros(0, np.float32), *parts], dtype=np.float32)

@@ -1,14 +1,16 @@
-"""Reading the text, YAML and JSON Lines files that users write.
+"""Reading the text and YAML files that users write.
 
 Every scalar stays the word that was written: `on`, `no`, `3` and `null` (German for zero) are things to say.
 """
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, BinaryIO, ClassVar, TypeVar
 
 import yaml
 
@@ -37,18 +39,24 @@ class Place:
         return OwnwordsError(f"{self}: {cause}")
 
 
-def read_bytes(path: Path | str, limit: int) -> bytes:
-    """A file's contents, or an error that says why they cannot be had."""
+@contextmanager
+def open_file(path: Path | str) -> Iterator[BinaryIO]:
+    """A file to read, or an error that says why it cannot be."""
     try:
         with Path(path).open("rb") as file:
-            # A pipe has no size, so the read is bounded as well.
-            too_big = Path(path).stat().st_size > limit or len(data := file.read(limit + 1)) > limit
+            yield file
     except FileNotFoundError:
         raise OwnwordsError(f"{path}: no such file") from None
     except OSError as error:
         raise OwnwordsError(f"{path}: cannot be read ({error.strerror})") from None
     except ValueError:
         raise OwnwordsError(f"{str(path)!r} is not a possible file name") from None
+
+
+def read_bytes(path: Path | str, limit: int) -> bytes:
+    with open_file(path) as file:
+        # A pipe has no size, so the read is bounded as well.
+        too_big = Path(path).stat().st_size > limit or len(data := file.read(limit + 1)) > limit
     if too_big:
         raise OwnwordsError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
     return data
@@ -99,9 +107,9 @@ class _WordLoader(yaml.CSafeLoader):
         seen = set()
         for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
             if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
+                if (word := unicodedata.normalize("NFC", key.value).strip()) in seen:
                     raise yaml.MarkedYAMLError(None, None, f"{key.value!r} is given twice", key.start_mark)
-                seen.add(key.value)
+                seen.add(word)
         return super().construct_mapping(node, deep)
 
 
@@ -153,6 +161,8 @@ def parse_yaml(text: str, name: str) -> Document:
         cause = ", ".join(filter(None, [error.context, error.problem]))
         if error.context_mark and error.context_mark.line != line:
             cause += f" (it starts on line {error.context_mark.line + 1})"
+        if "escape" in cause or "hexdecimal" in cause:
+            cause += "; text with backslashes, such as a Windows path, belongs in 'single quotes'"
         if "\t" in "".join(text.split("\n")[line : line + 1]):
             cause += "; YAML is indented with spaces, not tabs"
         raise Place(name, line + 1).error(cause) from None
