@@ -1,11 +1,15 @@
 import os
 
+import numpy as np
 import pytest
 from support.fuzz import mutations
+from support.speech import noise, write_wav
 
 from ownwords.assistant.manifest import read_manifest
-from ownwords.frames import Frame, OwnwordsError
+from ownwords.audio import read_audio
+from ownwords.frames import Frame, OwnwordsError, Schema
 
+LAMP = Schema("lamp", {"level": ("3",)}, {"dim": {"level": "level"}, "off": {}})
 LINE = (
     '{"audio": "صوت/a b.wav", "frame": "dim", "slots": {"level": 3}, '
     '"candidates": [{"frame": "off"}], "x": []}'
@@ -31,6 +35,18 @@ def test_a_path_written_on_windows_is_found(tmp_path):
         ('{"audio": "a.wav", "frame": "x",}', "not valid JSON"),
         ("[]", "one JSON object"),
         ("[" * 100_000, "nested too deeply"),
+        ('{"audio": "a.wav", "frame": "x", "slot": {"a": "on"}}', "no key 'slot'; did you mean 'slots'"),
+        ('{"audio": "a.wav", "frame": "x", "slots": {}, "solts": {"a": "on"}}', "no key 'solts'"),
+        ('{"audio": "a.wav", "frame": null, "Frame": "x"}', "no key 'Frame'"),
+        ('{"audio": "a.wav", "frame": "x", "candidate": [{"frame": "x"}]}', "no key 'candidate'"),
+        ('{"audio": "a.wav", "frame": "x", "candidates": [{"frame": "x", "Slots": {}}]}', "no key 'Slots'"),
+        ('{"audio": "a.wav", "frame": "x", "frame": "y"}', "'frame' is given twice"),
+        ('{"audio": "a.wav", "frame": "dim", "level": 3}', "'level' is a slot, so it belongs inside"),
+        (r'{"audio": "clips\a.wav", "frame": "x"}', "each single backslash"),
+        (r'{"audio": "clips\new.wav", "frame": "x"}', "each single backslash"),
+        (r'{"audio": "C:\users.wav", "frame": "x"}', "each single backslash"),
+        ('{"audio": "a.wav", "frame": "x", "start": "0:03"}', '"start" must be in seconds'),
+        ('{"audio": "a.wav", "frame": "x", "start": 3, "end": 2}', "cannot start at 3 s and end at 2 s"),
         ('{"frame": "x"}', '"audio" must give'),
         ('{"audio": "a.wav"}', '"frame" must say'),
         ('{"audio": "a.wav", "frame": "x", "slots": ["on"]}', '"slots" must map'),
@@ -42,7 +58,7 @@ def test_a_path_written_on_windows_is_found(tmp_path):
 def test_a_malformed_line_is_named(tmp_path, line, cause):
     (path := tmp_path / "m.jsonl").write_text(f"{LINE}\n{line}\n", "utf-8")
     with pytest.raises(OwnwordsError, match=f"m.jsonl, line 2: .*{cause}"):
-        read_manifest(path, labelled=True)
+        read_manifest(path, labelled=True, devices=[LAMP])
 
 
 def test_a_damaged_manifest_gives_sound_entries_or_names_the_file(tmp_path):
@@ -58,3 +74,43 @@ def test_a_damaged_manifest_gives_sound_entries_or_names_the_file(tmp_path):
                 frame for entry in entries for frame in (entry.frame, *(entry.candidates or ())) if frame
             ]
             assert all(isinstance(word, str) and word for f in frames for word in (f.name, *f.slots.values()))
+
+
+def test_other_programs_keys_are_passed_over(tmp_path):
+    (path := tmp_path / "m.jsonl").write_text('{"audio": "a.wav", "frame": "off", "frames": 800, "id": 1}')
+    assert read_manifest(path)[0].frame == Frame("off")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "audio,frame,slots.level\na.wav,dim,3\nb.wav,off,\nc.wav,,",
+        "Audio;Frame;Level;Room\na.wav;dim;3;x\nb.wav;off;;x\nc.wav;;;x",
+        'audio,frame,slots\na.wav,dim,"{""level"": 3}"\nb.wav,off,{}\nc.wav,,',
+    ],
+)
+def test_a_spreadsheet_gives_its_slots_in_any_of_three_ways(tmp_path, text):
+    (path := tmp_path / "m.csv").write_text(text)
+    frames = [entry.frame for entry in read_manifest(path, labelled=True, devices=[LAMP])]
+    assert frames == [Frame("dim", {"level": "3"}), Frame("off"), None]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("audio,frame,levl\na.wav,dim,3", "no slot 'levl'; did you mean 'level'"),
+        ("audio,frame,slot\na.wav,dim,3", "did you mean 'slots'"),
+        ("audio,frame,slots\na.wav,dim,level=3", "must hold JSON"),
+    ],
+)
+def test_a_column_that_would_lose_a_slot_is_named(tmp_path, text, cause):
+    (path := tmp_path / "m.csv").write_text(text)
+    with pytest.raises(OwnwordsError, match=f"line 2: .*{cause}"):
+        read_manifest(path, labelled=True, devices=[LAMP])
+
+
+def test_start_and_end_cut_the_clip_out_of_its_recording(tmp_path):
+    whole = read_audio(write_wav(tmp_path / "a.wav", noise(4)))
+    (path := tmp_path / "m.csv").write_text("audio,start,end\na.wav,1.5,2\na.wav,3,\na.wav,,")
+    for entry, part in zip(read_manifest(path), [whole[24000:32000], whole[48000:], whole], strict=True):
+        assert np.array_equal(entry.samples(), part) and np.array_equal(read_audio(entry.recording()), part)

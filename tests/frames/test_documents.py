@@ -38,6 +38,9 @@ def test_a_device_needs_only_its_frames(tmp_path):
         ("[on, off]", "[on, [off]]", "line 3: .*must be one word"),
         ("  no:", "  no: [state]", "line 6: frame 'no' must map"),
         ("frames:", "commands:", "line 1: a device needs at least one frame"),
+        ("name:", "Name:", "line 1: there is no key 'Name'; did you mean 'name'"),
+        ("  no:", '  "switch ":', "line 7: 'switch' is given twice"),
+        ("lamp", r'"C:\lamp"', "line 1: .*belongs in 'single quotes'"),
         (DEVICE, "", "line 1: the file is empty"),
     ],
 )

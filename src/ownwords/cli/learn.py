@@ -23,7 +23,8 @@ def learn(
     manifest: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[DEMOS.jsonl]", help="Demonstrations to add. Without it, relearn what is stored."
+            metavar="[DEMOS.jsonl]",
+            help="Demonstrations to add, as JSON or CSV. Without it, relearn what is stored.",
         ),
     ] = None,
     device: Annotated[

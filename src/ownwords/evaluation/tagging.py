@@ -15,7 +15,8 @@ from ownwords.evaluation.protocol import Speaker
 from ownwords.evaluation.truth import Notes, oracle_command
 from ownwords.frames import Frame, OwnwordsError, Schema, Word
 from ownwords.frames.documents import frame_from_data
-from ownwords.frames.text import Place, read_json_lines
+from ownwords.frames.tables import read_records
+from ownwords.frames.text import Place
 from ownwords.personal.interface import Lexicon
 from ownwords.personal.tagger import FOCUS_WORD_ONLY, Tagged, Tagger
 from ownwords.personal.tagging import iob_tags, slot_of
@@ -41,7 +42,7 @@ class TaggedLine:
 def read_tagged(path: Path) -> list[TaggedLine]:
     """Read each line's `text` and `tags`, or else its `words`. No audio is needed."""
     lines = []
-    for place, data in read_json_lines(path):
+    for place, data in read_records(path):
         if "frame" in data and data["frame"] is None:
             continue
         notes = Notes.of(place, data)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ownwords.frames.errors import OwnwordsError
+from ownwords.frames.keys import LOOSE, MisspeltKey, check_keys, check_record
 from ownwords.frames.meaning import Frame, Schema
 from ownwords.frames.text import Document, read_yaml
 
@@ -16,6 +17,8 @@ def frame_to_data(frame: Frame) -> dict[str, Any]:
 
 def frame_from_data(data: object) -> Frame:
     """Read `{"frame": name, "slots": {slot: value}}`. A slot whose value is null is not filled."""
+    if isinstance(data, Mapping):
+        check_record(data, ("frame", "slots"))
     if not isinstance(data, Mapping) or data.get("frame") is None:
         raise OwnwordsError('an action needs a "frame", as in {"frame": "light", "slots": {"state": "on"}}')
     slots = {} if data.get("slots") is None else data["slots"]
@@ -46,6 +49,10 @@ def read_schema(path: Path | str) -> Schema:
     """Read a device file. A device without a name is named after its file."""
     document = read_yaml(path)
     top = _mapping(document, "a device file must have `name`, `types` and `frames`")
+    try:
+        check_keys(top, ("name", "types", "frames"), LOOSE)
+    except MisspeltKey as error:
+        raise document.error(error, error.key) from None
     name = _word_at(document, top.get("name") or Path(path).stem, "name")
     types = {}
     for kind, values in _mapping(document, "`types` must map each type to its values", "types").items():
