@@ -29,7 +29,19 @@ DOUBLING = {f"r{n}": f"<r{n + 1}> <r{n + 1}>" for n in range(25)} | {"r25": "a"}
         (f"({';'.join('abcdefghijk')})", {}, "permutation has more than"),
         ("a " * 6000, {}, "longer than the limit of 10,000 characters"),
         ("go", {"lists": {"l": {"values": ["x" * 1000] * 2001}}}, "over the limit of 2,000,000 characters"),
-        ("go", {"lists": {"l": {"value": ["a"]}}}, "lists.l: a list needs `values`"),
+        ("go", {"lists": {"l": {"value": ["a"]}}}, "lists.l: there is no key 'value'; did you mean 'values'"),
+        ("go", {"lists": {"l": {}}}, "lists.l: a list needs `values`"),
+        ("go", {"lists": {"l": {"values": ["a"], "wildcard": True}}}, "only one of them"),
+        ("go", {"lists": {"l": {"values": [{"in": "a", "output": "b"}]}}}, "did you mean 'out'"),
+        ("go", {"lists": {"l": {"range": {"from": 1, "to": 9}, "step": 2}}}, "`step` does not belong here"),
+        ("go", {"skip-words": ["please"]}, "did you mean 'skip_words'"),
+        ({"sentences": ["go"], "Slots": {"a": "b"}}, {}, "did you mean 'slots'"),
+        ({"sentences": ["go"], "requires_context": {"a": {"valeu": "b"}}}, {}, "has the key 'valeu'"),
+        (
+            {"sentences": ["{l}"], "excludes_context": {"Kind": "lock"}},
+            {"lists": {"l": {"values": [{"in": "door", "context": {"kind": "lock"}}]}}},
+            "intent go: there is no context 'Kind'; did you mean 'kind'",
+        ),
         ("go", {"lists": {"l": {"values": [{"out": "a"}]}}}, "lists.l.values.0.in: Field required"),
         ("go", {"lists": {"l": {"range": {"from": 9, "to": 1}}}}, "lists.l.range: `from` is greater"),
         ("go", {"lists": {"l": {"range": {"from": "x", "to": 1}}}}, "lists.l.range.from"),
@@ -76,3 +88,14 @@ def test_random_templates_work_or_raise_our_own_error():
                 assert sum(reading.confidence for reading in hearing.readings) <= 1 + 1e-9
             working += 1
     assert working > 100
+
+
+@pytest.mark.parametrize("part", ["[a] ", "[{}] ", "[(a|b) [c]] "])
+def test_a_template_of_as_many_optional_words_as_the_limit_allows_works(part):
+    count = 490 // len(part.split())
+    grammar = grammar_of(
+        {"go": "".join(part.format(chr(97 + n % 26) + chr(97 + n // 26)) for n in range(count)) + "now"}
+    )
+    said = grammar.sentences(1)[0].split()[0]
+    assert [reading.frame.name for reading in grammar.read(f"{said} now").readings] == ["go"]
+    assert grammar.read("zork now").unknown_words

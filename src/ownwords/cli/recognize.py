@@ -1,30 +1,30 @@
 """`ownwords recognize`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ownwords.assistant import Assistant, Result
-from ownwords.assistant.manifest import read_manifest
+from ownwords.assistant.manifest import MANIFEST_SUFFIXES, read_manifest
 from ownwords.audio import read_audio
-from ownwords.cli.console import complain, out, print_json, track
+from ownwords.cli.console import complain, err, out, print_json, track
 from ownwords.cli.options import CautionOption, GrammarOption, JsonOption, ModelOption, ProfileOption
-from ownwords.frames import Frame, Hearing, OwnwordsError, Status
+from ownwords.frames import Frame, Hearing, OwnwordsError, Samples, Status
 from ownwords.frames.naming import find_frame
 from ownwords.personal.tagging import iob_tags
 from ownwords.profile import Profile, default_profile_path
 
-MANIFEST_SUFFIXES = (".jsonl", ".ndjson", ".json", ".txt")
 _BACK_OFF = "Back-off"
 
 
 @dataclass(frozen=True)
 class _Clip:
     name: str
-    path: Path
+    read: Callable[[], Samples]
     candidates: tuple[Frame, ...] | None = None
     listed_at: str = ""
 
@@ -36,7 +36,8 @@ def _threshold(help: str) -> typer.models.OptionInfo:
 
 def recognize(
     inputs: Annotated[
-        list[Path] | None, typer.Argument(metavar="INPUT...", help="Audio files, or manifests (.jsonl).")
+        list[Path] | None,
+        typer.Argument(metavar="INPUT...", help="Audio files, or manifests (.jsonl, .json, .csv)."),
     ] = None,
     profile: ProfileOption = None,
     grammar: GrammarOption = None,
@@ -78,6 +79,8 @@ def recognize(
                 f"{profile}: has no demonstrations yet; add some with `ownwords learn`, "
                 "or name another profile with --profile"
             )
+        for warning in assistant.grammar.warnings if assistant.grammar else ():
+            err.print(f"warning: {warning}", soft_wrap=True)
         for typed in text or ():
             _show(None, assistant.recognize_text(typed, caution=caution), as_json, tags)
         if clips:
@@ -90,7 +93,7 @@ def recognize(
                 for candidate in candidates or ():
                     if schema and (fault := schema.fault(candidate)):
                         raise OwnwordsError(f"candidate {candidate}: {fault}")
-                samples = read_audio(clip.path)
+                samples = clip.read()
             except OwnwordsError as error:
                 complain(f"{clip.listed_at}{error}")
                 failed = True
@@ -110,9 +113,9 @@ def recognize(
 def _clips(inputs: list[Path]) -> Iterator[_Clip]:
     for path in inputs:
         if path.suffix.lower() in MANIFEST_SUFFIXES:
-            yield from (_Clip(e.name, e.audio, e.candidates, f"{e.place}: ") for e in read_manifest(path))
+            yield from (_Clip(e.name, e.samples, e.candidates, f"{e.place}: ") for e in read_manifest(path))
         else:
-            yield _Clip(str(path), path)
+            yield _Clip(str(path), partial(read_audio, path))
 
 
 def _show(name: str | None, result: Result, as_json: bool, tags: bool) -> None:

@@ -1,17 +1,21 @@
 """`ownwords words` and `ownwords text`: what a user adds to written grammars."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ownwords.assistant import Assistant
-from ownwords.cli.console import counted, out, print_json, table
+from ownwords.cli.console import counted, err, out, print_json, table
 from ownwords.cli.options import GrammarOption, JsonOption, ProfileArgument
-from ownwords.frames import Frame, OwnwordsError
+from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.frames.documents import frame_from_data
+from ownwords.frames.keys import check_distinct, check_keys
+from ownwords.frames.naming import find_frame
 from ownwords.frames.text import read_text
-from ownwords.grammar import Addition, split_words
+from ownwords.grammar import Addition
+from ownwords.grammar.checking import check_addition
 from ownwords.profile import Profile
 
 MAX_SUPPLIED_BYTES = 5_000_000
@@ -56,21 +60,25 @@ def add(
         raise typer.BadParameter("give one of --means, --list and --frame")
     if (value is not None and list_name is None) or (slot and frame is None):
         raise typer.BadParameter("--value goes with --list, and --slot with --frame")
-    additions: tuple[Addition, ...]
     if means is not None:
-        additions = (Addition(phrase, means=means),)
+        addition = Addition(phrase, means=means)
     elif list_name is not None:
-        additions = (Addition(phrase, list_name=list_name, value=value or phrase),)
+        addition = Addition(phrase, list_name=list_name, value=value or phrase)
     else:
-        additions = (Addition(phrase, frame=(meant := _frame(frame, slot or []))),)
+        addition = Addition(phrase, frame=_frame(frame, slot or []))
+    additions: tuple[Addition, ...] = (addition,)
     with Assistant(profile, grammar=grammar) as assistant:
-        for word in split_words(means or ""):
-            if assistant.grammar is not None and not assistant.grammar.knows(word):
-                raise OwnwordsError(f"{grammar}: has no word {word!r}")
-        if frame is not None and assistant.grammar is not None:
-            if frame not in assistant.grammar.frames:
-                raise OwnwordsError(f"{grammar}: has no intent {frame!r}")
-            additions = assistant.grammar.lessons(phrase, meant)
+        if assistant.grammar is None:
+            _check_without_grammar(addition, assistant.profile.devices())
+        else:
+            if addition.frame:
+                addition = replace(addition, frame=find_frame(assistant.profile.devices(), addition.frame))
+            try:
+                check_addition(addition, assistant.grammar)
+            except OwnwordsError as error:
+                raise OwnwordsError(f"{grammar}: {error}") from None
+            if addition.frame:
+                additions = assistant.grammar.lessons(phrase, addition.frame)
         assistant.add_words(additions)
     out.print(
         "\n".join(f"Added: {addition}" for addition in additions) or "The grammar already understands that."
@@ -117,4 +125,19 @@ def text(
 def _frame(name: str | None, slots: list[str]) -> Frame:
     if malformed := [slot for slot in slots if "=" not in slot]:
         raise typer.BadParameter(f"--slot takes NAME=VALUE, not {malformed[0]!r}")
-    return frame_from_data({"frame": name, "slots": dict(slot.split("=", 1) for slot in slots)})
+    pairs = [slot.split("=", 1) for slot in slots]
+    check_distinct(name for name, _ in pairs)
+    return frame_from_data({"frame": name, "slots": dict(pairs)})
+
+
+def _check_without_grammar(addition: Addition, devices: list[Schema]) -> None:
+    """Only a device's frames can be checked. Anything else may belong to a grammar that is given later."""
+    if addition.frame:
+        schema, frame = Schema.merge(devices), find_frame(devices, addition.frame)
+        check_keys([frame.name], schema.frames, what="frame")
+        if frame.name in schema.frames:
+            if fault := schema.fault(frame):
+                raise OwnwordsError(fault)
+            return
+    if named := addition.frame.name if addition.frame else addition.list_name:
+        err.print(f"Not checked: whether your grammar has {named!r}. --grammar checks it.", soft_wrap=True)

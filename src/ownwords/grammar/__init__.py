@@ -2,6 +2,7 @@
 
 from ownwords.grammar.additions import Addition
 from ownwords.grammar.evidence import Evidence, HeardWord, Thresholds
+from ownwords.grammar.files import read_grammar
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.recognizer import GrammarRecognizer
@@ -15,5 +16,6 @@ __all__ = [
     "HeardWord",
     "Match",
     "Thresholds",
+    "read_grammar",
     "split_words",
 ]

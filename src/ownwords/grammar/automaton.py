@@ -33,12 +33,23 @@ class Term:
     derive: Callable[[str], Term]
     options: frozenset[Term] | None = None
     after: dict[str, Term] = field(default_factory=dict)
+    rest: Term | None = None
+    """What is left if an optional beginning is not said."""
+
+    def may_begin_with(self, letter: str) -> bool:
+        return letter in self.first or ANY in self.first
 
     def step(self, letter: str) -> Term:
-        if letter not in self.first and ANY not in self.first:
+        if not self.may_begin_with(letter):
             return DEAD
         if (following := self.after.get(letter)) is None:
-            following = self.after[letter] = self.derive(letter)
+            # Each derivative needs that of the rest. Taken from the far end, they do not recurse.
+            run = [self]
+            while (rest := run[-1].rest) and letter not in rest.after and rest.may_begin_with(letter):
+                run.append(rest)
+            for term in reversed(run):
+                term.after[letter] = term.derive(letter)
+            following = self.after[letter]
         return following
 
     def read(self, text: str) -> Term:
@@ -117,7 +128,8 @@ class _Terms:
                 return self.union((inside, tail.step(letter))) if head.optional else inside
 
             first = head.first | tail.first if head.optional else head.first
-            term = self.made[head, tail] = Term(first, head.optional and tail.optional, derive)
+            rest = tail if head.optional else None
+            term = self.made[head, tail] = Term(first, head.optional and tail.optional, derive, rest=rest)
         return term
 
     def union(self, terms: Iterable[Term]) -> Term:

@@ -15,8 +15,17 @@ from hassil.parser import ParseError
 from hassil.util import check_excluded_context, check_required_context, is_template
 
 from ownwords.frames import OwnwordsError
+from ownwords.frames.keys import MisspeltKey, check_keys
 from ownwords.grammar.additions import Addition
-from ownwords.grammar.document import LARGEST_NUMBER, Block, Definitions, Document, ListEntry, ValueEntry
+from ownwords.grammar.builtin import HOME_LISTS, builtin_definitions
+from ownwords.grammar.document import (
+    LARGEST_NUMBER,
+    Block,
+    Definitions,
+    GrammarDocument,
+    ListEntry,
+    ValueEntry,
+)
 from ownwords.grammar.patterns import (
     AnyOrder,
     Choice,
@@ -45,6 +54,7 @@ _ESCAPE = re.compile(r"\\.")
 _BRACKET = re.compile(r"[][(){}<>]")
 _CLOSER = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _PARTS = {None: 1, "halves": 2, "tenths": 10}
+_NO_VALUES = ListEntry(values=[])
 
 
 @dataclass(frozen=True)
@@ -65,14 +75,28 @@ class _Scope:
     block: Block | None = None
     built: dict[str, _Built] = field(default_factory=dict)
 
+    def nearest_first(self) -> Iterator[Definitions]:
+        """Home Assistant's definitions are read only when all others fail."""
+        yield from self.layers
+        yield builtin_definitions(self.language)
 
-def compile_templates(documents: Mapping[str, Document], additions: Sequence[Addition]) -> list[Template]:
+
+@dataclass(frozen=True)
+class Compiled:
+    """`warnings` say which sentences can never be said as things stand, and why."""
+
+    templates: tuple[Template, ...]
+    warnings: tuple[str, ...]
+
+
+def compile_templates(documents: Mapping[str, GrammarDocument], additions: Sequence[Addition]) -> Compiled:
     _check_size(documents)
     compiler = _Compiler(documents, additions)
-    return [template for source in documents for template in compiler.templates(source)]
+    templates = tuple(template for source in documents for template in compiler.templates(source))
+    return Compiled(templates, tuple(compiler.warnings))
 
 
-def _check_size(documents: Mapping[str, Document]) -> None:
+def _check_size(documents: Mapping[str, GrammarDocument]) -> None:
     total = 0
     for source, document in documents.items():
         blocks = [block for intent in document.intents.values() for block in intent.data]
@@ -86,19 +110,21 @@ def _check_size(documents: Mapping[str, Document]) -> None:
 
 
 class _Compiler:
-    def __init__(self, documents: Mapping[str, Document], additions: Sequence[Addition]) -> None:
+    def __init__(self, documents: Mapping[str, GrammarDocument], additions: Sequence[Addition]) -> None:
         self._documents = documents
         self._additions = additions
         self._trail: list[str] = []
         self._source = ""
-        self._values: dict[int, list[tuple[Value, _Built]]] = {}
+        self._values: dict[tuple[str, int], list[tuple[Value, _Built]]] = {}
         self._texts: dict[str, _Built] = {}
+        self.warnings: dict[str, None] = {}
 
     def templates(self, source: str) -> Iterator[Template]:
         self._source, document = source, self._documents[source]
         layers = [document, *(other for other in self._documents.values() if other is not document)]
         shared: dict[str, _Scope] = {}
         self._check_rules(document)
+        common = {*document.context, *_context_keys(layers)}
         for frame, intent in document.intents.items():
             for block in intent.data:
                 if block.lists or block.expansion_rules:
@@ -106,14 +132,15 @@ class _Compiler:
                 else:
                     context = repr((block.requires_context, block.excludes_context))
                     scope = shared.setdefault(context, _Scope(document.language, layers, block))
-                reachable = _can_be_met(block, document, scope)
+                with self._inside(f"intent {frame}"):
+                    reachable = self._can_be_met(block, common | _context_keys([block]))
                 for sentence in block.sentences:
                     with self._inside(f"intent {frame}, sentence {_shortened(sentence)!r}"):
                         pattern = self._template(sentence, scope).pattern
                     if reachable:
                         yield self._record(frame, pattern, block, document)
 
-    def _record(self, frame: str, pattern: Pattern, block: Block, document: Document) -> Template:
+    def _record(self, frame: str, pattern: Pattern, block: Block, document: GrammarDocument) -> Template:
         return Template(
             frame,
             pattern,
@@ -129,7 +156,21 @@ class _Compiler:
             prefer_slot=document.prefer_slot,
         )
 
-    def _check_rules(self, document: Document) -> None:
+    def _can_be_met(self, block: Block, given: set[str]) -> bool:
+        """Whether the document or some list value has `given` each key that the block requires."""
+        try:
+            check_keys([*block.requires_context, *block.excludes_context], given, what="context")
+        except MisspeltKey as error:
+            raise self._error(str(error)) from None
+        lacking = [key for key in block.requires_context if key not in given]
+        for key in lacking:
+            self._warn(f"sentences that require the context {key!r} are left out, because nothing gives it")
+        return not lacking
+
+    def _warn(self, cause: str) -> None:
+        self.warnings[f"{self._source}: {cause}"] = None
+
+    def _check_rules(self, document: GrammarDocument) -> None:
         """A rule that nothing uses yet must still be well formed."""
         for name, body in document.expansion_rules.items():
             with self._inside(f"rule <{name}>"):
@@ -202,7 +243,7 @@ class _Compiler:
     def _rule(self, name: str, scope: _Scope, depth: int) -> _Built:
         place = f"rule <{name}>"
         if place not in scope.built:
-            layer = next((layer for layer in scope.layers if name in layer.expansion_rules), None)
+            layer = next((layer for layer in scope.nearest_first() if name in layer.expansion_rules), None)
             if layer is None:
                 raise self._error(f"there is no {place}")
             with self._inside(place):
@@ -216,7 +257,13 @@ class _Compiler:
             if not bounds[0] <= bounds[1] <= LARGEST_NUMBER or not bounds[2]:
                 raise self._error(f"{{{name}}} is not a possible range")
             return _Built(Slot(slot, Range(*bounds, language=scope.language)))
-        entry = next((layer.lists[name] for layer in scope.layers if name in layer.lists), None)
+        entry = next((layer.lists[name] for layer in scope.nearest_first() if name in layer.lists), None)
+        if entry is None and name in HOME_LISTS:
+            self._warn(
+                f"sentences with {{{name}}} are left out, because only a connected Home Assistant fills "
+                "{name}, {area} and {floor}; without one, define them under `lists`"
+            )
+            entry = _NO_VALUES
         if entry is None:
             raise self._error(f"there is no list {{{name}}}")
         if entry.values is not None:
@@ -235,11 +282,11 @@ class _Compiler:
         """The values that can meet the block's context, so that the search never follows the others."""
         place = f"list {{{name}}}"
         if place not in scope.built:
-            if id(entry) not in self._values:
+            if (key := (name, id(entry))) not in self._values:
                 with self._inside(place):
                     values = [self._value(value, scope, depth) for value in entry.values or ()]
-                self._values[id(entry)] = values + self._added(name, [value for value, _ in values])
-            kept = [pair for pair in self._values[id(entry)] if _suits(pair[0], scope.block)]
+                self._values[key] = values + self._added(name, [value for value, _ in values])
+            kept = [pair for pair in self._values[key] if _suits(pair[0], scope.block)]
             scope.built[place] = _Built(
                 Slot(name, Values(name, tuple(value for value, _ in kept))),
                 1 + max((built.nesting for _, built in kept), default=0),
@@ -303,13 +350,9 @@ def _suits(value: Value, block: Block | None) -> bool:
     return allowed and check_excluded_context(block.excludes_context, context)
 
 
-def _can_be_met(block: Block, document: Document, scope: _Scope) -> bool:
-    """Whether the document or some list value gives each key that the block requires."""
-    entries = [entry for layer in scope.layers for entry in layer.lists.values()]
-    return all(
-        key in document.context or any(key in value.context for e in entries for value in e.values or ())
-        for key in block.requires_context
-    )
+def _context_keys(layers: Sequence[Definitions]) -> set[str]:
+    entries = (entry for layer in layers for entry in layer.lists.values())
+    return {key for entry in entries for value in entry.values or () for key in value.context}
 
 
 def _shortened(text: str) -> str:

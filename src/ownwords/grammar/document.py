@@ -1,9 +1,11 @@
 """The shape of a grammar in hassil's format, checked before anything is built from it."""
 
+import json
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -16,10 +18,35 @@ from pydantic import (
 )
 
 from ownwords.frames import OwnwordsError
+from ownwords.frames.keys import LOOSE, MisspeltKey, check_keys
 from ownwords.grammar.patterns import number_text
 from ownwords.grammar.spelling import compose
 
 LARGEST_NUMBER = 10**12
+MOST_FAULTS = 10
+_WEIGHTY = {
+    *("sentences", "slots", "requires_context", "excludes_context", "required_keywords", "context", "lists"),
+    *(
+        "expansion_rules",
+        "skip_words",
+        "values",
+        "range",
+        "wildcard",
+        "out",
+        "step",
+        "fractions",
+        "multiplier",
+    ),
+}
+"""Keys that change what a command means, and so are not passed over when they are indented wrongly."""
+
+
+class DocumentError(OwnwordsError):
+    """`keys` lead from the top of the document to the fault."""
+
+    def __init__(self, source: str, cause: str, *keys: object) -> None:
+        self.cause, self.keys = cause, keys
+        super().__init__(f"{source}: {cause}")
 
 
 def _word(value: object) -> object:
@@ -32,7 +59,11 @@ def _word(value: object) -> object:
 
 
 def _joined(value: object) -> object:
-    return ",".join(str(_word(item)) for item in value) if isinstance(value, list | tuple) else _word(value)
+    """A list of words is joined by commas. A mapping, or a list that holds one, becomes JSON."""
+    items = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(item, Mapping | list | tuple) for item in items):
+        return compose(json.dumps(value, ensure_ascii=False, default=str))
+    return ",".join(str(_word(item)) for item in items) if items is value else _word(value)
 
 
 def _language(code: str) -> str:
@@ -48,22 +79,57 @@ Bound = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Context = dict[Word, Word | list[Word] | dict[Word, Word | list[Word] | None] | None]
 
 
+def _conditions(context: Context) -> Context:
+    for name, wanted in context.items():
+        if isinstance(wanted, Mapping) and (others := sorted(wanted.keys() - {"value", "slot"})):
+            raise ValueError(f"`{name}` has the key {others[0]!r}, but takes only `value` and `slot`")
+    return context
+
+
+Conditions = Annotated[Context, AfterValidator(_conditions)]
+
+
 class _Part(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    inert: ClassVar[tuple[str, ...]] = ()
+    """hassil's keys that make no difference here."""
+
     @model_validator(mode="before")
     @classmethod
-    def _without_empty_keys(cls, data: object) -> object:
-        return {k: v for k, v in data.items() if v is not None} if isinstance(data, Mapping) else data
+    def _with_sound_keys(cls, data: object) -> object:
+        if not isinstance(data, Mapping):
+            return data
+        if others := [key for key in data if key not in _keys(cls) and key not in cls.inert]:
+            if astray := [key for key in others if key in _WEIGHTY]:
+                raise _KeyFault(astray[0], f"`{astray[0]}` does not belong here; check its indentation")
+            try:
+                check_keys(others, _keys(cls), LOOSE)
+            except MisspeltKey as error:
+                raise _KeyFault(error.key, str(error)) from None
+        return {key: value for key, value in data.items() if value is not None}
+
+
+class _KeyFault(ValueError):
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(cause)
+        self.key = key
+
+
+@cache
+def _keys(part: type[_Part]) -> tuple[str, ...]:
+    return tuple(field.alias or name for name, field in part.model_fields.items())
 
 
 class ValueEntry(_Part):
+    inert = ("metadata",)
     spoken: Word = Field(alias="in")
     out: SlotValue | None = None
     context: Context = {}
 
 
 class RangeEntry(_Part):
+    inert = ("type", "digits", "words")
     start: Bound = Field(alias="from")
     stop: Bound = Field(alias="to")
     step: int = Field(1, gt=0)
@@ -89,8 +155,8 @@ class ListEntry(_Part):
 
     @model_validator(mode="after")
     def _has_a_kind(self) -> Self:
-        if self.values is None and self.range is None and not self.wildcard:
-            raise ValueError("a list needs `values`, `range` or `wildcard: true`")
+        if (self.values is not None) + (self.range is not None) + self.wildcard != 1:
+            raise ValueError("a list needs `values`, `range` or `wildcard: true`, and only one of them")
         return self
 
 
@@ -102,10 +168,11 @@ class Definitions(_Part):
 
 
 class Block(Definitions):
+    inert = ("settings", "inferred_domain", "name_domains", "example")
     sentences: list[Word]
     slots: dict[Word, SlotValue] = {}
-    requires_context: Context = {}
-    excludes_context: Context = {}
+    requires_context: Conditions = {}
+    excludes_context: Conditions = {}
     required_keywords: list[Word] = []
     response: Word | None = None
     metadata: dict[str, Any] = {}
@@ -115,7 +182,8 @@ class Intent(_Part):
     data: list[Block]
 
 
-class Document(Definitions):
+class GrammarDocument(Definitions):
+    inert = ("settings", "responses")
     language: Language
     intents: dict[Word, Intent] = {}
     skip_words: list[Word] = []
@@ -123,15 +191,27 @@ class Document(Definitions):
     prefer_slot: Word | None = None
 
 
-def check_document(source: str, data: object) -> Document:
+def check_document(source: str, data: object) -> GrammarDocument:
+    """An error names the first fault, and the other faulty keys."""
     if not isinstance(data, Mapping):
-        raise OwnwordsError(f"{source}: a grammar must have `language` and `intents`")
+        raise DocumentError(source, "a grammar must have `language` and `intents`")
     try:
-        document = Document.model_validate(data)
+        document = GrammarDocument.model_validate(data)
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = fault["msg"].removeprefix("Value error, ").split(" or instance of")[0]
-        raise OwnwordsError(f"{source}: {'.'.join(map(str, fault['loc']))}: {cause}") from None
-    if not (document.intents or document.lists or document.expansion_rules or "intents" in data):
-        raise OwnwordsError(f"{source}: a grammar must have `intents`")
+        first, *others = error.errors()
+        key_faults = [fault for fault in others if _faulty_key(fault)][:MOST_FAULTS]
+        cause = "; ".join(map(_described, [first, *key_faults]))
+        raise DocumentError(source, cause, *first["loc"], _faulty_key(first)) from None
+    if not data.keys() & {"intents", "responses", "lists", "expansion_rules", "skip_words"}:
+        raise DocumentError(source, "a grammar must have `intents`")
     return document
+
+
+def _faulty_key(fault: Mapping[str, Any]) -> str | None:
+    cause = fault.get("ctx", {}).get("error")
+    return cause.key if isinstance(cause, _KeyFault) else None
+
+
+def _described(fault: Mapping[str, Any]) -> str:
+    cause: str = fault["msg"].removeprefix("Value error, ").split(" or instance of")[0]
+    return f"{'.'.join(map(str, fault['loc']))}: {cause}" if fault["loc"] else cause

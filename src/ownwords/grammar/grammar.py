@@ -11,9 +11,10 @@ from typing import Any
 
 from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, UnknownWord
 from ownwords.grammar.additions import Addition
-from ownwords.grammar.automaton import Automaton, Term
+from ownwords.grammar.automaton import Automaton
+from ownwords.grammar.builtin import builtin_skip_words
 from ownwords.grammar.compiler import compile_templates
-from ownwords.grammar.document import Document, check_document
+from ownwords.grammar.document import GrammarDocument, check_document
 from ownwords.grammar.lessons import phrase_template, word_lessons
 from ownwords.grammar.line import Line, lines
 from ownwords.grammar.parser import Match, Parser
@@ -53,16 +54,17 @@ class Grammar:
     """`documents` are in hassil's format, under the names that error messages use. It never changes."""
 
     def __init__(
-        self, documents: Mapping[str, Mapping[str, Any] | Document], additions: Iterable[Addition] = ()
+        self, documents: Mapping[str, Mapping[str, Any] | GrammarDocument], additions: Iterable[Addition] = ()
     ) -> None:
         self._documents = {
-            source: data if isinstance(data, Document) else check_document(source, data)
+            source: data if isinstance(data, GrammarDocument) else check_document(source, data)
             for source, data in documents.items()
         }
         self.additions = tuple(dict.fromkeys(additions))
         self.languages = tuple(dict.fromkeys(document.language for document in self._documents.values()))
         self.is_mixed = len(self._documents) > 1
-        written = compile_templates(self._documents, self.additions)
+        compiled = compile_templates(self._documents, self.additions)
+        written, self.warnings = compiled.templates, compiled.warnings
         learnt = [phrase_template(a.phrase, a.frame, written) for a in self.additions if a.frame]
         self.templates = (*written, *learnt)
         self.frames = tuple(dict.fromkeys(template.frame for template in self.templates))
@@ -80,7 +82,7 @@ class Grammar:
         return Grammar(self._documents, additions)
 
     def _rewrites(self) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
-        skipped = [word for document in self._documents.values() for word in document.skip_words]
+        skipped = [word for document in self._documents.values() for word in _skip_words(document)]
         yield from ((keys(phrase), ()) for phrase in (*skipped, *HESITATIONS))
         yield from written_forms(self.languages, self.words, self._ranges)
         latest = {keys(a.phrase): keys(a.means) for a in self.additions if a.means is not None}
@@ -147,15 +149,14 @@ class Grammar:
             return False
         longer = [word for word in self.words if word.startswith(words[-1])]
 
-        def only_a_suffix(term: Term, word: str) -> bool:
-            return all(
-                any(other.startswith(word + letter) for other in longer)
-                and only_a_suffix(term.step(letter), word + letter)
-                for letter in term.first
-                if isinstance(letter, str)
-            )
-
-        return only_a_suffix(cursor.term, words[-1])
+        endings = [(cursor.term, words[-1])]
+        while endings:
+            term, word = endings.pop()
+            for letter in (first for first in term.first if isinstance(first, str)):
+                if not any(other.startswith(word + letter) for other in longer):
+                    return False
+                endings.append((term.step(letter), word + letter))
+        return True
 
     def understand(self, text: str) -> Understanding:
         """Match exactly if possible, and otherwise with the unknown words left open."""
@@ -207,6 +208,12 @@ class Grammar:
             found = sorted([*found, *parser.matches(self._templates_for(line))], key=lambda match: match.cost)
             work += parser.work
         return [match for match in found if match.cost <= found[0].cost + REPAIR_MARGIN]
+
+
+def _skip_words(document: GrammarDocument) -> list[str]:
+    """Sentences for Home Assistant's own intents have its skip words too."""
+    extends = any(intent.startswith("Hass") for intent in document.intents)
+    return document.skip_words + (builtin_skip_words(document.language) if extends else [])
 
 
 def _as_words(text: str, words: list[Written], chosen: Iterable[int]) -> tuple[Written, ...]:

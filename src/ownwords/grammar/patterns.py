@@ -80,14 +80,14 @@ class Range:
 
     def __contains__(self, number: Decimal) -> bool:
         whole = int(number.to_integral_value("ROUND_FLOOR"))
-        return whole in self.wholes and (number - whole) * self.parts % 1 == 0
+        return whole in self.integers and (number - whole) * self.parts % 1 == 0
 
     @property
-    def wholes(self) -> range:
+    def integers(self) -> range:
         return range(self.start, self.stop + 1, self.step)
 
     def numbers(self) -> Iterator[Decimal]:
-        return (whole + Decimal(part) / self.parts for whole in self.wholes for part in range(self.parts))
+        return (whole + Decimal(part) / self.parts for whole in self.integers for part in range(self.parts))
 
 
 @dataclass(frozen=True)

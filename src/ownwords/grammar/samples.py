@@ -45,4 +45,4 @@ def _sample(pattern: Pattern, random: Random) -> str:
         if not source.entries:
             raise _EmptyList
         return _sample(random.choice(source.entries).pattern, random)
-    return str(random.choice(source.wholes)) if isinstance(source, Range) else WILDCARD
+    return str(random.choice(source.integers)) if isinstance(source, Range) else WILDCARD

@@ -18,6 +18,10 @@ def models_folder() -> Path:
     return Path(os.environ.get("OWNWORDS_MODELS") or user_cache_path("ownwords", appauthor=False))
 
 
+def download_folder(size: str) -> Path:
+    return models_folder() / f"whisper-{size}"
+
+
 def model_key(model: str) -> str:
     """A name that changes when the weights do."""
     if model in SIZES:
@@ -29,7 +33,7 @@ def model_key(model: str) -> str:
 
 def checkpoint_folder(model: str) -> Path:
     """The folder of a size (downloaded if need be) or of a local checkpoint."""
-    folder = models_folder() / model_key(model) if model in SIZES else Path(model).expanduser()
+    folder = download_folder(model) if model in SIZES else Path(model).expanduser()
     missing = [name for name in FILES if not (folder / name).is_file()]
     if missing and model in SIZES:
         _download(f"openai/whisper-{model}", missing, folder)
