@@ -5,6 +5,7 @@ from scipy.signal import butter, lfilter
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import AudioFormat, Session
+from ownwords.devices.controls import LESS
 from ownwords.devices.device import Device, Outcome
 from ownwords.frames import SAMPLE_RATE, Frame, OwnwordsError, Schema
 from support.speech import say, silence, takes
@@ -111,6 +112,11 @@ class Room:
         self.assistant.wait()
         self.session.wait()
 
+    def knows_voice(self):
+        """As after the first few lessons, which `taught` leaves out."""
+        self.knows("olly vander", LESS)
+        return self
+
     def recorded(self, samples):
         padded = np.pad(samples, SAMPLE_RATE // 4)
         return (padded + self.hiss * self._random.standard_normal(len(padded))).astype(np.float32)
@@ -132,7 +138,7 @@ class Room:
 
     @property
     def taught(self):
-        return [demonstration.frame for demonstration in self.assistant.demonstrations()]
+        return [each.frame for each in self.assistant.demonstrations() if each.frame != LESS]
 
 
 def hiss(seed=0):

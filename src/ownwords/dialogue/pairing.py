@@ -1,7 +1,8 @@
 """Which speech goes with which action, when one is done by hand.
 
 A wrong demonstration teaches a wrong word. So speech is stored unasked only if it came before the press, is
-the user's, and agrees with the action as far as it was understood. Any doubt makes it a question.
+known to be the user's, and agrees with the action as far as it was understood. Any doubt makes it a question.
+So the first few lessons, from which the user's voice is learnt, are all asked about.
 """
 
 from collections.abc import Sequence
@@ -131,6 +132,7 @@ def _is_plain(speech: Unplaced, press: Press) -> bool:
     heard, action = speech.heard, press.action
     return (
         heard.spoken
+        and (heard.voice == "user" or heard.addressed)
         and press.certain
         and not (speech.doubtful or heard.may_answer)
         and (heard.start + heard.end) / 2 <= press.time <= speech.since + PROMPTLY * _leeway(speech)

@@ -6,6 +6,7 @@ from support.speech import say
 
 
 def test_undoing_an_action_takes_its_demonstration_back(room):
+    room.knows_voice()
     room.say("zabbo")
     room.session.act(BELL)
     room.session.undo()
@@ -34,6 +35,7 @@ def test_refusing_a_question_and_then_acting_is_a_correction(room):
 
 
 def test_after_forget_that_tidying_up_and_repeating_the_word_teach_only_the_right_press(room):
+    room.knows_voice()
     wrong, right = switch("on", "garden"), switch("on", "kitchen")
     room.say("zabbo")
     room.session.act(wrong)
@@ -47,6 +49,7 @@ def test_after_forget_that_tidying_up_and_repeating_the_word_teach_only_the_righ
 
 
 def test_switching_off_to_try_the_new_word_again_does_not_teach_it_as_off(room):
+    room.knows_voice()
     room.say("zabbo")
     room.session.act(switch("on", "garden"))
     room.session.wait()
@@ -57,6 +60,7 @@ def test_switching_off_to_try_the_new_word_again_does_not_teach_it_as_off(room):
 
 
 def test_after_a_wrong_press_undo_and_the_right_press_teach_the_right_action(room):
+    room.knows_voice()
     room.say("zabbo")
     room.session.act(BELL)
     room.session.undo()
@@ -67,6 +71,7 @@ def test_after_a_wrong_press_undo_and_the_right_press_teach_the_right_action(roo
 
 @pytest.mark.parametrize("says_no", [False, True])
 def test_a_wrong_press_that_was_only_asked_about_can_be_put_right_too(room, says_no):
+    room.knows_voice()
     room.say("zabbo")
     room.now += 15
     room.session.act(BELL)

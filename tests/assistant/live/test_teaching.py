@@ -17,6 +17,7 @@ from ownwords.profile import Profile
 
 
 def test_saying_and_then_doing_teaches_visibly_and_undoably(room):
+    room.knows_voice()
     room.say("zabbo")
     assert room.of("heard")[-1]["teachable"]
     room.session.act(BELL)
@@ -28,6 +29,13 @@ def test_saying_and_then_doing_teaches_visibly_and_undoably(room):
     assert (room.taught, room.flat.done) == ([], [BELL])
 
 
+def test_until_the_users_voice_is_known_a_remark_before_a_press_is_only_asked_about(room):
+    room.say(say("there you go", "en-gb+f3"), then=1)
+    room.session.act(BELL)
+    room.wait(2)
+    assert (room.taught, room.question["kind"]) == ([], "teach")
+
+
 def test_doing_and_then_saying_teaches_after_one_yes(room):
     room.session.act(BELL)
     room.say("zabbo")
@@ -37,12 +45,13 @@ def test_doing_and_then_saying_teaches_after_one_yes(room):
 
 
 def test_the_click_of_the_mouse_is_not_part_of_the_demonstration(room):
+    room.knows_voice()
     room.say("zabbo", then=3)
     room.play(noise(0.03, 0.1))
     room.session.act(BELL)
     room.wait(2)
     assert room.taught == [BELL]
-    assert room.assistant.demonstrations()[0].seconds < 1.5
+    assert room.assistant.demonstrations()[-1].seconds < 1.5
 
 
 def test_an_action_with_no_speech_or_only_a_click_teaches_nothing(room):
@@ -53,6 +62,7 @@ def test_an_action_with_no_speech_or_only_a_click_teaches_nothing(room):
 
 
 def test_speech_some_time_ago_asks_and_long_ago_teaches_nothing(room):
+    room.knows_voice()
     room.say("zabbo")
     room.now += 15
     room.session.act(BELL)
@@ -75,6 +85,7 @@ def test_a_command_for_something_else_teaches_nothing_before_or_after(room):
 
 
 def test_background_talk_teaches_nothing(room):
+    room.knows_voice()
     room.say(television(), then=0.5)
     room.session.act(BELL)
     room.wait(7)
@@ -82,6 +93,7 @@ def test_background_talk_teaches_nothing(room):
 
 
 def test_speech_between_two_actions_asks_which_it_was_for(room):
+    room.knows_voice()
     room.session.act(FAN)
     room.say("zabbo", then=0.4)
     room.session.act(BELL)
@@ -92,6 +104,7 @@ def test_speech_between_two_actions_asks_which_it_was_for(room):
 
 
 def test_two_remarks_before_an_action_ask(room):
+    room.knows_voice()
     room.say("mellow tika")
     room.say("zabbo")
     room.session.act(BELL)
@@ -100,6 +113,7 @@ def test_two_remarks_before_an_action_ask(room):
 
 @pytest.mark.parametrize("certain", [True, False])
 def test_an_observed_action_teaches_only_if_a_person_certainly_did_it(room, certain):
+    room.knows_voice()
     room.say("zabbo")
     room.flat.on_observed(Observed(BELL, certain))
     room.session.wait()
@@ -112,6 +126,7 @@ def test_an_observed_action_teaches_only_if_a_person_certainly_did_it(room, cert
 
 
 def test_a_risky_action_by_hand_teaches_once_it_is_confirmed(room):
+    room.knows_voice()
     room.say("zabbo", then=0.5)
     room.session.act(UNLOCK)
     room.wait(2)
@@ -144,6 +159,7 @@ def test_a_confirmed_command_becomes_a_demonstration(room):
 
 
 def test_teaching_by_doing_can_be_turned_off(room):
+    room.knows_voice()
     room.session.configure(teach_by_doing=False)
     room.say("zabbo")
     room.session.act(BELL)
@@ -159,13 +175,13 @@ def test_the_users_own_yes_answers_a_question(room):
 
 def test_a_card_move_is_stored_with_the_moves_that_were_possible_before_it(rooms):
     patience = Patience(Profile(None), seed=3)
-    room = rooms([patience])
+    room = rooms([patience]).knows_voice()
     before = patience.candidates().actions
     move = next(action for action in before if action.name == "movecard")
     room.say(np.concatenate([say("zabbo"), say("limu kana")]), then=0.3)
     room.session.act(move)
     room.wait(2)
-    (stored,) = room.assistant.demonstrations()
+    stored = room.assistant.demonstrations()[-1]
     assert (stored.frame, set(stored.candidates)) == (move, set(before))
 
 
@@ -205,7 +221,7 @@ def test_a_pairing_never_outvotes_deliberate_recordings(room):
 
 def test_in_patience_a_misheard_move_after_a_deal_by_hand_is_learnt_as_the_move_with_no_question(rooms):
     patience = Patience(Profile(None), seed=3)
-    room = rooms([patience])
+    room = rooms([patience]).knows_voice()
     room.session.act(Frame("dealcard"))
     room.say(np.concatenate([say("zabbo"), say("limu kana")]))
     assert room.taught == []
@@ -217,7 +233,7 @@ def test_in_patience_a_misheard_move_after_a_deal_by_hand_is_learnt_as_the_move_
 
 @pytest.mark.parametrize("then", [0.3, 7])
 def test_words_for_on_are_not_learnt_from_a_press_that_switches_off(rooms, then):
-    room = rooms([House(Profile(None))])
+    room = rooms([House(Profile(None))]).knows_voice()
     room.session.act(house("on", "living room", "tv"), teach=False)
     room.say("turn on the gogglebox", then=then)
     room.session.act(house("off", "living room", "tv"))
