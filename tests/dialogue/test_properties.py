@@ -26,7 +26,6 @@ from ownwords.listening import Situation
 HELP, ON, OFF = Frame("button_help"), switch("on", "garden"), switch("off", "garden")
 ACTIONS = (BELL, FAN, ON, OFF, STOP, UNLOCK, UNLOCK, HELP)
 SAID = (*ACTIONS, Frame("switch", {"state": "on"}), UNDO, SLEEP, WAKE, WAKE, NO, YES)
-PAGE = "page"
 STEPS, SEEDS = 1500, 24
 
 
@@ -45,18 +44,19 @@ class Witness:
     """What one page or satellite has shown and been asked for."""
 
     def __init__(self, satellite):
-        self.state = DialogueState(satellite=satellite)
+        self.satellite, self.state = satellite, DialogueState(satellite=satellite is not None)
         self.question, self.asked, self.guiding = None, 0, False
         self.heard, self.jobs, self.presses, self.performed = {}, {}, [], []
-        self.confirmed, self.lessons, self.lines, self.effects = {}, [], [], []
+        self.confirmed, self.lessons = {}, []
 
 
 class World:
     def __init__(self, devices, seed):
         self.devices, self.chance, self.now = devices, random.Random(seed), 0.0
         self.caution = self.chance.choice([0, 0.25, 0.5, 1])
-        self.places = {name: Witness(satellite=name != PAGE) for name in (PAGE, "hall", "bedroom")}
-        self.page, self.seen = self.places[PAGE], Counter()
+        self.places = {name: Witness(name) for name in (None, "hall", "bedroom")}
+        self.page, self.seen = self.places[None], Counter()
+        self.lines, self.effects = [log.to_line(None)], []
 
     def run(self):
         moves = {
@@ -151,8 +151,8 @@ class World:
     def send(self, place, event):
         before, held = place.state, set(place.state.commands())
         place.state, caused = step(before, event)
-        place.lines.append(log.to_line(event))
-        place.effects.append(caused)
+        self.lines.append(log.to_line(event, place.satellite))
+        self.effects.append((place.satellite, caused))
         agreed, finished = self.agreed(place, event), None
         if isinstance(event, inputs.Said):
             held.add(event.heard.id)
@@ -232,6 +232,7 @@ class World:
             assert place.guiding and event.heard == heard
             assert not heard.clear or heard.offers(action) or heard.best.frame == STOP == action
         else:
+            assert heard.voice == "user"
             assert any(frame == action and time >= heard.start for time, frame in place.presses)
             assert not any(r.confidence >= 0.5 and not r.frame.fits(action) for r in hearing.readings)
             assert not heard.urgent and not (awaited and not heard.plausible)
@@ -263,6 +264,6 @@ def test_every_rule_holds_and_is_put_to_the_test(worlds):
     assert min(seen[case] for case in cases) >= 5, seen
 
 
-def test_a_dialogue_is_replayed_exactly_from_its_log(worlds):
-    page = worlds[0].page
-    assert [caused for _, caused in log.replay([log.START, *page.lines])] == page.effects
+def test_the_dialogues_of_the_page_and_the_satellites_are_replayed_exactly_from_one_log(worlds):
+    replayed = log.replay(worlds[0].lines + worlds[1].lines)
+    assert [(satellite, caused) for satellite, _, caused in replayed] == worlds[0].effects + worlds[1].effects

@@ -8,7 +8,7 @@ import typer
 
 from ownwords.cli.console import open_private, print_json
 from ownwords.dialogue import log
-from ownwords.dialogue.effects import Forget, Store, Tell
+from ownwords.dialogue.effects import Effect, Forget, Perform, Store, Tell
 from ownwords.frames import OwnwordsError
 
 
@@ -23,19 +23,26 @@ def replay(file: Annotated[Path, typer.Argument(metavar="LOG", help="Written by 
     """Print the events of a logged dialogue as this version would conduct it. Nothing is done or stored."""
     with file.open(encoding="utf-8", errors="replace") as lines:
         try:
-            for event, effects in log.replay(lines):
-                for effect in effects:
-                    match effect:
-                        case Tell():
-                            print_json({"type": effect.kind, "time": event.time, **effect.fields})
-                        case Store():
-                            lesson = {
-                                "lesson": effect.lesson,
-                                "action": effect.action.shown,
-                                "how": effect.how,
-                            }
-                            print_json({"type": "lesson", "time": event.time, **lesson})
-                        case Forget():
-                            print_json({"type": "lesson_undone", "time": event.time, "lesson": effect.lesson})
+            for satellite, event, effects in log.replay(lines):
+                for told in filter(None, map(_as_event, effects)):
+                    print_json(told | {"time": event.time} | ({"satellite": satellite} if satellite else {}))
         except OwnwordsError as error:
             raise OwnwordsError(f"{file}: {error}") from None
+
+
+def _as_event(effect: Effect) -> dict[str, object] | None:
+    match effect:
+        case Tell():
+            return {"type": effect.kind, **effect.fields}
+        case Perform():
+            return {"type": "begun", "action": effect.action.shown}
+        case Store():
+            return {
+                "type": "lesson",
+                "lesson": effect.lesson,
+                "action": effect.action.shown,
+                "how": effect.how,
+            }
+        case Forget():
+            return {"type": "lesson_undone", "lesson": effect.lesson}
+    return None

@@ -13,8 +13,7 @@ from ownwords.dialogue.state import DialogueState
 from ownwords.dialogue.step import step
 from ownwords.frames import OwnwordsError
 
-START = '{"type": "Start"}'
-"""The line with which each session begins."""
+_START = "Start"
 
 _KINDS = {kind.__name__: kind for kind in get_args(Input)}
 
@@ -24,21 +23,25 @@ def _adapter(kind: str) -> TypeAdapter[Input]:
     return TypeAdapter(_KINDS[kind])
 
 
-def to_line(event: Input) -> str:
-    kind = type(event).__name__
-    return json.dumps({"type": kind, **_adapter(kind).dump_python(event, mode="json", exclude_defaults=True)})
+def to_line(event: Input | None, satellite: str | None = None) -> str:
+    """An event of the page's dialogue, or of a satellite's. With None, that dialogue starts afresh."""
+    kind = _START if event is None else type(event).__name__
+    fields = {} if event is None else _adapter(kind).dump_python(event, mode="json", exclude_defaults=True)
+    return json.dumps({"type": kind, **({} if satellite is None else {"satellite": satellite}), **fields})
 
 
-def replay(lines: Iterable[str]) -> Iterator[tuple[Input, list[Effect]]]:
-    """Each logged event, with what the dialogue makes of it. Nothing is carried out."""
-    state = DialogueState()
+def replay(lines: Iterable[str]) -> Iterator[tuple[str | None, Input, list[Effect]]]:
+    """Each logged event, after its satellite if any, with what the dialogue makes of it. Nothing is done."""
+    states: dict[str | None, DialogueState] = {}
     for number, line in enumerate(lines, 1):
-        if line.strip() == START:
-            state = DialogueState()
-            continue
         try:
-            event = _adapter(json.loads(line)["type"]).validate_json(line)
+            kind, satellite = (data := json.loads(line))["type"], data.get("satellite")
+            state = states.pop(satellite, None) or DialogueState(satellite=satellite is not None)
+            event = None if kind == _START else _adapter(kind).validate_json(line)
         except (ValueError, LookupError, TypeError):
             raise OwnwordsError(f"line {number} is not an event of a dialogue's log") from None
-        state, effects = step(state, event)
-        yield event, effects
+        if event is not None:
+            states[satellite], effects = step(state, event)
+            yield satellite, event, effects
+        elif satellite is None:  # a new session
+            states.clear()

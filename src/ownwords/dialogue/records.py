@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from ownwords.decision import Veto
 from ownwords.decision.hypotheses import Voice
 from ownwords.devices.controls import CONTROLS
 from ownwords.frames import Frame, Reading, Seconds, Status
@@ -58,7 +57,6 @@ class Heard:
     status: Status = Status.REJECTED
     clear: bool = False
     options: tuple[Offer, ...] = ()
-    vetoes: frozenset[Veto] = frozenset()
     obstacle: str | None = None
     """Why a clear command cannot be done."""
     halts: bool = False

@@ -37,7 +37,6 @@ def decided(command: Command, situation: Situation, devices: Devices, now: float
         status=decision.status,
         clear=decision.clear,
         options=tuple(Offer(devices.action(o.action), float(o.confidence), o.said) for o in decision.options),
-        vetoes=decision.vetoes,
         obstacle=_obstacle(decision, devices),
         halts=decision.urgent and decision.best in context.stops,
         readings=_readings(hypotheses, decision, context, situation.caution, devices),

@@ -59,7 +59,7 @@ class Loop:
         self.situation = Situation()
         events.state("asleep", asleep=False)
         events.state("undoable", label=None, final=None)
-        self._write(log.START)
+        self.record(None)
 
     def close(self) -> None:
         self._disk.shutdown()
@@ -122,6 +122,11 @@ class Loop:
 
     # On the loop
 
+    def record(self, event: inputs.Input | None, satellite: str | None = None) -> None:
+        """Log an event of the page's dialogue or of a satellite's or, with None, that it starts afresh."""
+        if self._journal and not isinstance(event, inputs.Tick):
+            self._to_disk(partial(print, log.to_line(event, satellite), file=self._journal, flush=True))
+
     def _reported(self, work: Callable[[], None]) -> None:
         with self._events.reporting():
             work()
@@ -169,17 +174,10 @@ class Loop:
             for job in self._performed.keys() - jobs:
                 del self._performed[job]
             self._publish()
-        if self._journal and not isinstance(event, inputs.Tick):
-            self._write(log.to_line(event))
+        self.record(event)
 
     def _under_way(self) -> list[dict[str, Any]]:
         return [job.action.shown | {"undoing": job.undoes is not None} for job in self._state.jobs]
-
-    def _write(self, line: str) -> None:
-        if self._journal:
-            self._track(
-                self._disk.submit(self._reported, partial(print, line, file=self._journal, flush=True))
-            )
 
     def _carry_out(self, effect: effects.Effect, at: Seconds) -> None:
         match effect:
