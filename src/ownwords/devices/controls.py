@@ -8,6 +8,8 @@ from ownwords.frames import Frame, OwnwordsError, Schema
 
 YES = Frame("control_yes")
 NO = Frame("control_no")
+ALWAYS = Frame("control_always")
+"""Yes, and never ask about this unfamiliar thing again."""
 UNDO = Frame("control_undo")
 SLEEP = Frame("control_sleep")
 WAKE = Frame("control_wake")
@@ -19,6 +21,7 @@ REPEATS = {AGAIN: "Again", MORE: "More", LESS: "Less"}
 CONTROLS = {
     YES: "Yes",
     NO: "No",
+    ALWAYS: "Always do this without asking",
     UNDO: "Undo",
     SLEEP: "Go to sleep",
     WAKE: "Wake up",
@@ -29,6 +32,7 @@ CONTROLS = {
 _SENTENCES = {
     YES: ["(yes|yeah) [please]", "that's right", "confirm"],
     NO: ["no [thanks|thank you]", "nope", "cancel", "never mind"],
+    ALWAYS: ["[yes] always [do (it|this|that)] [without asking]"],
     UNDO: ["undo [that|it]", "take that back"],
     SLEEP: ["go to sleep"],
     WAKE: ["wake up"],

@@ -22,6 +22,8 @@ class Outcome:
     """Say the reply aloud even when spoken replies are off, because saying it is the action."""
     undo_label: str | None = None
     """What `undo` will do, in plain words: "Unlock the front door"."""
+    undo_caveat: str = ""
+    """What `undo` cannot put back. It is said after the undoing."""
     changed: bool = True
     """False for an answer to a question, which leaves nothing to take back."""
     failed: bool = False
@@ -32,10 +34,14 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Observed:
-    """An action done outside ownwords. `certain` is false when it may not have been a person who did it."""
+    """An action done outside ownwords. `certain` is false when it may not have been a person who did it.
 
-    frame: Frame
+    With no `frame`, it is nothing that a word could repeat, and `why_not` says so.
+    """
+
+    frame: Frame | None
     certain: bool = True
+    why_not: str = ""
 
 
 class Device(ABC):
@@ -83,6 +89,10 @@ class Device(ABC):
         """What to tell the user when `resolve` finds no action. Call it only to tell them."""
         return "That cannot be done now."
 
+    def out_of_reach(self, text: str) -> str | None:
+        """Why a sentence that was not understood cannot be done, if it names something that is withheld."""
+        return None
+
     def effect(self, frame: Frame) -> Hashable:
         """Actions with equal effects are interchangeable, so nobody is asked to choose between them."""
         return frame
@@ -101,6 +111,13 @@ class Device(ABC):
     def is_risky(self, frame: Frame) -> bool:
         """Whether the action must always be confirmed first."""
         return False
+
+    def is_unfamiliar(self, frame: Frame) -> bool:
+        """Whether the action is risky only because its purpose is not known, which `trust` can settle."""
+        return False
+
+    def trust(self, frame: Frame) -> None:  # noqa: B027 (most devices know what their actions do)
+        """The user says that this unfamiliar action is always to be done without asking."""
 
     def is_stop(self, frame: Frame) -> bool:
         """Whether the action only halts a movement, so that it is safer done by mistake than missed."""

@@ -53,6 +53,15 @@ class Qualified(Device):
     def is_risky(self, frame: Frame) -> bool:
         return self._device.is_risky(plain_frame(frame))
 
+    def is_unfamiliar(self, frame: Frame) -> bool:
+        return self._device.is_unfamiliar(plain_frame(frame))
+
+    def trust(self, frame: Frame) -> None:
+        self._device.trust(plain_frame(frame))
+
+    def out_of_reach(self, text: str) -> str | None:
+        return self._device.out_of_reach(text)
+
     def is_stop(self, frame: Frame) -> bool:
         return self._device.is_stop(plain_frame(frame))
 

@@ -2,25 +2,29 @@
 
 from dataclasses import replace
 
+from ownwords.devices.controls import ALWAYS, CONTROLS, Controls
 from ownwords.dialogue import questions
 from ownwords.dialogue.effects import Asking, Interrupt, Perform
 from ownwords.dialogue.records import Action, Heard, Offer, Source
 from ownwords.dialogue.state import Done, Job, Press, Question, Turn
 
 REMEMBERED = 200
+_ALWAYS = Offer(Action(ALWAYS, Controls.schema.name, CONTROLS[ALWAYS]))
 
 
 def request(
     turn: Turn, action: Action, source: Source, heard: Heard | None = None, press: Press | None = None
 ) -> None:
     """Start an action or, if it is risky, ask for its own yes."""
-    if not action.risky:
+    unmistakable = source == "hand" or (heard is not None and not (heard.spoken or heard.place))
+    if not action.risky or (action.unfamiliar and unmistakable and not turn.state.satellite):
         start(turn, action, source, heard, press)
         return
     said = next((option for option in heard.options if option.action == action), None) if heard else None
     if said and said.said:
         turn.do(Asking(said.said))
-    questions.ask(turn, Question("risky", (said or Offer(action),), heard, (press,) if press else ()))
+    always = (_ALWAYS,) if action.unfamiliar and not turn.state.satellite else ()
+    questions.ask(turn, Question("risky", (said or Offer(action), *always), heard, (press,) if press else ()))
     await_words(turn, press)
 
 

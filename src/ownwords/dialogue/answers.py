@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ownwords.devices.controls import CONTROLS, REPEATS, SLEEP, STOP, UNDO, WAKE
+from ownwords.devices.controls import ALWAYS, CONTROLS, REPEATS, SLEEP, STOP, UNDO, WAKE
 from ownwords.dialogue import acting, guide, lessons, pairing, questions, repeating, undoing, wording
-from ownwords.dialogue.effects import Interrupt, Refuse, Say, Store
+from ownwords.dialogue.effects import Interrupt, Refuse, Say, Store, Trust
 from ownwords.dialogue.records import Heard, Source
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame
@@ -23,19 +23,22 @@ def by_hand(turn: Turn, id: int, index: int | None) -> None:
 
 def in_words(turn: Turn, heard: Heard, yes: bool) -> None:
     """Yes takes the first option, and no drops it."""
-    if (question := turn.state.question) is None:
+    if (question := turn.state.question) is None or question.place != heard.place:
         if heard.addressed:
             turn.notice(wording.NOTHING_TO_CONFIRM)
     elif heard.start < question.asked:
         return
     elif not yes:
-        _refuse(turn, question, 1)
-    elif heard.spoken and not questions.may_answer(turn.state, heard):
+        _refuse(turn, question, len(question.choices) if question.kind == "risky" else 1)
+    elif (heard.spoken or heard.place) and not questions.may_answer(turn.state, heard):
         questions.ask(turn, question)
     elif heard.amid_talk and not heard.own_words and _is_grave(question):
         turn.notice(wording.OTHERS_TALKING)
     else:
-        _accept(turn, question, 0, explicit=question.kind == "risky")
+        named = (
+            index for index, choice in enumerate(question.choices) if choice.action.frame == heard.control
+        )
+        _accept(turn, question, next(named, 0), explicit=question.kind == "risky")
 
 
 def control(turn: Turn, frame: Frame, source: Source = "hand") -> None:
@@ -76,6 +79,8 @@ def _is_grave(question: Question) -> bool:
 def _accept(turn: Turn, question: Question, index: int, explicit: bool) -> None:
     """An `explicit` answer names the action. A bare yes to a guess is not enough for a risky one."""
     questions.close_answered(turn, question)
+    if question.kind == "risky" and question.choices[index].action.frame == ALWAYS:
+        turn.do(Trust(question.choices[index := 0].action))
     action, heard = question.choices[index].action, question.heard
     press = question.presses[index] if question.presses else None
     if question.kind == "undo":

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ownwords.decision.decide import LIKELY
-from ownwords.devices.controls import CONTROLS, NO, REPEATS, SLEEP, STOP, UNDO, WAKE, YES
+from ownwords.devices.controls import ALWAYS, CONTROLS, NO, REPEATS, SLEEP, STOP, UNDO, WAKE, YES
 from ownwords.dialogue import acting, answers, guide, pairing, questions, wording
 from ownwords.dialogue.effects import Asking, Interrupt, KeepText, Say
 from ownwords.dialogue.records import Heard, Source
@@ -17,27 +17,30 @@ SPOKEN_OPTIONS = 3
 def pointless(state: DialogueState) -> frozenset[Frame]:
     """The controls that nobody would say now."""
     if state.satellite:
-        return frozenset({UNDO, SLEEP, WAKE, *REPEATS})
+        return frozenset({ALWAYS, UNDO, SLEEP, WAKE, *REPEATS})
     if state.asleep:
-        return frozenset({YES, NO, UNDO, SLEEP, *REPEATS})
+        return frozenset({YES, NO, ALWAYS, UNDO, SLEEP, *REPEATS})
     unexpected = {WAKE} if state.question else {WAKE, YES, NO}
+    unexpected |= set() if state.question and state.question.choices[0].action.unfamiliar else {ALWAYS}
     unexpected |= set() if state.latest else set(REPEATS)
     return frozenset(unexpected - ({state.prompt.action.frame, NO} if state.prompt else set()))
 
 
 def take(turn: Turn, heard: Heard) -> None:
-    state, answer = turn.state, heard.control in (YES, NO)
+    state, answer = turn.state, heard.control in (YES, NO, ALWAYS)
+    if heard.addressed or heard.clear:
+        turn.set(place=heard.place)
     if state.satellite and not (answer and questions.may_answer(state, heard)):
         questions.close(turn)  # whatever is said next, the question is over
     prompt = state.prompt if heard.spoken else None
     practice = prompt is not None and guide.is_asked_for(prompt, heard) and not heard.halts
     if heard.urgent and heard.status is Status.ACCEPTED and not practice:
         _hurry(turn, heard)
-    elif state.asleep and heard.spoken:
+    elif state.asleep and heard.spoken and not heard.place:
         _overhear(turn, heard)
     elif answer and (state.question or not prompt):
         _show(turn, heard)
-        answers.in_words(turn, heard, heard.control == YES)
+        answers.in_words(turn, heard, heard.control != NO)
     elif prompt and (prompt.action.frame in CONTROLS or heard.control not in (UNDO, SLEEP)):
         _show(turn, heard, as_take=True)
         guide.take(turn, prompt, heard)
@@ -121,15 +124,16 @@ def _wonder(turn: Turn, heard: Heard) -> None:
     """Ask about an unclear command, unless it may be about the question that is open."""
     state, words = turn.state, heard.unknown_words
     question = state.question
-    options = [option for option in heard.options if option.action.frame not in (YES, NO, WAKE)]
-    if state.satellite and words and len(options) > SPOKEN_OPTIONS:
+    options = [option for option in heard.options if option.action.frame not in (YES, NO, ALWAYS, WAKE)]
+    screenless = state.satellite or heard.place is not None
+    if screenless and words and len(options) > SPOKEN_OPTIONS:
         options = []  # any guess would be one of many
     if question and heard.spoken and not heard.urgent:
         if heard.start < question.asked:
             return
         awaits_yes = question.kind in ("risky", "undo") or question.choices[0].action.urgent
         if heard.best and (
-            heard.best.frame in (YES, NO) or (awaits_yes and questions.may_answer(state, heard))
+            heard.best.frame in (YES, NO, ALWAYS) or (awaits_yes and questions.may_answer(state, heard))
         ):
             turn.notice(wording.YES_OR_NO)
             return
@@ -141,7 +145,7 @@ def _wonder(turn: Turn, heard: Heard) -> None:
             turn.do(Say(told))
     if options and heard.best == options[0].action:
         turn.do(Asking(options[0].said or options[0].action.frame))
-        options = options[:SPOKEN_OPTIONS] if state.satellite else options
+        options = options[:SPOKEN_OPTIONS] if screenless else options
         options.sort(
             key=lambda option: option.action.risky and not option.action.urgent
         )  # yes takes the first

@@ -65,6 +65,13 @@ class Asking:
 
 
 @dataclass(frozen=True)
+class Trust:
+    """Tell a device that an unfamiliar action need never be asked about again."""
+
+    action: Action
+
+
+@dataclass(frozen=True)
 class Store:
     """Keep a command as meaning `action`, and answer with `Stored`.
 
@@ -102,5 +109,5 @@ class KeepText:
 
 
 Effect: TypeAlias = (
-    Tell | Say | Perform | Reverse | Interrupt | Derive | Asking | Store | Forget | Refuse | KeepText
+    Tell | Say | Perform | Reverse | Interrupt | Derive | Asking | Trust | Store | Forget | Refuse | KeepText
 )

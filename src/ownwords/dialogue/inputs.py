@@ -41,6 +41,14 @@ class Noticed:
 
 
 @dataclass(frozen=True)
+class Unrepeatable:
+    """Someone did something outside ownwords that no word could repeat."""
+
+    time: float
+    why_not: str
+
+
+@dataclass(frozen=True)
 class Answered:
     """One of a question's options is chosen by hand, or with None they are all refused."""
 
@@ -119,6 +127,7 @@ Input: TypeAlias = (
     | Requested
     | Derived
     | Noticed
+    | Unrepeatable
     | Answered
     | Finished
     | Stored

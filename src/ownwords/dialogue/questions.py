@@ -15,7 +15,8 @@ FRESH: Seconds = 60.0
 
 def ask(turn: Turn, question: Question) -> None:
     close(turn)
-    turn.set(question=(question := replace(question, id=turn.new_id(), asked=turn.now)))
+    place = question.heard.place if question.heard else turn.state.place
+    turn.set(question=(question := replace(question, id=turn.new_id(), asked=turn.now, place=place)))
     options = [
         choice.action.shown
         | {
@@ -45,8 +46,11 @@ def close_answered(turn: Turn, question: Question) -> None:
 
 
 def may_answer(state: DialogueState, heard: Heard) -> bool:
-    """Whether a command began while the open question was fresh."""
-    return state.question is not None and 0 <= heard.start - state.question.asked < FRESH
+    """Whether a command began while the open question was fresh, and where it was put."""
+    question = state.question
+    return (
+        question is not None and question.place == heard.place and 0 <= heard.start - question.asked < FRESH
+    )
 
 
 def was_answer(state: DialogueState, heard: Heard) -> bool:

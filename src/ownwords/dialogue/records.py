@@ -18,7 +18,7 @@ class Action:
     """A frame, with what its device said about it.
 
     It is `teachable` if it fits the schema, as a conjunction or a pronoun does not, and `taught` if it has
-    demonstrations already.
+    demonstrations already. One that is risky only as `unfamiliar` is asked about only if it was spoken.
     """
 
     frame: Frame
@@ -30,6 +30,7 @@ class Action:
     taught: bool = False
     takes_turns: bool = False
     opposite: Frame | None = None
+    unfamiliar: bool = False
 
     @property
     def shown(self) -> dict[str, Any]:
@@ -80,6 +81,8 @@ class Heard:
     """How much sound it has, if that is well beyond any of their demonstrations."""
     may_answer: bool = False
     """It meant nothing to us, and began while a question was fresh. The dialogue sets this."""
+    place: str | None = None
+    """The voice satellite that it came from, or None for this computer."""
 
     @property
     def best(self) -> Action | None:

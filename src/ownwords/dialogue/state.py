@@ -60,6 +60,8 @@ class Question:
     refused: tuple[Action, ...] = ()
     id: int = 0
     asked: float = 0.0
+    place: str | None = None
+    """Where it was put. Words from anywhere else do not answer it."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,8 @@ class DialogueState:
     satellite: bool = False
     teach_by_doing: bool = True
     asleep: bool = False
+    place: str | None = None
+    """The voice satellite that the user last addressed, or None for this computer."""
     question: Question | None = None
     answered: tuple[float, float] | None = None
     """When the last question that was answered was put, and when it was answered."""

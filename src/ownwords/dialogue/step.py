@@ -33,6 +33,10 @@ def step(state: DialogueState, event: inputs.Input) -> tuple[DialogueState, list
             repeating.derived(turn, event)
         case inputs.Noticed():
             _noticed(turn, event)
+        case inputs.Unrepeatable():
+            if turn.state.unplaced:  # or the words would go with whatever is done next
+                pairing.clear(turn)
+                turn.notice(event.why_not)
         case inputs.Answered():
             answers.by_hand(turn, event.question, event.choice)
         case inputs.Finished():
@@ -70,6 +74,7 @@ def step(state: DialogueState, event: inputs.Input) -> tuple[DialogueState, list
 
 def _requested(turn: Turn, event: inputs.Requested) -> None:
     action, question = event.action, turn.state.question
+    turn.set(place=None)
     for stop in event.stops:
         acting.start(turn, stop, "hand")
     if action.frame in CONTROLS:
@@ -111,7 +116,7 @@ def _finished(turn: Turn, event: inputs.Finished) -> None:
             done = Done(job.id, job.action, turn.now, failed=True)
             acting.remember(turn, replace(done, reversible=event.reversible, undo_label=event.undo_label))
     elif job.undoes is not None:
-        undoing.reversed_by(turn, job)
+        undoing.reversed_by(turn, job, event.reply)
     else:
         _succeeded(turn, job, event)
         if job.press and waiting:

@@ -38,7 +38,7 @@ def undo(turn: Turn, spoken: bool) -> None:
         turn.notice(f"“{later[-1].action.label}” is still under way.")
     elif done is None:
         turn.notice("There is nothing to undo.")
-    elif _needs_a_yes(done, spoken and turn.now - done.time > RECENT):
+    elif _needs_a_yes(done, spoken, spoken and turn.now - done.time > RECENT):
         _ask(turn, done)
     else:
         _take_back(turn, done)
@@ -58,10 +58,10 @@ def now_risky(turn: Turn, job: Job) -> None:
         _ask(turn, done)
 
 
-def reversed_by(turn: Turn, job: Job) -> None:
+def reversed_by(turn: Turn, job: Job, caveat: str) -> None:
     """The device has put things back. Had it failed, the action would have stayed the one to undo."""
     if done := next((done for done in turn.state.history if done.id == job.undoes), None):
-        _finish(turn, done, f"Undone: {done.action.label}")
+        _finish(turn, done, f"Undone: {done.action.label}" + (caveat and f". {caveat}"))
 
 
 def forgotten(turn: Turn, lesson: int) -> None:
@@ -83,9 +83,10 @@ def _last(state: DialogueState) -> Done | None:
     return state.history[-1] if state.history else None
 
 
-def _needs_a_yes(done: Done, stale: bool) -> bool:
+def _needs_a_yes(done: Done, spoken: bool, stale: bool) -> bool:
     possible = done.reversible or done.lesson is not None
-    return (done.reversible and done.action.risky) or (possible and (done.buried or stale))
+    risky = done.action.risky and (spoken or not done.action.unfamiliar)
+    return (done.reversible and risky) or (possible and (done.buried or stale))
 
 
 def _ask(turn: Turn, done: Done) -> None:

@@ -31,6 +31,8 @@ def question(asked: Question) -> str:
     """It names the first option, which is the one that a spoken yes takes."""
     label = asked.choices[0].action.label.rstrip(".?")
     match asked.kind:
+        case "risky" if len(asked.choices) > 1:
+            return f"{label}: are you sure? Say “always” and I will not ask again."
         case "risky" | "undo":
             return f"{label}: are you sure?"
         case "teach":

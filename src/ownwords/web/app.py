@@ -3,6 +3,7 @@
 import asyncio
 import io
 import mimetypes
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from starlette.types import ASGIApp
 
 from ownwords.assistant.live import Session
 from ownwords.audio import encode_audio
+from ownwords.devices import homeassistant
 from ownwords.frames import OwnwordsError
 from ownwords.web import commands, keys, messages, reports
 from ownwords.web.conversation import Conversation
@@ -51,6 +53,10 @@ def create_app(
     @app.get("/api/devices/{name:path}")
     def device(name: str) -> dict[str, Any]:
         return reports.commands_of(session, name)
+
+    @app.get("/api/homes")
+    def homes() -> dict[str, Any]:
+        return {"homes": [asdict(found) for found in homeassistant.discover()]}
 
     @app.get("/api/recordings/{number}")
     def recording(number: Annotated[int, InPath(ge=0, lt=2**53)]) -> Response:

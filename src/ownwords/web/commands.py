@@ -59,6 +59,9 @@ def carry_out(session: Session, command: m.Order, keep_house: bool) -> None:
         case m.RemoveButton():
             with _buttons(session) as buttons:
                 buttons.remove(command.id)
+        case m.ConfigureHome():
+            with session.device(homeassistant.NAME) as home:
+                cast(homeassistant.HomeAssistant, home).configure(command.area, command.trusted)
         case m.ConnectHome():
             _connect_home(session, command)
             if not keep_house and isinstance(session.devices.get(HOUSE), House):

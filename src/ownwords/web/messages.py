@@ -113,6 +113,14 @@ class ConnectHome(_Message):
     area: Text = ""
 
 
+class ConfigureHome(_Message):
+    """The microphone's `area`, which "" clears, and which unfamiliar things are `trusted`, by id."""
+
+    type: Literal["configure_home"]
+    area: Text | None = None
+    trusted: dict[Text, bool] = {}
+
+
 Order: TypeAlias = (
     Simple
     | Typed
@@ -124,8 +132,9 @@ Order: TypeAlias = (
     | SaveButton
     | RemoveButton
     | ConnectHome
+    | ConfigureHome
 )
-SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | Unlearn | Configure
+SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | ConfigureHome | Unlearn | Configure
 """What may wait for a device, the network or the disk."""
 Message: TypeAlias = Capturing | Playing | Signal | Order
 

@@ -1,12 +1,13 @@
 """A command as the dialogue is told of it: decided, and as data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 
 from ownwords.assistant.live.devices import Devices
 from ownwords.decision import Context, Decision, Hypotheses, decide
 from ownwords.decision.decide import WORTH_OFFERING
-from ownwords.dialogue import Heard, Offer
+from ownwords.dialogue import DialogueState, Heard, Offer
 from ownwords.frames import Reading
 from ownwords.listening import Situation, Utterance
 
@@ -17,11 +18,20 @@ _ids = count(1)
 
 
 @dataclass(frozen=True)
+class Origin:
+    """The voice satellite that a command came from. `situation` is `Loop.situation_for`, from there."""
+
+    place: str
+    situation: Callable[[DialogueState, float], Situation]
+
+
+@dataclass(frozen=True)
 class Command:
     """With no `utterance` it was typed."""
 
     hypotheses: Hypotheses
     utterance: Utterance | None = None
+    origin: Origin | None = None
 
 
 def decided(command: Command, situation: Situation, devices: Devices, now: float) -> Heard:
@@ -48,11 +58,18 @@ def decided(command: Command, situation: Situation, devices: Devices, now: float
         addressed=context.addressed,
         amid_talk=context.amid_talk,
         wordlike=bool(decision.unknown_words),
+        place=command.origin.place if command.origin else None,
     )
     return heard if utterance is None else _with_sound(heard, utterance, situation)
 
 
 def _obstacle(decision: Decision, devices: Devices) -> str | None:
+    if (
+        not decision.clear
+        and decision.unknown_words
+        and (why := devices.out_of_reach(decision.hearing.text or ""))
+    ):
+        return why
     if (said := decision.obstacle) is None or (device := devices.owner(said)) is None:
         return None
     return device.why_not(said) if decision.clear else TOO_VAGUE

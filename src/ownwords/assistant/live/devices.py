@@ -80,6 +80,7 @@ class Devices:
             taught=self._assistant.has_words_for(frame),
             takes_turns=device.takes_turns,
             opposite=device.opposite(frame),
+            unfamiliar=device.is_unfamiliar(frame),
         )
 
     def checked(self, action: Action) -> Action:
@@ -90,6 +91,9 @@ class Devices:
         if now.label != action.label:
             raise OwnwordsError("Things have changed since I asked. Please say it again.")
         return now
+
+    def out_of_reach(self, text: str) -> str | None:
+        return next(filter(None, (queue.device.out_of_reach(text) for queue in self.queues.values())), None)
 
     def derived(self, control: Frame, last: Frame) -> Action | None:
         """Again, more or less of an action."""

@@ -27,6 +27,7 @@ class Events:
         self._lock = RLock()
         self._subscribers: list[Subscriber] = []
         self._states: dict[tuple[str, str], Event] = {}
+        self._hearers: list[Callable[[str], None]] = []
         self.speak_replies = False
         self.at: Seconds = 0.0
 
@@ -57,8 +58,19 @@ class Events:
                 self.say(str(fields["text"]), spoken, at)
 
     def say(self, text: str, always: bool = False, at: Seconds | None = None) -> None:
-        if text and (always or self.speak_replies):
+        for hearer in (diverted := self._hearers[-1:] if text else []):
+            hearer(text)
+        if text and (always or (self.speak_replies and not diverted)):
             self.emit("say", at=at, text=text)
+
+    @contextmanager
+    def diverted(self, hearer: Callable[[str], None]) -> Iterator[None]:
+        """While a voice satellite waits for its reply, what would be said aloud here goes to that."""
+        self._hearers.append(hearer)
+        try:
+            yield
+        finally:
+            self._hearers.remove(hearer)
 
     def state(self, kind: str, key: str = "", /, *, at: Seconds | None = None, **fields: Any) -> None:
         """Emit and remember a state, if it differs from the last of this `kind` and `key`."""

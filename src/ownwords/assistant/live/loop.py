@@ -15,6 +15,7 @@ from ownwords.assistant.live.events import Events, explained
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.queues import DeviceQueue
 from ownwords.decision import Hypotheses
+from ownwords.devices.device import Observed
 from ownwords.dialogue import DialogueState, effects, inputs, log, step
 from ownwords.dialogue.commands import pointless
 from ownwords.frames import Frame, OwnwordsError, Seconds
@@ -33,6 +34,7 @@ class _Performed:
 
     undo: Callable[[], None] | None = None
     candidates: tuple[Frame, ...] = ()
+    undo_caveat: str = ""
 
 
 class Loop:
@@ -67,6 +69,10 @@ class Loop:
 
     # From any other thread
 
+    @property
+    def state(self) -> DialogueState:
+        return self._state
+
     def call(self, work: Callable[[], T]) -> T:
         """Run something on the loop."""
         return self._thread.submit(work).result()
@@ -83,9 +89,18 @@ class Loop:
         with suppress(RuntimeError):  # a device may still report while the session closes
             self._thread.submit(self._reported, work)
 
-    def observe(self, action: Frame, certain: bool) -> None:
+    def observe(self, queue: DeviceQueue, seen: Observed) -> None:
+        """What was seen may have just joined the device's schema, so the announcing of that comes first."""
         now, at = self._clock(), self._events.at
-        self.later(lambda: self._step(inputs.Noticed(now, self._devices.action(action), certain), at))
+
+        def notice() -> None:
+            if seen.frame is None:
+                self._step(inputs.Unrepeatable(now, seen.why_not), at)
+            else:
+                action = self._devices.action(queue.device.named(seen.frame))
+                self._step(inputs.Noticed(now, action, seen.certain), at)
+
+        self.expect(queue.after_changes(lambda: self.call(notice)))
 
     def expect(self, work: Future[Any] | None) -> None:
         """Have `settle` wait for some work, after which things may stand differently."""
@@ -149,8 +164,9 @@ class Loop:
             state, start = self._state, utterance.start if utterance else now
             if state.question and start < state.question.asked:
                 state = replace(state, question=None)  # it cannot be the answer
-            situation = self.situation_for(state, since=start)
-            if utterance is None:  # nothing is typed by accident
+            origin = command.origin
+            situation = origin.situation(state, start) if origin else self.situation_for(state, since=start)
+            if utterance is None and origin is None:  # nothing is typed by accident
                 situation = replace(situation, context=replace(situation.context, pointless=frozenset()))
             heard = decided(command, situation, self._devices, now)
             self._commands[heard.id] = command.hypotheses
@@ -197,6 +213,10 @@ class Loop:
             case effects.Asking():
                 if device := self._devices.owner(effect.said):
                     device.asking(effect.said)
+            case effects.Trust():
+                self._to_disk(
+                    partial(self._devices.named(effect.action.device).device.trust, effect.action.frame)
+                )
             case effects.Store():
                 candidates = self._performed.get(effect.job or 0, _Performed()).candidates
                 self._to_disk(partial(self._store, effect, self._commands[effect.heard], candidates, at))
@@ -267,7 +287,7 @@ class Loop:
             return inputs.Finished(0, job.job, now_risky=True)
         outcome = queue.device.perform(frame)
         self._performed[job.job] = _Performed(
-            outcome.undo, () if frame.name in possible.open else possible.actions
+            outcome.undo, () if frame.name in possible.open else possible.actions, outcome.undo_caveat
         )
         return inputs.Finished(
             0,
@@ -286,4 +306,4 @@ class Loop:
             return inputs.Finished(0, job.job, now_risky=True)
         if (undo := self._performed[job.done].undo) is not None:
             undo()
-        return inputs.Finished(0, job.job)
+        return inputs.Finished(0, job.job, self._performed[job.done].undo_caveat)

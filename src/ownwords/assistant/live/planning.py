@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live.devices import Devices
-from ownwords.devices.controls import REPEATS, SLEEP, STOP, WAKE, Controls
+from ownwords.devices.controls import ALWAYS, REPEATS, SLEEP, STOP, WAKE, Controls
 from ownwords.dialogue import Prompt
 from ownwords.frames import Candidates, Frame
 
@@ -22,13 +22,15 @@ def prompt_for(devices: Devices, frame: Frame, takes: int, reason: str = "") -> 
 
 
 def plan(assistant: Assistant, devices: Devices, names: Iterable[str], controls: bool) -> tuple[Prompt, ...]:
-    """One sitting's worth of prompts. Again, more and less are taught only on request."""
+    """One sitting's worth of prompts. Again, more, less and always are taught only on request."""
 
     def suggested(names: Iterable[str]) -> list[Prompt]:
         candidates = Candidates()
         for name in names:
             candidates |= devices.named(name).candidates
-        candidates = Candidates(candidates.actions, candidates.open - {frame.name for frame in REPEATS})
+        candidates = Candidates(
+            candidates.actions, candidates.open - {frame.name for frame in (*REPEATS, ALWAYS)}
+        )
         return [
             prompt_for(devices, each.frame, 1 if each.frame.slots else TAKES_OF_A_WORD, each.reason)
             for each in assistant.review(candidates, devices.resolve).suggestions

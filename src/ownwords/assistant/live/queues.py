@@ -131,6 +131,10 @@ class DeviceQueue:
         self._stale = True
         return self._report(self.announce)
 
+    def after_changes(self, work: Callable[[], None]) -> Future[None] | None:
+        """Run something once the changes that the device has reported so far have been announced."""
+        return self._report(work)
+
     def poll(self) -> None:
         """Between actions, look for changes that the device does not report or has not seen."""
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from ownwords.assistant import Assistant
 from ownwords.assistant.live.commands import Command, decided
 from ownwords.assistant.live.devices import Devices
+from ownwords.assistant.live.events import Events
 from ownwords.assistant.live.loop import Loop
 from ownwords.audio.files import check_samples
 from ownwords.dialogue import DialogueState, Heard, effects, inputs, step
@@ -45,7 +46,13 @@ class Satellites:
     """For the commands of one `device`. Hearing comes first, because only later is it known who spoke."""
 
     def __init__(
-        self, assistant: Assistant, devices: Devices, loop: Loop, device: str, clock: Callable[[], float]
+        self,
+        assistant: Assistant,
+        devices: Devices,
+        loop: Loop,
+        events: Events,
+        device: str,
+        clock: Callable[[], float],
     ) -> None:
         self._assistant, self._devices, self._loop = assistant, devices, loop
         self._device, self._clock = device, clock

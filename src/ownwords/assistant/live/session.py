@@ -150,7 +150,7 @@ class Session:
         if isinstance(device, Buttons):
             device.others = SessionDevices(self.assistant, self._devices)
         queue, loop = self._devices.add(device), self._loop
-        device.on_observed = lambda seen: loop.observe(queue.device.named(seen.frame), seen.certain)
+        device.on_observed = partial(loop.observe, queue)
         device.on_changed = lambda: loop.expect(queue.changed())
         device.on_say = partial(self._events.say, always=True)
         device.on_failed = lambda cause: self._events.emit("error", text=cause, spoken=True)
@@ -244,9 +244,11 @@ class Session:
     def wake(self) -> None:
         self.act(WAKE, wait=False)
 
-    def satellites(self, device: str, clock: Callable[[], float] = time.monotonic) -> Satellites:
-        """The dialogue about one device's commands, for a program that carries them out itself."""
-        return Satellites(self.assistant, self._devices, self._loop, device, clock)
+    def satellites(self, device: str, clock: Callable[[], float] | None = None) -> Satellites:
+        """The way in for voice satellites, which command one device."""
+        return Satellites(
+            self.assistant, self._devices, self._loop, self._events, device, clock or self._clock
+        )
 
     # Teaching
 
