@@ -90,3 +90,11 @@ def test_a_logged_dialogue_is_replayed_with_the_same_events(cli, tmp_path):
     assert dialogue(cli("replay", log).out) == dialogue(ran.out)
     log.write_text(f"{log.read_text().splitlines()[0]}\nnonsense\n")
     assert "line 2" in cli("replay", log).err
+
+
+def test_the_end_of_the_input_is_told(cli, tmp_path):
+    ran = cli("listen", clip := write_wav(tmp_path / "a.wav", silence(1)))
+    assert (ran.code, ran.err.splitlines()[-1]) == (
+        0,
+        f"The end of {clip} has been reached, so listening stops.",
+    )

@@ -25,7 +25,7 @@ from ownwords.frames import DEFAULT_CAUTION, Candidates, Frame, Hearing, Ownword
 from ownwords.frames.documents import frame_from_data, frame_to_data, read_schema
 from ownwords.frames.hearing import needed_to_act
 from ownwords.frames.naming import find_frame, namesakes, with_intents_renamed
-from ownwords.frames.text import read_bytes, read_yaml
+from ownwords.frames.text import read_bytes
 from ownwords.personal.interface import Lexicon
 from ownwords.profile import Demonstration, NewDemonstration, Profile, StoredWord
 from ownwords.whisper import Speech, Whisper
@@ -130,9 +130,9 @@ class Assistant:
     def set_grammar(self, name: str, grammar: Mapping[str, Any] | Path | str | None) -> None:
         """Add, replace or (with None) remove written sentences in hassil's format."""
         if isinstance(grammar, Path | str):
-            document = read_yaml(grammar)
-            if not isinstance(grammar := document.data, Mapping):
-                raise document.error("a grammar must have `language` and `intents`")
+            from ownwords.grammar import read_grammar
+
+            grammar = read_grammar(grammar)
         self._written.set(name, grammar and self._with_frame_names(grammar))
 
     def _with_frame_names(self, grammar: Mapping[str, Any]) -> Mapping[str, Any]:

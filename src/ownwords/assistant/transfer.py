@@ -14,7 +14,7 @@ import yaml
 
 from ownwords.assistant.manifest import Entry, read_manifest
 from ownwords.assistant.progress import Progress, quietly
-from ownwords.audio.files import MAX_AUDIO_BYTES, audio_suffix, decode_audio
+from ownwords.audio.files import audio_suffix, decode_audio
 from ownwords.frames import SAMPLE_RATE, Frame, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_to_data, schema_to_data
 from ownwords.frames.naming import (
@@ -26,7 +26,6 @@ from ownwords.frames.naming import (
     qualified,
     with_device,
 )
-from ownwords.frames.text import read_bytes
 from ownwords.profile import Demonstration, NewDemonstration, Profile
 from ownwords.profile.database import StorageError
 
@@ -99,7 +98,7 @@ def read_batch(
             raise OwnwordsError(place + fault)
         return replace(frame, name=qualified(owners[frame.name], plain(frame.name))), owners[frame.name]
 
-    entries = read_manifest(manifest, labelled=True)
+    entries = read_manifest(manifest, labelled=True, devices=known)
     demonstrations, faults = [], []
     for entry in progress(entries, "Checking recordings"):
         try:
@@ -120,7 +119,7 @@ def read_batch(
 
 
 def _demonstration(entry: Entry, frame: Frame, candidates: tuple[Frame, ...]) -> NewDemonstration:
-    audio = read_bytes(entry.audio, MAX_AUDIO_BYTES)
+    audio = entry.recording()
     check_sound(samples := decode_audio(audio, str(entry.audio)))
     origin = PureWindowsPath(entry.name).name.encode(errors="replace").decode()
     return NewDemonstration(audio, len(samples) / SAMPLE_RATE, frame, candidates, "import", origin)

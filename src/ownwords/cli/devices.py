@@ -103,6 +103,9 @@ def profile_devices(
     needed |= {BUTTONS} if buttons else set()
     alone = not (stored.keys() - needed - {Computer.schema.name} or devices or assistant.grammar)
     devices = [each for each in built_in if used or house or alone or each.schema.name in needed] + devices
+    if assistant.grammar and read_settings(profile) is None:
+        for warning in assistant.grammar.warnings:
+            err.print(f"warning: {warning}", soft_wrap=True)
     running = {device.schema.name for device in devices}
     # The pretend house stays in the profile when a real home takes its place.
     idle = [s for name, s in stored.items() if name not in running and not (used and DO in s.frames)]

@@ -38,6 +38,7 @@ from ownwords.profile import Profile, default_profile_path
 RAW_BLOCK_BYTES = 2**16
 READ_AHEAD: Seconds = 10
 """How far reading a file may get ahead of listening to it."""
+ENDLESS_INPUT = "arecord ends a WAV stream at 2 GiB. Raw audio has no limit: use its -t raw, and --rate."
 
 
 class _Source(NamedTuple):
@@ -107,6 +108,9 @@ def listen(
                 keep_open(microphone, partial(ears.record, session), session.report_microphone, unread)
             else:
                 ears.read(session, source, takewhile(lambda _: not unread.is_set(), source.blocks))
+                err.print(f"The end of {name} has been reached, so listening stops.", soft_wrap=True)
+                if source.piped and raw is None:
+                    err.print(ENDLESS_INPUT, soft_wrap=True)
 
 
 def _open(stack: ExitStack, audio: Path, raw: AudioFormat | None) -> _Source:

@@ -8,6 +8,7 @@ from ownwords.dialogue.effects import Interrupt, Refuse, Say, Store, Trust
 from ownwords.dialogue.records import Heard, Source
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame
+from ownwords.locale import msg
 
 
 def by_hand(turn: Turn, id: int, index: int | None) -> None:
@@ -108,11 +109,11 @@ def _refuse(turn: Turn, question: Question, number: int) -> None:
         questions.ask(turn, replace(question, choices=rest, presses=pressed[number:], refused=refused))
         return
     questions.close_answered(turn, question)
-    if turn.state.satellite:
-        turn.notice("Nothing was done.")
-    elif question.skips:
+    if question.skips:
         guide.advance(turn)
-    elif heard is not None:
+        return
+    turn.notice(msg("Nothing was learnt.") if question.kind == "teach" else msg("Nothing was done."))
+    if heard is not None and not turn.state.satellite:
         if heard.spoken:
             turn.do(Refuse(heard.id, tuple(action.frame for action in refused)))
         pairing.clear(turn)

@@ -59,12 +59,12 @@ class Schema:
     def fault(self, frame: Frame) -> str | None:
         """Why this device cannot do `frame`, or None if it can."""
         if (slots := self.frames.get(frame.name)) is None:
-            return f"the device has no frame {frame.name!r} (it has {_some(self.frames)})"
+            return f"the device has no frame {frame.name!r} (it has {some_of(self.frames)})"
         for slot, value in frame.slots.items():
             if slot not in slots:
-                return f"frame {frame.name!r} has no slot {slot!r} (it has {_some(slots)})"
+                return f"frame {frame.name!r} has no slot {slot!r} (it has {some_of(slots)})"
             if value not in (values := self.types[slots[slot]]):
-                return f"slot {slot!r} has no value {value!r} (it has {_some(values)})"
+                return f"slot {slot!r} has no value {value!r} (it has {some_of(values)})"
         return None
 
     @staticmethod
@@ -84,7 +84,7 @@ class Schema:
         return Schema("+".join(dict.fromkeys(owners.values())), types, frames)
 
 
-def _some(names: Iterable[str]) -> str:
+def some_of(names: Iterable[str]) -> str:
     listed = list(names)
     more = ", ..." if len(listed) > LISTED_VALUES else ""
     return ", ".join(listed[:LISTED_VALUES]) + more or "none"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from ownwords.frames import Frame, OwnwordsError
-from ownwords.frames.meaning import _some as some_of
+from ownwords.frames.meaning import some_of
 from ownwords.grammar.additions import Addition
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.patterns import Range, Slot, Template, Values, Wildcard, walk

@@ -18,6 +18,7 @@ from ownwords.assistant.live import Session
 from ownwords.audio import encode_audio
 from ownwords.devices import homeassistant
 from ownwords.frames import OwnwordsError
+from ownwords.locale import language
 from ownwords.web import commands, keys, messages, reports
 from ownwords.web.conversation import Conversation
 from ownwords.web.guard import Guard, PageKey, Pairing, is_remote
@@ -49,6 +50,10 @@ def create_app(
     @app.get("/api/words")
     def words() -> dict[str, Any]:
         return reports.my_words(session)
+
+    @app.get("/api/languages/{code}")
+    def catalogue(code: str) -> dict[str, Any]:
+        return language(code).summary() | {"messages": language(code).catalogue}
 
     @app.get("/api/devices/{name:path}")
     def device(name: str) -> dict[str, Any]:

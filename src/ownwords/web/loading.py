@@ -59,7 +59,7 @@ def _download(model: str) -> Event:
     """How much has arrived, while the weights are still on their way."""
     if model not in DOWNLOAD_MEGABYTES:
         return {}
-    folder = store.models_folder() / store.model_key(model)
+    folder = store.download_folder(model)
     if (folder / store.WEIGHTS).exists():
         return {}
     arrived = 0

@@ -11,7 +11,7 @@ from ownwords.frames import OwnwordsError, Seconds
 Event: TypeAlias = dict[str, Any]
 Subscriber: TypeAlias = Callable[[Event], None]
 
-_SPOKEN = {"question", "prompt", "notice", "error", "trouble"}
+_SPOKEN = {"question", "prompt", "notice", "error", "trouble", "taught"}
 """The events whose text is also said aloud, if replies are."""
 
 log = logging.getLogger(__name__)
