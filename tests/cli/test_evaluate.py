@@ -1,4 +1,7 @@
 import json
+import re
+import shutil
+from itertools import product
 
 import pytest
 from support.speech import say, takes, write_wav
@@ -67,6 +70,8 @@ def test_the_tagger_needs_only_text_and_tags_and_draws_its_curves(cli, tmp_path)
         (["--frames", "oracle"], 'oracle frames need "spoken"'),
         (["--rules", "patience"], "for the nmf learner only"),
         (["--learner", "svm"], "no learner 'svm'"),
+        (["--by", "severity"], "no column 'severity'"),
+        (["--by", "speaker", "--share", "speaker", "--report", "r.md"], "never holds the column"),
         (["--plot", "curves.doc"], "must end in one of"),
     ],
 )
@@ -80,3 +85,38 @@ def test_a_broken_recording_names_its_line(cli, tmp_path):
     manifest = write(tmp_path / "m.jsonl", [{"audio": "a.wav", "frame": "stop"}] * 2)
     ran = cli("evaluate", manifest, "--last", 1, "--learner", "nmf")
     assert ran.code == 1 and "m.jsonl, line 1" in ran.err
+
+
+def test_a_folder_is_taught_in_one_sitting_tested_in_another_and_reported(cli, corpus, tmp_path):
+    for voice, take, word in product(("en-us", "en-gb"), range(4), ("window", "television", "basket")):
+        (folder := tmp_path / "corpus" / voice / f"day{take // 2}" / word).mkdir(parents=True, exist_ok=True)
+        shutil.copy(corpus.with_name(f"{voice}-{word}-{take}.wav"), folder)
+    (tmp_path / "speakers.csv").write_text("speaker,severity\nen-us,mild\nen-gb,severe\n")
+    ran = cli(
+        *("evaluate", tmp_path / "corpus", "--layout", "{speaker}/{session}/{word}/*", "--jobs", 1, "--json"),
+        *("--teach-on", "session=day0", "--takes", 2, "--seeds", 2, "--untaught", 1),
+        *("--speakers", tmp_path / "speakers.csv", "--by", "severity", "--share", "severity"),
+        *("--out", tmp_path / "out", "--report", tmp_path / "r.md", "--plot-tradeoff", tmp_path / "t.svg"),
+    )
+    points = records(ran)
+    assert [p["speaker"] or p["group"] for p in points] == [
+        "en-gb",
+        "en-us",
+        None,
+        {"severity": "mild"},
+        {"severity": "severe"},
+    ]
+    assert all(p["whole"] == 100 and p["intervals"]["whole"][0] < 80 and p["non_commands"] for p in points)
+    clips = (tmp_path / "out" / "clips.csv").read_text("utf-8-sig").splitlines()[1:]
+    assert len(clips) == 24 and all("/day1/" in clip for clip in clips)
+    report = (tmp_path / "r.md").read_text()
+    assert "severity mild" in report and not re.search("en-us|window|day0|corpus", report)
+    assert "False rejects" in (tmp_path / "t.svg").read_text()
+
+
+def test_words_that_were_never_taught_are_named_beside_the_zero_that_they_score(cli, corpus):
+    lines = [json.loads(line) for line in corpus.read_text().splitlines()[:12]]
+    path = write(corpus.with_name("sorted.jsonl"), sorted(lines, key=lambda line: line["slots"]["thing"]))
+    ran = cli("evaluate", path, "--last", 4, "--learner", "nmf", "--json")
+    assert [(point["whole"], point["never_taught"]) for point in records(ran)] == [(0, 100)]
+    assert "never taught (thing=window)" in ran.err and "--takes" in ran.err

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ownwords.evaluation.truth import read_truths
+from ownwords.evaluation.corpora import read_truths
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ownwords.evaluation.metrics import Outcome, chunk_f, score, word_errors
+from ownwords.evaluation.metrics import ClipResult, chunk_f, score, word_errors
 from ownwords.evaluation.points import Point, means
 from ownwords.evaluation.tagging import score_found_words
 from ownwords.frames import Frame, Hearing, Reading, Schema, Word
@@ -25,17 +25,18 @@ def move(**slots):
 
 def test_scores_match_a_count_by_hand(truths):
     queen, deal, chatter = truths(RED_QUEEN, {"frame": "deal"}, {"frame": None})
-    outcomes = [
-        Outcome(queen, heard((move(suit="d", value="12"), 0.95))),
-        Outcome(
+    results = [
+        ClipResult(queen, heard((move(suit="d", value="12"), 0.95))),
+        ClipResult(
             queen, heard((move(suit="c", value="12", column="1"), 0.95), (move(suit="h", value="12"), 0.01))
         ),
-        Outcome(queen, Hearing()),
-        Outcome(deal, heard((Frame("deal"), 0.6))),
-        Outcome(chatter, heard((Frame("deal"), 0.99))),
-        Outcome(chatter, heard((Frame("deal"), 0.5))),
+        ClipResult(queen, Hearing()),
+        ClipResult(deal, heard((Frame("deal"), 0.6))),
+        ClipResult(chatter, heard((Frame("deal"), 0.99))),
+        ClipResult(chatter, heard((Frame("deal"), 0.5))),
     ]
-    assert score(outcomes, n_best=2, caution=0.5) == {
+    assert score(results, n_best=2, caution=0.5) == {
+        "never_taught": 0,
         "slot_accuracy": pytest.approx(100 * 4 / 7),
         "slot_f": pytest.approx(100 * 2 * 4 / (7 + 6)),
         "chunk_f": None,
@@ -57,7 +58,7 @@ def test_an_invented_slot_spoils_a_whole_command(truths):
 def test_acting_is_judged_with_the_candidates_where_there_are_any(truths):
     (queen,) = truths(RED_QUEEN)
     guided = heard((move(suit="h", value="12", column="3"), 0.99))
-    scores = score([Outcome(queen, heard((move(suit="c"), 0.99)), guided)], 5, 0.5)
+    scores = score([ClipResult(queen, heard((move(suit="c"), 0.99)), guided)], 5, 0.5)
     assert [scores[name] for name in ("whole", "among_candidates", "acted_wrongly")] == [0, 100, 0]
 
 
@@ -81,13 +82,13 @@ def test_the_tagger_learns_from_found_words_and_corrects_their_slots(truths):
     words = [{"start": 0, "end": 1, "slot": "from"}, {"start": 1, "end": 2, "slot": "to"}]
     (truth,) = truths({"frame": "move", "slots": {"from": "a", "to": "a"}, "words": words})
     swapped = Hearing((Reading(move(), 1),), (Word(0, 1, "to", "a"), Word(1, 2, "from", "a")))
-    scores = score_found_words(schema, lexicon, [Outcome(truth, swapped)])
+    scores = score_found_words(schema, lexicon, [ClipResult(truth, swapped)])
     assert scores["tagger_f"] == 100 > scores["baseline_f"]
 
 
 def test_the_mean_covers_only_sizes_that_every_speaker_reaches():
     points = [Point("a", 25, {"whole": 40}), Point("a", 50, {"whole": 90}), Point("b", 25, {"whole": 60})]
-    assert means(points) == [Point(None, 25, {"whole": 50})]
+    assert means(points) == [Point(None, 25, {"whole": 50}, speakers=2)]
 
 
 @given(st.text("abc", max_size=5), st.text("abc", max_size=5))

@@ -1,8 +1,8 @@
 import pytest
 
+from ownwords.evaluation.corpora import read_truths
 from ownwords.evaluation.protocol import Design
 from ownwords.evaluation.schemas import check_schema, infer_schema
-from ownwords.evaluation.truth import read_truths
 from ownwords.frames import Frame, OwnwordsError, Schema
 
 

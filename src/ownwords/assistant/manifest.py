@@ -13,7 +13,7 @@ from ownwords.frames.documents import frame_from_data
 from ownwords.frames.keys import check_keys, check_record
 from ownwords.frames.naming import plain
 from ownwords.frames.tables import BACKSLASH_ADVICE, CSV_SUFFIXES, Record, is_csv, parse_json, read_records
-from ownwords.frames.text import Place, read_bytes
+from ownwords.frames.text import Location, read_bytes
 
 MANIFEST_SUFFIXES = (".jsonl", ".ndjson", ".json", ".txt", *CSV_SUFFIXES)
 KEYS = ("audio", "frame", "slots", "candidates", "start", "end")
@@ -26,7 +26,7 @@ SLOT_COLUMN = "slots."
 class Entry:
     """One line. `name` is the recording as it was written, and `data` is the whole line."""
 
-    place: Place
+    place: Location
     name: str
     audio: Path
     frame: Frame | None
@@ -106,7 +106,7 @@ def _from_row(
     return data
 
 
-def entry_of(place: Place, data: Mapping[str, Any], folder: Path, labelled: bool = True) -> Entry:
+def entry_of(place: Location, data: Mapping[str, Any], folder: Path, labelled: bool = True) -> Entry:
     """The entry for a line whose recording is relative to `folder`."""
     name, candidates = data.get("audio"), data.get("candidates")
     try:

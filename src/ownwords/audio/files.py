@@ -42,6 +42,9 @@ _SUFFIXES = {
 }
 """The containers that recorders write, by FFmpeg's names. Playlists and scripts are left out on purpose."""
 
+AUDIO_SUFFIXES = {*_SUFFIXES.values(), ".aif", ".mka", ".mkv", ".mov", ".mp4", ".oga", ".opus", ".3gp"}
+"""What recordings are called, for telling them from the other files in a folder."""
+
 SEALED = {"format_whitelist": ",".join(_SUFFIXES), "protocol_whitelist": "none"}
 """With no protocol allowed, nothing inside a file can make FFmpeg open another file or an address."""
 

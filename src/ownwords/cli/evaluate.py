@@ -3,29 +3,50 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
 import joblib
 import typer
-from rich.table import Table
 from typer.core import TyperGroup
 
 from ownwords.assistant.choices import Choices
-from ownwords.cli.console import out, print_json, table, track
+from ownwords.cli.console import err, out, print_json, table, track
+from ownwords.cli.figures import cell, narrow_table, print_confusions, print_points
 from ownwords.cli.options import JsonOption
-from ownwords.evaluation.curves import N_BEST, Experiment
-from ownwords.evaluation.plots import check_plot, plot_curves
-from ownwords.evaluation.points import TITLES, Point, means, measured
-from ownwords.evaluation.protocol import LAST, Design
+from ownwords.evaluation.corpora import read_speaker_columns, read_truths
+from ownwords.evaluation.curves import Experiment
+from ownwords.evaluation.findings import Findings
+from ownwords.evaluation.folders import LAYOUT
+from ownwords.evaluation.metrics import N_BEST
+from ownwords.evaluation.plots import check_plot, plot_curves, plot_tradeoffs
+from ownwords.evaluation.points import means
+from ownwords.evaluation.protocol import LAST, STEP, Design, Selection, column_values
+from ownwords.evaluation.report import Settings, check_report, write_report
+from ownwords.evaluation.sheets import write_sheets
+from ownwords.evaluation.splits import SEEDS, Takes, slices
 from ownwords.evaluation.tagging import read_tagged, tagger_curves
-from ownwords.evaluation.truth import read_truths
 from ownwords.frames import DEFAULT_CAUTION, OwnwordsError
 from ownwords.frames.documents import read_schema
-from ownwords.frames.text import read_text, read_yaml
+from ownwords.frames.text import read_text
 from ownwords.personal.nmf import read_rules
 from ownwords.whisper import DEFAULT_MODEL, Whisper
+from ownwords.whisper.store import SIZES
+
+TAGGER_STEP = 10
+FOLDER_TAKES = (1, 2)
+"""A folder does not say in what order its words were spoken, so by default takes are drawn from it."""
+
+
+def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **more)
+
+
+_corpus, _split, _learner, _output = (
+    partial(_option, panel) for panel in ("The corpus", "Teaching and testing", "The learner", "Output")
+)
 
 
 class _CurveByDefault(TyperGroup):
@@ -42,74 +63,146 @@ class Frames(StrEnum):
 app = typer.Typer(
     cls=_CurveByDefault,
     no_args_is_help=True,
-    help="Run the two papers' experiments on your own manifests. With no command named, `curve` is meant.",
+    help="Measure ownwords on your own corpus. With no command named, `curve` is meant.",
 )
 
 Manifests = Annotated[
     list[Path],
-    typer.Argument(
-        metavar="MANIFEST...", help="Commands in the order spoken, with a file or key per speaker."
-    ),
+    typer.Argument(metavar="CORPUS...", help="Manifests (JSON or CSV), folders or Kaldi directories."),
 ]
-Tests = Annotated[
-    list[Path] | None, typer.Option("--test", help="Test on this file. Repeat for each manifest.")
-]
-Beside = Annotated[str | None, typer.Option(help="Test on the file of this name in each manifest's folder.")]
-Last = Annotated[int, typer.Option(min=1, help="With no test file, hold out this many commands at the end.")]
-Step = Annotated[int, typer.Option("--slice", min=1, help="Commands added from one point to the next.")]
-Sizes = Annotated[
-    list[int] | None, typer.Option("--size", min=1, help="Just this training size. Repeatable.")
-]
-Distinct = Annotated[bool, typer.Option("--distinct", help="Count a repeated test command once.")]
+Tests = Annotated[list[Path] | None, _split("Test on this. Repeat for each corpus.", "--test")]
+Beside = Annotated[str | None, _split("Test on the corpus of this name beside each corpus.")]
+Last = Annotated[int | None, _split(f"Hold out this many commands at the end. Default: {LAST}.", min=1)]
+Step = Annotated[int | None, _split("Commands added from one point to the next.", "--slice", min=1)]
+Sizes = Annotated[list[int] | None, _split("Just this training size. Repeatable.", "--size", min=1)]
+Distinct = Annotated[bool, _split("Count a repeated test command once.", "--distinct")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Speakers at a time. Default: one for each core.")]
-Plot = Annotated[Path | None, typer.Option(help="Draw the curves in this .png, .svg or .pdf file.")]
-Model = Annotated[str, typer.Option(help="Whisper model: tiny, base, small or a folder.")]
+Plot = Annotated[Path | None, _output("Draw the learning curves in this .png, .svg or .pdf file.")]
+Model = Annotated[str, _learner("Whisper model: tiny, base, small or a folder.")]
+Layout = Annotated[str, _corpus("What a folder's paths mean, without their endings.")]
 
 
 @app.command()
 def curve(
     manifests: Manifests,
+    layout: Layout = LAYOUT,
+    speakers: Annotated[Path | None, _corpus("A CSV with a row for each `speaker`, for --by.")] = None,
+    device: Annotated[Path | None, _corpus("A device file. Default: infer it.")] = None,
+    non_commands: Annotated[Path | None, _corpus("Clips that nobody's model should act on.")] = None,
+    takes: Annotated[list[int] | None, _split("Teach this many takes a word. Repeatable.", min=1)] = None,
+    seeds: Annotated[int | None, _split(f"Draw the takes this often. Default: {SEEDS}.", min=1)] = None,
+    untaught: Annotated[int, _split("Keep back this many words, which must be refused.", min=0)] = 0,
+    teach_on: Annotated[
+        list[str] | None, _split("Such as session=1. Repeatable.", metavar="COLUMN=VALUE")
+    ] = None,
+    test_on: Annotated[
+        list[str] | None, _split("Such as session=2. Repeatable.", metavar="COLUMN=VALUE")
+    ] = None,
     tests: Tests = None,
     test_beside: Beside = None,
-    last: Last = LAST,
-    step: Step = 25,
+    last: Last = None,
+    step: Step = None,
     sizes: Sizes = None,
     distinct: Distinct = False,
-    non_commands: Annotated[
-        Path | None, typer.Option(help="Clips that nobody's model should act on.")
-    ] = None,
-    device: Annotated[Path | None, typer.Option(help="A device file. Default: infer it.")] = None,
-    frames: Annotated[
-        Frames, typer.Option(help="Learn from whole actions, or what was said.")
-    ] = Frames.ACTION,
-    learner: Annotated[str, typer.Option(help="hmm, or the ALADIN paper's nmf.")] = "hmm",
+    frames: Annotated[Frames, _learner("Learn from whole actions, or what was said.")] = Frames.ACTION,
+    learner: Annotated[str, _learner("hmm, or the ALADIN paper's nmf.")] = "hmm",
     model: Model = DEFAULT_MODEL,
-    rules: Annotated[str | None, typer.Option(help="For nmf: `patience`, or a file of slot orders.")] = None,
-    restarts: Annotated[int | None, typer.Option(min=1, help="For nmf: the best of this many tries.")] = None,
-    tagger: Annotated[
-        bool, typer.Option("--tagger", help="Also score the tagger on the words found.")
-    ] = False,
-    n_best: Annotated[int, typer.Option(min=1, max=N_BEST, help="Readings that n-best counts.")] = N_BEST,
-    caution: Annotated[float, typer.Option(min=0, max=1, help="Higher acts less.")] = DEFAULT_CAUTION,
-    jobs: Jobs = None,
+    rules: Annotated[str | None, _learner("For nmf: `patience`, or a file of slot orders.")] = None,
+    restarts: Annotated[int | None, _learner("For nmf: the best of this many tries.", min=1)] = None,
+    caution: Annotated[float, _learner("Higher acts less.", min=0, max=1)] = DEFAULT_CAUTION,
+    tagger: Annotated[bool, _output("Also score the tagger on the words found.", "--tagger")] = False,
+    n_best: Annotated[int, _output("Readings that n-best counts.", min=1, max=N_BEST)] = N_BEST,
+    by: Annotated[list[str] | None, _output("Also score each value of this column. Repeatable.")] = None,
+    folder: Annotated[Path | None, _output("Write every result into this folder, as CSV.", "--out")] = None,
+    report: Annotated[Path | None, _output("Write figures with no names to this .md or .json file.")] = None,
+    share: Annotated[
+        list[str] | None, _output("Let the report show this column's values. Repeatable.")
+    ] = None,
     plot: Plot = None,
+    plot_tradeoff: Annotated[Path | None, _output("Draw false accepts against false rejects.")] = None,
+    jobs: Jobs = None,
     as_json: JsonOption = False,
 ) -> None:
     """Learning curves for a personal learner, one for each speaker."""
-    if plot:
-        check_plot(plot)
-    design = Design(manifests, _tests(manifests, tests, test_beside), last, step, sizes or (), distinct)
-    experiment = Experiment(
-        Choices().but(model, learner, rules and read_rules(rules), restarts),
-        schema=read_schema(device) if device else None,
-        oracle=frames is Frames.ORACLE,
-        non_commands=read_truths(non_commands) if non_commands else (),
-        tagger=tagger,
-        n_best=n_best,
-        caution=caution,
+    by, in_order = list(dict.fromkeys(by or ())), bool(last or step or sizes)
+    if takes and in_order:
+        raise typer.BadParameter("--takes draws at random; --last, --slice and --size go in the order spoken")
+    if not (takes or in_order) and all(path.is_dir() for path in manifests):
+        takes = list(FOLDER_TAKES)
+    if not takes and (seeds or untaught):
+        raise typer.BadParameter("--seeds and --untaught go with --takes")
+    if share and not report:
+        raise typer.BadParameter("--share goes with --report")
+    for path in filter(None, (plot, plot_tradeoff)):
+        check_plot(path)
+    if report:
+        check_report(report, by, share or ())
+
+    schema = read_schema(device) if device else None
+    read = partial(read_truths, device=schema, layout=layout)
+    design = Design(
+        manifests,
+        _tests(manifests, tests, test_beside),
+        0 if takes else last or LAST,
+        step or STEP,
+        sizes or (),
+        distinct,
+        Selection.parse(teach_on or ()),
+        Selection.parse(test_on or ()),
+        read_speaker_columns(speakers) if speakers else None,
     )
-    points = experiment.run(design.speakers(read_truths), jobs or joblib.cpu_count(), track)
-    _report(points, f"The {learner} learner, from {frames} frames", as_json, plot)
+    draw = Takes(takes, seeds or SEEDS, untaught) if takes else None
+    plans = list(map(draw.plan if draw else slices, design.speakers(read)))
+    tested = [truth for plan in plans for split in plan.splits for truth in split.test]
+    for column in by:
+        column_values([*(plan.speaker.notes for plan in plans), *(truth.notes for truth in tested)], column)
+    if plot_tradeoff and not non_commands and all(truth.is_command for truth in tested):
+        raise OwnwordsError("--plot-tradeoff needs clips to refuse: give --untaught or --non-commands")
+    choices = Choices().but(model, learner, rules and read_rules(rules), restarts)
+    experiment = Experiment(
+        choices, schema, frames is Frames.ORACLE, read(non_commands) if non_commands else (), tagger
+    )
+    if folder:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    runs = experiment.run(plans, jobs or joblib.cpu_count(), track, _warn)
+    findings = Findings(runs, n_best, caution, by)
+    title = f"The {learner} learner, from {frames} frames"
+    print_points(findings.points, title, "takes" if draw else "size", as_json)
+    if not as_json:
+        print_confusions(findings)
+    if folder:
+        write_sheets(findings, folder)
+    if report:
+        write_report(findings, _settings(experiment, design, draw, findings), share or (), report)
+    unit = "Takes of each word" if draw else "Training commands"
+    if plot:
+        plot_curves([point for point in findings.points if point.speaker], title, plot, unit)
+    if plot_tradeoff:
+        plot_tradeoffs(findings.tradeoffs, plot_tradeoff, unit)
+
+
+def _warn(warning: str) -> None:
+    err.print(f"warning: {warning}", soft_wrap=True)
+
+
+def _settings(experiment: Experiment, design: Design, draw: Takes | None, findings: Findings) -> Settings:
+    """What a reader of the report needs, with no path or label in it."""
+    choices = experiment.choices
+    return {
+        "learner": choices.learner,
+        "model": choices.model if choices.model in SIZES else "a local folder",
+        "oracle frames": experiment.oracle,
+        "written rules": choices.rules is not None,
+        "restarts": choices.restarts,
+        "size counts": "takes of each word" if draw else "commands in the order spoken",
+        "seeds": draw.seeds if draw else None,
+        "untaught words": draw.untaught if draw else None,
+        "tested on": design.test_kind,
+        "distinct": design.distinct,
+        "caution": findings.caution,
+        "n-best": findings.n_best,
+    }
 
 
 @app.command()
@@ -117,8 +210,8 @@ def tagger(
     manifests: Manifests,
     tests: Tests = None,
     test_beside: Beside = None,
-    last: Last = LAST,
-    step: Step = 10,
+    last: Last = None,
+    step: Step = None,
     sizes: Sizes = None,
     distinct: Distinct = False,
     jobs: Jobs = None,
@@ -128,14 +221,23 @@ def tagger(
     """Learning curves for the concept tagger on tagged words, beside its focus-word baseline."""
     if plot:
         check_plot(plot)
-    design = Design(manifests, _tests(manifests, tests, test_beside), last, step, sizes or (), distinct)
+    design = Design(
+        manifests,
+        _tests(manifests, tests, test_beside),
+        last or LAST,
+        step or TAGGER_STEP,
+        sizes or (),
+        distinct,
+    )
     points = tagger_curves(design.speakers(read_tagged), jobs or joblib.cpu_count())
-    _report(points, "The tagger, from tagged words", as_json, plot)
+    print_points([*points, *means(points)], title := "The tagger, from tagged words", "size", as_json)
+    if plot:
+        plot_curves(points, title, plot)
 
 
 @app.command()
 def backoff(
-    manifests: Annotated[list[Path], typer.Argument(metavar="MANIFEST...", help="The test commands.")],
+    manifests: Annotated[list[Path], typer.Argument(metavar="CORPUS...", help="The test commands.")],
     grammar: Annotated[Path, typer.Option(help="Written sentences, as hassil YAML.")],
     without: Annotated[
         list[str] | None, typer.Option(help="Take a word out of its lists. Repeatable.")
@@ -146,17 +248,20 @@ def backoff(
     grammar_threshold: Annotated[list[float] | None, typer.Option(min=0, max=1, help="Repeatable.")] = None,
     utterance_threshold: Annotated[list[float] | None, typer.Option(min=0, max=1, help="Repeatable.")] = None,
     word_threshold: Annotated[list[float] | None, typer.Option(min=0, max=1, help="Repeatable.")] = None,
+    layout: Layout = LAYOUT,
     model: Model = DEFAULT_MODEL,
     as_json: JsonOption = False,
 ) -> None:
     """How well words outside a grammar are named, at each combination of thresholds."""
     from ownwords.evaluation import backoff as experiment
-    from ownwords.grammar import Grammar, Thresholds
+    from ownwords.grammar import Grammar, Thresholds, read_grammar
 
-    truths = [truth for manifest in manifests for truth in read_truths(manifest)]
-    written = Grammar({str(grammar): (document := read_yaml(grammar).data)})
+    truths = [truth for manifest in manifests for truth in read_truths(manifest, layout=layout)]
+    written = Grammar({str(grammar): (document := read_grammar(grammar))})
     if without:
         written = Grammar({str(grammar): experiment.without_words(document, without)})
+    for warning in written.warnings:
+        _warn(warning)
     texts = read_text(text).splitlines() if text else []
     decoded = experiment.decode(truths, Whisper(model), written, texts, track)
     usual = Thresholds()
@@ -176,15 +281,15 @@ def backoff(
             print_json(record)
         return
     headers = [experiment.TITLES[name] for name in tables[0].figures()]
-    counts = _narrow_table("grammar", "utterance", "word", *headers)
+    counts = narrow_table("grammar", "utterance", "word", *headers)
     for each in tables:
         at = each.thresholds
         counts.add_row(
-            *(f"{t:g}" for t in (at.grammar, at.utterance, at.word)), *map(_cell, each.figures().values())
+            *(f"{t:g}" for t in (at.grammar, at.utterance, at.word)), *map(cell, each.figures().values())
         )
     errors = table("recogniser", "word error rate", "semantic error rate", title="Each recogniser alone (%)")
     for name, row in rates.items():
-        errors.add_row(name, *map(_cell, row.values()))
+        errors.add_row(name, *map(cell, row.values()))
     out.print("Unknown words, by threshold", style="bold")
     out.print(counts, errors)
 
@@ -193,34 +298,3 @@ def _tests(manifests: Sequence[Path], tests: Sequence[Path] | None, beside: str 
     if tests and beside:
         raise OwnwordsError("give --test or --test-beside, not both")
     return [manifest.parent / beside for manifest in manifests] if beside else tests or ()
-
-
-def _report(points: Sequence[Point], title: str, as_json: bool, plot: Path | None) -> None:
-    rows = [*points, *means(points)]
-    if as_json:
-        for point in rows:
-            print_json(point.to_json())
-    else:
-        names = measured(points)
-        for speaker in dict.fromkeys(point.speaker for point in rows):
-            scores = _narrow_table("size", *(TITLES[name] for name in names))
-            for point in rows:
-                if point.speaker == speaker:
-                    scores.add_row(str(point.size), *(_cell(point.scores[name]) for name in names))
-            out.print(f"{title}: {speaker or 'mean of the speakers'} (%)", style="bold")
-            out.print(scores)
-    if plot:
-        plot_curves(points, title, plot)
-
-
-def _narrow_table(*headers: str) -> Table:
-    """A dozen columns of figures in 80 characters, with a line for each word of a header."""
-    made = table(*(header.replace(" ", "\n") for header in headers))
-    made.padding = 0
-    for column in made.columns:
-        column.justify = "right"
-    return made
-
-
-def _cell(figure: float | None) -> str:
-    return "-" if figure is None else str(figure) if isinstance(figure, int) else f"{figure:.1f}"

@@ -1,1 +1,1 @@
-"""The two papers' experiments, on any manifests: learning curves, concept tagging and the back-off tables."""
+"""Experiments on any corpus: learning curves, concept tagging and the back-off tables."""

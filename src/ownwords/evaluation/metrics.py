@@ -8,14 +8,28 @@ from ownwords.evaluation.truth import Truth, pairs
 from ownwords.frames import Frame, Hearing, Status, Word
 from ownwords.personal.tagging import chunks, iob_tags
 
+N_BEST = 5
+
 
 @dataclass(frozen=True)
-class Outcome:
-    """A clip as heard by itself, and as heard with the line's candidates if it has any."""
+class ClipResult:
+    """A clip as heard by itself, and as heard with the line's candidates if it has any.
+
+    It is `taught` unless it says something that no demonstration had.
+    """
 
     truth: Truth
     free: Hearing
     guided: Hearing | None = None
+    taught: bool = True
+
+    @property
+    def chosen(self) -> Frame | None:
+        return next((reading.frame for reading in (self.guided or self.free).readings), None)
+
+    @property
+    def confidence(self) -> float:
+        return next((reading.confidence for reading in (self.guided or self.free).readings), 0.0)
 
     @property
     def best(self) -> Frame | None:
@@ -32,8 +46,11 @@ class Outcome:
         said = self.truth.oracle_command
         return said is not None and any(said.admits(reading.frame) for reading in self.guided.readings[:1])
 
+    def status(self, caution: float) -> Status:
+        return (self.guided or self.free).status(caution)
+
     def acted(self, caution: float) -> bool:
-        return (self.guided or self.free).status(caution) is Status.ACCEPTED
+        return self.status(caution) is Status.ACCEPTED
 
 
 def percent(part: float, whole: float) -> float | None:
@@ -45,8 +62,8 @@ def rate(flags: Iterable[bool]) -> float | None:
     return percent(sum(listed), len(listed))
 
 
-def score(outcomes: Sequence[Outcome], n_best: int, caution: float) -> dict[str, float | None]:
-    commands = [outcome for outcome in outcomes if outcome.truth.is_command]
+def score(results: Sequence[ClipResult], n_best: int, caution: float) -> dict[str, float | None]:
+    commands = [result for result in results if result.truth.is_command]
     said = [(oracle, o.best) for o in commands if (oracle := o.truth.oracle_command)]
     hits = sum(oracle.hits(best) for oracle, best in said if best)
     true = sum(pairs(oracle.slots) for oracle, _ in said)
@@ -60,7 +77,8 @@ def score(outcomes: Sequence[Outcome], n_best: int, caution: float) -> dict[str,
         "among_candidates": rate(o.chose_rightly for o in commands if o.guided),
         "acted_rightly": rate(o.acted(caution) and o.chose_rightly for o in commands),
         "acted_wrongly": rate(o.acted(caution) and not o.chose_rightly for o in commands),
-        "false_accepts": rate(o.acted(caution) for o in outcomes if not o.truth.is_command),
+        "false_accepts": rate(o.acted(caution) for o in results if not o.truth.is_command),
+        "never_taught": rate(not o.taught for o in commands),
     }
 
 

@@ -1,10 +1,11 @@
-"""Learning curves as in figure 4 of the ALADIN paper: word finding on the left, tagging on the right."""
+"""Learning curves, and false accepts against false rejects."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 from ownwords.evaluation.points import Point, means, measured
+from ownwords.evaluation.tradeoff import OperatingPoint
 from ownwords.frames import OwnwordsError
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -22,7 +23,8 @@ def check_plot(path: Path) -> None:
         raise OwnwordsError(f"{path}: there is no folder {path.parent}")
 
 
-def plot_curves(points: Sequence[Point], title: str, path: Path) -> None:
+def plot_curves(points: Sequence[Point], title: str, path: Path, unit: str = "Training commands") -> None:
+    """As in figure 4 of the ALADIN paper: word finding on the left, tagging on the right."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
@@ -47,13 +49,27 @@ def plot_curves(points: Sequence[Point], title: str, path: Path) -> None:
             if name == "tagger_f":
                 axes.plot(*_curve(means(points) or points, "baseline_f"), "k--")
                 labels = [*speakers, "focus word only"]
-            axes.set(xlabel="Training commands", ylabel=panels[name], xlim=(0, None), ylim=(0, 100))
+            axes.set(xlabel=unit, ylabel=panels[name], xlim=(0, None), ylim=(0, 100))
             axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 2.5, 5, 10]))
             axes.spines[["top", "right"]].set_visible(False)
             axes.grid(alpha=0.3)
         figure.legend(axes.lines, labels, loc="outside right center", frameon=False)
         figure.suptitle(title)
         figure.savefig(path, dpi=100)
+
+
+def plot_tradeoffs(curves: Mapping[int, Sequence[OperatingPoint]], path: Path, unit: str) -> None:
+    from matplotlib.figure import Figure
+
+    axes = (figure := Figure(figsize=(5, 4), layout="constrained")).subplots()
+    for index, (size, curve) in enumerate(curves.items()):
+        rates = [point.false_accepts for point in curve], [point.false_rejects for point in curve]
+        axes.plot(*rates, marker=MARKERS[index % len(MARKERS)], markersize=3, clip_on=False, label=str(size))
+    axes.set(xlabel="False accepts (%)", ylabel="False rejects (%)", xlim=(0, 100), ylim=(0, 100))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.3)
+    axes.legend(title=unit, frameon=False)
+    figure.savefig(path, dpi=100)
 
 
 def _curve(points: Sequence[Point], name: str) -> tuple[list[int], list[float]]:

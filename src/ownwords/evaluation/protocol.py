@@ -1,20 +1,23 @@
-"""The ALADIN paper's protocol: a speaker's constant test set, and growing slices of what came before."""
+"""Each speaker's lines to teach and to test. By default as in the ALADIN paper: the last are held out."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import filterfalse
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
 from ownwords.evaluation.truth import Notes
 from ownwords.frames import OwnwordsError
-from ownwords.frames.text import Place
+from ownwords.frames.meaning import some_of
+from ownwords.frames.text import Location
 
 LAST = 50
+STEP = 25
 
 
-class Line(Protocol):
+class CorpusLine(Protocol):
     @property
-    def place(self) -> Place: ...
+    def place(self) -> Location: ...
     @property
     def notes(self) -> Notes: ...
     @property
@@ -23,7 +26,7 @@ class Line(Protocol):
     def utterance(self) -> object: ...
 
 
-L = TypeVar("L", bound=Line)
+L = TypeVar("L", bound=CorpusLine)
 
 
 @dataclass(frozen=True)
@@ -34,23 +37,64 @@ class Speaker(Generic[L]):
     train: Sequence[L]
     test: Sequence[L]
     sizes: Sequence[int]
+    notes: Notes = field(default_factory=Notes)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The lines that have, in each of these columns, one of its values. With no columns, all lines."""
+
+    values: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    @staticmethod
+    def parse(conditions: Iterable[str]) -> "Selection":
+        values: dict[str, frozenset[str]] = {}
+        for condition in conditions:
+            column, _, value = (part.strip() for part in condition.partition("="))
+            if not (column and value):
+                raise OwnwordsError(f"write COLUMN=VALUE, such as session=1, not {condition!r}")
+            values[column] = values.get(column, frozenset()) | {value}
+        return Selection(values)
+
+    def has(self, line: CorpusLine) -> bool:
+        return all(line.notes.column(column) in values for column, values in self.values.items())
+
+    def check(self, notes: Sequence[Notes]) -> None:
+        for column, values in self.values.items():
+            if absent := values - (found := column_values(notes, column)):
+                raise OwnwordsError(
+                    f"no clip has {column}={min(absent)} (there are {some_of(sorted(found))})"
+                )
+
+
+def column_values(notes: Sequence[Notes], column: str) -> set[str]:
+    if not (found := {value for each in notes if (value := each.column(column))}):
+        names = sorted({name for each in notes for name in each.columns})
+        raise OwnwordsError(f"there is no column {column!r} (there are {some_of(names)})")
+    return found
 
 
 @dataclass(frozen=True)
 class Design:
     """Which lines to learn from and which to test on.
 
-    `tests` is empty, which holds out each speaker's `last` commands, or has one file for each manifest, or
-    has files whose lines name their speakers. `sizes` replaces the multiples of `step`. `distinct` keeps only
-    the first of the test commands that are the same utterance.
+    `tests` has one file for each manifest, or files whose lines name their speakers. Without them, the
+    manifests are divided by `teach_on` and `test_on`, of which one left out takes what the other leaves.
+    Without those, each speaker's `last` commands are held out, or none if that is 0.
+
+    `sizes` replaces the multiples of `step`. `distinct` keeps only the first of the test commands that are
+    the same utterance. `speaker_notes` hold columns for all of a speaker's lines.
     """
 
     manifests: Sequence[Path]
     tests: Sequence[Path] = ()
     last: int = LAST
-    step: int = 25
+    step: int = STEP
     sizes: Sequence[int] = ()
     distinct: bool = False
+    teach_on: Selection = field(default_factory=Selection)
+    test_on: Selection = field(default_factory=Selection)
+    speaker_notes: Mapping[str, Notes] | None = None
 
     def speakers(self, read: Callable[[Path], Sequence[L]]) -> list[Speaker[L]]:
         names = _names(self.manifests)
@@ -60,32 +104,62 @@ class Design:
         for name, lines in held_out.items():
             if name not in recorded:
                 raise lines[0].place.error(f"there is no training data for the speaker {name!r}")
-        return [self._split(name, lines, held_out.get(name, [])) for name, lines in recorded.items()]
+        for selection, source in ((self.teach_on, recorded), (self.test_on, held_out or recorded)):
+            selection.check([line.notes for lines in source.values() for line in lines])
+        return [self._speaker(name, lines, held_out.get(name, [])) for name, lines in recorded.items()]
 
-    def _split(self, name: str, lines: Sequence[L], held_out: Sequence[L]) -> Speaker[L]:
-        train = [line for line in lines if line.is_command]
-        test = [line for line in held_out if line.is_command]
-        if not self.tests:
-            if len(train) <= self.last:
-                raise OwnwordsError(
-                    f"speaker {name!r} has {len(train)} commands, too few to hold out the last {self.last}; "
-                    "use --last or --test"
-                )
-            train, test = train[: -self.last], train[-self.last :]
-        if not train or not test:
+    def _speaker(self, name: str, lines: Sequence[L], held_out: Sequence[L]) -> Speaker[L]:
+        commands = [line for line in lines if line.is_command]
+        train, test = self._divided(name, commands, [line for line in held_out if line.is_command])
+        if not train or not (test or self._leaves_test_open):
             raise OwnwordsError(f"speaker {name!r} has no commands to {'test on' if train else 'learn from'}")
+        if self.speaker_notes is not None and name not in self.speaker_notes:
+            raise OwnwordsError(f"the table of speakers has no row for {name!r}")
         if self.distinct:
             test = list({line.utterance: line for line in reversed(test)}.values())[::-1]
         wanted = self.sizes or [*range(self.step, len(train), self.step), len(train)]
         sizes = sorted({min(size, len(train)) for size in wanted})
         others = [line for line in (*lines, *held_out) if not line.is_command]
-        return Speaker(name, train[: sizes[-1]], test + others, sizes)
+        notes = self.speaker_notes[name] if self.speaker_notes else Notes(speaker=name)
+        return Speaker(name, train[: sizes[-1]], test + others, sizes, notes)
+
+    @property
+    def test_kind(self) -> str:
+        if self.tests:
+            return "a separate test set"
+        if self.teach_on.values or self.test_on.values:
+            return "clips chosen by a column, such as another sitting"
+        return f"the last {self.last} commands" if self.last else "the takes that were not drawn"
+
+    @property
+    def _leaves_test_open(self) -> bool:
+        return not (self.last or self.tests or self.teach_on.values or self.test_on.values)
+
+    def _divided(self, name: str, lines: list[L], held_out: list[L]) -> tuple[list[L], list[L]]:
+        teach, test = self.teach_on.has, self.test_on.has
+        if self.tests:
+            return list(filter(teach, lines)), list(filter(test, held_out))
+        if self.teach_on.values and self.test_on.values:
+            if both := next((line for line in lines if teach(line) and test(line)), None):
+                raise both.place.error("both --teach-on and --test-on take this clip")
+            return list(filter(teach, lines)), list(filter(test, lines))
+        if self.teach_on.values:
+            return list(filter(teach, lines)), list(filterfalse(teach, lines))
+        if self.test_on.values:
+            return list(filterfalse(test, lines)), list(filter(test, lines))
+        if self.last and len(lines) <= self.last:
+            raise OwnwordsError(
+                f"speaker {name!r} has {len(lines)} commands, too few to hold out the last {self.last}; "
+                "use --takes, --last or --test"
+            )
+        return lines[: len(lines) - self.last], lines[len(lines) - self.last :]
 
 
 def _names(manifests: Sequence[Path]) -> list[str]:
     """For lines with no speaker: the shortest thing that tells the manifests apart."""
     paths = [path.resolve() for path in manifests]
-    for names in ([path.parent.name for path in paths], [path.stem for path in paths], list(map(str, paths))):
+    folders = [(path if path.is_dir() else path.parent).name for path in paths]
+    for names in (folders, [path.stem for path in paths], list(map(str, paths))):
         if len(set(names)) == len(paths):
             return names
     raise OwnwordsError("the same manifest is given twice")

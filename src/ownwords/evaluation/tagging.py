@@ -9,14 +9,15 @@ from typing import Any, TypeAlias
 
 import joblib
 
-from ownwords.evaluation.metrics import Outcome, chunk_f
+from ownwords.assistant.manifest import read_lines
+from ownwords.evaluation.corpora import KEYS
+from ownwords.evaluation.metrics import ClipResult, chunk_f
 from ownwords.evaluation.points import Point
 from ownwords.evaluation.protocol import Speaker
 from ownwords.evaluation.truth import Notes, oracle_command
 from ownwords.frames import Frame, OwnwordsError, Schema, Word
 from ownwords.frames.documents import frame_from_data
-from ownwords.frames.tables import read_records
-from ownwords.frames.text import Place
+from ownwords.frames.text import Location
 from ownwords.personal.interface import Lexicon
 from ownwords.personal.tagger import FOCUS_WORD_ONLY, Tagged, Tagger
 from ownwords.personal.tagging import iob_tags, slot_of
@@ -29,7 +30,7 @@ Meaning: TypeAlias = tuple[str | None, str | None]
 
 @dataclass(frozen=True)
 class TaggedLine:
-    place: Place
+    place: Location
     notes: Notes
     tagged: Tagged
     is_command: bool = True
@@ -42,7 +43,7 @@ class TaggedLine:
 def read_tagged(path: Path) -> list[TaggedLine]:
     """Read each line's `text` and `tags`, or else its `words`. No audio is needed."""
     lines = []
-    for place, data in read_records(path):
+    for place, data in read_lines(path, keys=KEYS):
         if "frame" in data and data["frame"] is None:
             continue
         notes = Notes.of(place, data)
@@ -61,7 +62,7 @@ def tagger_curves(speakers: Sequence[Speaker[TaggedLine]], jobs: int = 1) -> lis
 
 
 def score_found_words(
-    schema: Schema, lexicon: Lexicon, outcomes: Sequence[Outcome]
+    schema: Schema, lexicon: Lexicon, results: Sequence[ClipResult]
 ) -> dict[str, float | None]:
     """Train on the words and tags found in the demonstrations, and tag the words found in the test commands.
 
@@ -87,7 +88,7 @@ def score_found_words(
         tags = tagger.tag([token for _, token in known])
         return [replace(word, slot=slot_of(tag)) for (word, _), tag in zip(known, tags, strict=True)]
 
-    tests = [outcome for outcome in outcomes if outcome.truth.is_command]
+    tests = [result for result in results if result.truth.is_command]
     return {
         name: chunk_f((o.truth, retag(tagger, o.best, o.free.words) if o.best else []) for o in tests)
         for name, tagger in _taggers(commands).items()

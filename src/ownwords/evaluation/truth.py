@@ -1,18 +1,18 @@
 """What a manifest says about a command, in the ALADIN paper's three kinds of frame."""
 
+import json
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from ownwords.assistant.manifest import Entry, read_manifest
-from ownwords.audio import read_audio
+from ownwords.assistant.manifest import SLOT_COLUMN, Entry
 from ownwords.frames import Frame, OwnwordsError, Samples, Word
 from ownwords.frames.documents import frame_from_data
-from ownwords.frames.text import Place
+from ownwords.frames.text import Location
 
 
 class WordNote(BaseModel):
@@ -25,7 +25,9 @@ class WordNote(BaseModel):
 
 
 class Notes(BaseModel):
-    """The optional keys of a line that only scoring uses."""
+    """The optional keys of a line that only scoring uses. Any other is a column to select or group by."""
+
+    model_config = ConfigDict(extra="allow")
 
     speaker: str | None = None
     text: str | None = None
@@ -55,8 +57,21 @@ class Notes(BaseModel):
                     spelt.setdefault(name, []).append(word)
         return spelt
 
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        given = {"speaker": self.speaker, "text": self.text, **(self.model_extra or {})}
+        if isinstance(slots := given.get("slots"), Mapping):
+            given |= {f"{SLOT_COLUMN}{slot}": value for slot, value in slots.items()}
+        plain = {name: json.dumps(v) if isinstance(v, bool) else v for name, v in given.items()}
+        return {
+            name: unicodedata.normalize("NFC", v).strip() for name, v in plain.items() if isinstance(v, str)
+        }
+
+    def column(self, name: str) -> str | None:
+        return self.columns.get(name) or None
+
     @staticmethod
-    def of(place: Place, data: Mapping[str, Any]) -> "Notes":
+    def of(place: Location, data: Mapping[str, Any]) -> "Notes":
         try:
             return Notes.model_validate(data)
         except ValidationError as error:
@@ -95,18 +110,27 @@ def pairs(slots: Mapping[str, object]) -> int:
 
 @dataclass(frozen=True)
 class Truth:
-    """A clip and its labels. `action` is the action frame, or None for a clip that is no command."""
+    """A clip and its labels. `action` is the action frame, or None for a clip that is no command.
+
+    A word that is `withheld` from teaching is no command to that model.
+    """
 
     entry: Entry
     notes: Notes
+    withheld: bool = False
 
     @property
-    def place(self) -> Place:
+    def clip(self) -> Hashable:
+        """Equal for two lines with the same sound."""
+        return self.entry.audio, self.entry.segment
+
+    @property
+    def place(self) -> Location:
         return self.entry.place
 
     @property
     def action(self) -> Frame | None:
-        return self.entry.frame
+        return None if self.withheld else self.entry.frame
 
     @property
     def is_command(self) -> bool:
@@ -144,7 +168,7 @@ class Truth:
 
     def samples(self) -> Samples:
         try:
-            return read_audio(self.entry.audio)
+            return self.entry.samples()
         except OwnwordsError as error:
             raise self.place.error(error) from None
 
@@ -155,14 +179,3 @@ def oracle_command(action: Frame, notes: Notes) -> OracleCommand:
         return OracleCommand(action.name, {slot: frozenset(values) for slot, values in notes.spoken.items()})
     said = {word.slot for word in notes.words} if notes.words else action.slots.keys()
     return OracleCommand(action.name, {s: frozenset([v]) for s, v in action.slots.items() if s in said})
-
-
-def read_truths(path: Path) -> Sequence[Truth]:
-    """Read a manifest, and find any missing recording now rather than after minutes of work."""
-    truths = [Truth(entry, Notes.of(entry.place, entry.data)) for entry in read_manifest(path, labelled=True)]
-    for truth in truths:
-        if not truth.entry.audio.is_file():
-            raise truth.place.error(f"there is no recording {truth.entry.audio}")
-        if truth.action and (extra := (truth.notes.spoken or {}).keys() - truth.action.slots.keys()):
-            raise truth.place.error(f'"spoken" has the slot {min(extra)!r}, which "slots" lacks')
-    return truths

@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 
 from ownwords.frames.errors import OwnwordsError
 from ownwords.frames.keys import check_distinct
-from ownwords.frames.text import Place, read_text
+from ownwords.frames.text import Location, read_text
 
-Record: TypeAlias = tuple[Place, dict[str, Any]]
+Record: TypeAlias = tuple[Location, dict[str, Any]]
 
 CSV_SUFFIXES = (".csv", ".tsv")
 BACKSLASH_ADVICE = "in JSON, write a Windows path with / or with \\\\ in place of each single backslash"
@@ -45,13 +45,13 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=_o
 
 
 @contextmanager
-def _explained(start: Place) -> Iterator[None]:
+def _explained(start: Location) -> Iterator[None]:
     """Name the faults of JSON that begins at `start`."""
     try:
         yield
     except json.JSONDecodeError as error:
         advice = f"; {BACKSLASH_ADVICE}" if "escape" in error.msg else ""
-        place = Place(start.file, start.line + error.lineno - 1)
+        place = Location(start.file, start.line + error.lineno - 1)
         raise place.error(f"not valid JSON ({error.msg}: column {error.colno}){advice}") from None
     except RecursionError:
         raise start.error("nested too deeply") from None
@@ -59,7 +59,7 @@ def _explained(start: Place) -> Iterator[None]:
         raise start.error(error) from None
 
 
-def _record(place: Place, data: object, part: str) -> Record:
+def _record(place: Location, data: object, part: str) -> Record:
     if not isinstance(data, dict):
         raise place.error(f'each {part} must be one JSON object, such as {{"audio": "a.wav"}}')
     return place, data
@@ -69,18 +69,18 @@ def _lines(text: str, name: str) -> Iterator[Record]:
     for number, line in enumerate(text.split("\n"), 1):
         # Joining two files leaves the second one's byte-order mark at the start of a line.
         if line := line.removeprefix("\ufeff").rstrip():
-            with _explained(place := Place(name, number)):
+            with _explained(place := Location(name, number)):
                 data = parse_json(line)
             yield _record(place, data, "line")
 
 
 def _array(text: str, name: str) -> Iterator[Record]:
-    with _explained(place := Place(name, 1)):
+    with _explained(place := Location(name, 1)):
         count = len(json.loads(text, parse_int=str))
     gap, start, end = re.compile(r"[\s,]*"), 0, text.index("[") + 1
     for _ in range(count):  # again, item by item, for the sake of the line numbers
         previous, start = start, next(gap.finditer(text, end)).end()
-        with _explained(place := Place(name, place.line + text.count("\n", previous, start))):
+        with _explained(place := Location(name, place.line + text.count("\n", previous, start))):
             data, end = _DECODER.raw_decode(text, start)
         yield _record(place, data, "item")
 
@@ -90,7 +90,7 @@ def _rows(text: str, name: str) -> Iterator[Record]:
     delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     header: list[str] = []
-    place = Place(name, 1)
+    place = Location(name, 1)
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]) and header:
@@ -98,7 +98,7 @@ def _rows(text: str, name: str) -> Iterator[Record]:
             elif any(cells):
                 header = [unicodedata.normalize("NFC", cell) for cell in cells]
                 check_distinct(column.casefold() for column in header if column)
-            place = Place(name, reader.line_num + 1)
+            place = Location(name, reader.line_num + 1)
     except (csv.Error, OwnwordsError) as error:
         raise place.error(error) from None
 

@@ -26,14 +26,14 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Place:
-    """A line of a file."""
+class Location:
+    """A file, or a line of one."""
 
     file: str
-    line: int
+    line: int = 0
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}"
+        return f"{self.file}, line {self.line}" if self.line else self.file
 
     def error(self, cause: object) -> OwnwordsError:
         return OwnwordsError(f"{self}: {cause}")
@@ -67,18 +67,18 @@ def read_text(path: Path | str, limit: int = MAX_TEXT_BYTES) -> str:
     try:
         text = read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
+        place = Location(str(path), error.object.count(b"\n", 0, error.start) + 1)
         raise place.error("not UTF-8 text; save the file as UTF-8") from None
     return re.sub(r"\r\n?", "\n", text)
 
 
-def read_json_lines(path: Path | str) -> Iterator[tuple[Place, dict[str, Any]]]:
+def read_json_lines(path: Path | str) -> Iterator[tuple[Location, dict[str, Any]]]:
     """The object on each line that is not blank."""
     for number, line in enumerate(read_text(path).split("\n"), 1):
         # Joining two files leaves the second one's byte-order mark at the start of a line.
         if not (line := line.removeprefix("\ufeff").rstrip()):
             continue
-        place = Place(str(path), number)
+        place = Location(str(path), number)
         try:
             data = json.loads(line, parse_int=str, parse_float=str)
         except json.JSONDecodeError as error:
@@ -133,7 +133,7 @@ class Document:
             if key in children:
                 start, node = children[key]
                 line = start.start_mark.line
-        return Place(self.name, line + 1).error(cause)
+        return Location(self.name, line + 1).error(cause)
 
     def validate(self, shape: type[T]) -> T:
         """The data as a pydantic model, or as any other type that pydantic checks."""
@@ -165,9 +165,9 @@ def parse_yaml(text: str, name: str) -> Document:
             cause += "; text with backslashes, such as a Windows path, belongs in 'single quotes'"
         if "\t" in "".join(text.split("\n")[line : line + 1]):
             cause += "; YAML is indented with spaces, not tabs"
-        raise Place(name, line + 1).error(cause) from None
+        raise Location(name, line + 1).error(cause) from None
     except yaml.reader.ReaderError as error:
-        place = Place(name, text.encode().count(b"\n", 0, error.position) + 1)
+        place = Location(name, text.encode().count(b"\n", 0, error.position) + 1)
         raise place.error(f"not text ({error.reason})") from None
 
 
