@@ -17,7 +17,7 @@ from ownwords.assistant.recognition import Recognition
 from ownwords.assistant.result import Result
 from ownwords.assistant.review import Review, review
 from ownwords.assistant.trainer import Trainer
-from ownwords.assistant.written import Written
+from ownwords.assistant.written import GrammarKeeper
 from ownwords.audio.files import MAX_AUDIO_BYTES, check_samples, decode_audio, encode_audio, read_audio
 from ownwords.decision import Context, Hypotheses, Unconfirmed, decide
 from ownwords.decision.confidence import Resolve, alone
@@ -67,7 +67,7 @@ class Assistant:
             self.whisper = whisper or Whisper(self.choices.model)
             self._caution = float(self.profile.get("caution", DEFAULT_CAUTION))
             self._learning = Learning(self.profile, self.whisper, self.choices.make_learner(), self._progress)
-            self._written = Written(self.profile, self.whisper, thresholds)
+            self._written = GrammarKeeper(self.profile, self.whisper, thresholds)
             self._recognition = Recognition(self.profile, self.whisper, self._learning.learner)
             if grammar is not None:
                 self.set_grammar("grammar" if isinstance(grammar, Mapping) else str(grammar), grammar)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ownwords.assistant.background import Worker
 from ownwords.assistant.learning import Learning
 from ownwords.assistant.recognition import Recognition
-from ownwords.assistant.written import Written
+from ownwords.assistant.written import GrammarKeeper
 
 if TYPE_CHECKING:
     from ownwords.grammar import Grammar
@@ -24,7 +24,7 @@ class Trainer:
     """
 
     def __init__(
-        self, learning: Learning, written: Written, recognition: Recognition, background: bool
+        self, learning: Learning, written: GrammarKeeper, recognition: Recognition, background: bool
     ) -> None:
         self._learning, self._written, self._recognition = learning, written, recognition
         self._subscribers: list[Callable[[], None]] = []

@@ -47,7 +47,7 @@ def do(
         store = stack.enter_context(Profile(profile or default_profile_path(), create=profile is None))
         assistant = stack.enter_context(Assistant(store, grammar=grammar))
         stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
-        say = stack.enter_context(speaking(lambda _: None, unspoken)) if speak else None
+        say = stack.enter_context(speaking(lambda *_: None, unspoken)) if speak else None
         devices = profile_devices(assistant, house, device, computer)
         session = stack.enter_context(Session(assistant, devices, aloud=speak))
         for subscriber in filter(None, (show, say)):

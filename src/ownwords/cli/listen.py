@@ -152,9 +152,9 @@ class _Ears:
 
     _listener: Listener | None = None
 
-    def playing(self, playing: bool) -> None:
+    def playing(self, playing: bool, text: str) -> None:
         if self._listener:
-            self._listener.playing(playing)
+            self._listener.playing(playing, text)
 
     def record(self, session: Session, microphone: Microphone) -> None:
         self._listener = session.listen(AudioFormat(microphone.rate, encoding="f32"), hands_free=True)

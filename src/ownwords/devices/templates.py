@@ -1,5 +1,6 @@
 """Putting the names that users choose into sentence templates."""
 
+import re
 import unicodedata
 
 MAX_NAME_LENGTH = 60
@@ -13,7 +14,8 @@ def spoken(name: str) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise ValueError(f"a name can have at most {MAX_NAME_LENGTH} characters")
     text = unicodedata.normalize("NFC", name).replace("’", "'").replace("&", " and ")
-    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in "'-" else " " for c in text)
+    text = re.sub(r"(?<!\d)[.,]|[.,](?!\d)", " ", text)  # only a number's are said
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in "'-.," else " " for c in text)
     words = [word.strip("'-") for word in kept.split() if any(c.isalnum() for c in word)]
     if not words:
         raise ValueError("a name needs at least one word")

@@ -3,7 +3,7 @@
 from ownwords.listening.judging import Hypothesize, hear_clip
 from ownwords.listening.listener import AudioFormat, Listener
 from ownwords.listening.pacing import DEFAULT_PATIENCE, Situation
-from ownwords.listening.reports import Failed, Level, NothingHeard, Pressed, Report, State, Trouble
+from ownwords.listening.reports import Failed, Level, ListenerState, NothingHeard, Pressed, Report, Trouble
 from ownwords.listening.utterance import Habits, Shape, Utterance
 
 __all__ = [
@@ -14,12 +14,12 @@ __all__ = [
     "Hypothesize",
     "Level",
     "Listener",
+    "ListenerState",
     "NothingHeard",
     "Pressed",
     "Report",
     "Shape",
     "Situation",
-    "State",
     "Trouble",
     "Utterance",
     "hear_clip",

@@ -13,12 +13,13 @@ import numpy as np
 from ownwords.audio import MAX_CLIP_SECONDS, Resampler
 from ownwords.audio.activity import TICK, TICK_SECONDS, Activity, ActivityDetector, ticks
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
+from ownwords.listening.barge_in import BargeIn
 from ownwords.listening.bursts import HOLD
 from ownwords.listening.endpointing import Endpointer
 from ownwords.listening.health import TEXTS, Health
 from ownwords.listening.judging import Hypothesize, Judge
 from ownwords.listening.pacing import Situation
-from ownwords.listening.reports import Failed, Level, NothingHeard, Pressed, Report, State, Trouble
+from ownwords.listening.reports import Failed, Level, ListenerState, NothingHeard, Pressed, Report, Trouble
 from ownwords.listening.utterance import Utterance
 
 LEVEL_EVERY = ticks(0.1)
@@ -91,6 +92,8 @@ class Listener:
 
         self._judge, self._health = Judge(hypothesize, situation), Health()
         self._detector, self._endpointer = ActivityDetector(), Endpointer(self._judge)
+        self._barge_in = BargeIn(hypothesize, situation)
+        self._saying: str | None = None
         self._troubles: set[str] = set()
         self._idle_since: float | None = None
         self._rest: Samples = np.zeros(0, np.float32)
@@ -117,9 +120,12 @@ class Listener:
         """Take the next command, even when asleep or not hands-free. A second press ends it."""
         self._queue(self._press)
 
-    def playing(self, playing: bool) -> None:
-        """Ignore the audio while our own sound is being played."""
-        self._queue(partial(self._mute, LONGEST_PLAYING if playing else ECHO))
+    def playing(self, playing: bool, text: str | None = None) -> None:
+        """Ignore the audio while our own sound is being played, but for urgent commands if it is this `text`.
+
+        Any other sound may be a recording of the urgent command itself.
+        """
+        self._queue(partial(self._mute, playing, text))
 
     def flush(self) -> None:
         """The stream has ended: deal with whatever was being said, and wait until that is done."""
@@ -165,12 +171,12 @@ class Listener:
                 job.run()
             except Exception as error:
                 self._deliver(Failed(self._at, error))
-                self._endpointer.clear()
+                self._drop()
                 self._release([])
             self._announce()
-        self._endpointer.clear()
+        self._drop()
         self._tell(set())
-        self._deliver(State(self._at, None))
+        self._deliver(ListenerState(self._at, None))
 
     @property
     def _at(self) -> Seconds:
@@ -178,8 +184,12 @@ class Listener:
 
     def _skip(self) -> None:
         """Audio was lost, so what came before must not be carried out, nor joined to what comes after."""
-        self._endpointer.clear()
+        self._drop()
         self._health.lose()
+
+    def _drop(self) -> None:
+        self._endpointer.clear()
+        self._barge_in.clear()
 
     def _watch(self) -> None:
         if self._stalled(self._clock()):
@@ -209,19 +219,20 @@ class Listener:
     def _tick(self, samples: Samples, arrived: float) -> None:
         self._now += 1
         muted, endpointer = self._now <= self._muted_until, self._endpointer
-        activity = Activity() if muted else self._detector.judge(samples)
-        self._show_level(activity)
+        saying = self._saying if muted else None
+        deaf, time = muted and saying is None, self._at if self._recorded else arrived
+        activity = Activity() if deaf else self._detector.judge(samples)
+        self._show_level(Activity() if muted else activity)
         self._judge.pass_time(TICK_SECONDS)
         if not muted:
             self._health.push(samples, activity.decibels)
-        wanted = self.hands_free or endpointer.pressed
-        if not wanted and endpointer.pause is not None:
+        if not (self.hands_free or endpointer.pressed):
+            activity = Activity(decibels=activity.decibels)
+            if endpointer.pause is not None:
+                self._drop()
+        if urgent := self._barge_in.push(0 * samples if deaf else samples, activity, time, saying):
             endpointer.clear()
-        heard = endpointer.push(
-            0 * samples if muted else samples,
-            activity if wanted else Activity(decibels=activity.decibels),
-            self._at if self._recorded else arrived,
-        )
+        heard = urgent + endpointer.push(*((0 * samples, Activity()) if muted else (samples, activity)), time)
         if endpointer.pressed:  # the switch itself may click
             heard = [each for each in heard if each.decision.plausible or not each.click]
         waited_in_vain = endpointer.pressed and self._now - self._pressed_at > self._press_lasts
@@ -237,8 +248,10 @@ class Listener:
         elif self._now - self._pressed_at >= SECOND_PRESS:
             self._release([] if self._endpointer.pause is None else self._endpointer.finish())
 
-    def _mute(self, length: int) -> None:
-        self._muted_until = self._now + length
+    def _mute(self, playing: bool, text: str | None) -> None:
+        self._muted_until = self._now + (LONGEST_PLAYING if playing else ECHO)
+        if playing:
+            self._saying = text
 
     def _flush(self) -> None:
         self._take_in(self._resampler.flush(), self._clock())
@@ -250,6 +263,7 @@ class Listener:
         if not heard:
             self._deliver(NothingHeard(self._at))
         for utterance in heard:
+            self._barge_in.note(utterance)
             if utterance.decision.clear:
                 self._health.voice_db = utterance.shape.peak
             if not self.closed:
@@ -270,7 +284,7 @@ class Listener:
         self._tell(self._health.troubles)
         if (state := self._state()) != self._announced:
             self._announced = state
-            self._deliver(State(self._at, state))
+            self._deliver(ListenerState(self._at, state))
 
     def _state(self) -> str:
         if self._now < self._muted_until:

@@ -29,7 +29,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class State:
+class ListenerState:
     """Muted, asleep, idle, listening, hearing or waiting. None when the listener has closed."""
 
     at: Seconds
@@ -53,4 +53,4 @@ class Failed:
     error: Exception
 
 
-Report: TypeAlias = Utterance | NothingHeard | Pressed | Level | State | Trouble | Failed
+Report: TypeAlias = Utterance | NothingHeard | Pressed | Level | ListenerState | Trouble | Failed

@@ -108,7 +108,7 @@ class Conversation:
             case m.Capturing():
                 self._pages.set_microphone(self._page, message.rate, message.take_over)
             case m.Playing():
-                self._pages.set_playing(self._page, message.playing)
+                self._pages.set_playing(self._page, message.playing, message.text)
             case m.Signal():
                 if message.type == "press":
                     self._pages.press()

@@ -30,8 +30,11 @@ class Capturing(_Message):
 
 
 class Playing(_Message):
+    """The page is making a sound, which is nothing but a voice saying `text`, if that is given."""
+
     type: Literal["playing"]
     playing: bool
+    text: Text | None = None
 
 
 class Signal(_Message):

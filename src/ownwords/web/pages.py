@@ -16,6 +16,7 @@ class Page:
     rate: int | None = None
     """Its microphone's sample rate, if it has one."""
     playing: bool = False
+    saying: str | None = None
     outbox: asyncio.Queue[Event] = field(default_factory=lambda: asyncio.Queue(MAX_UNSENT_EVENTS))
     dropped: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -94,19 +95,23 @@ class Pages:
         if self._listener:
             self._listener.press()
 
-    def set_playing(self, page: Page, playing: bool) -> None:
+    def set_playing(self, page: Page, playing: bool, text: str | None = None) -> None:
+        page.playing, page.saying = playing, text
+        self._say_what_plays()
+
+    def _say_what_plays(self) -> None:
         """Any page's loudspeaker may be within earshot of the microphone."""
-        page.playing = playing
+        texts = [page.saying or "" for page in self._open if page.playing]
         if self._listener:
-            self._listener.playing(any(each.playing for each in self._open))
+            self._listener.playing(bool(texts), " ".join(texts) if all(texts) else None)
 
     def _listen_to(self, source: tuple[Page, int] | None) -> None:
         if self._listener:
             asyncio.get_running_loop().run_in_executor(None, self._listener.close)
         self._source = source
         self._listener = self._session.listen(AudioFormat(source[1], encoding="f32")) if source else None
-        if self._listener and any(page.playing for page in self._open):
-            self._listener.playing(True)
+        if any(page.playing for page in self._open):
+            self._say_what_plays()
 
     def _say_who_listens(self) -> None:
         for page in self._open:

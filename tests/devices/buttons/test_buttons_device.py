@@ -97,3 +97,7 @@ def test_any_name_gives_a_grammar_that_takes_its_words(name):
     buttons = Buttons(Profile.in_memory())
     button = buttons.add(name, phrase="Hello")
     assert Talk(buttons).frames(spoken(name)) == {button.frame}
+
+
+def test_a_name_keeps_the_decimal_mark_that_people_say():
+    assert spoken("PM2.5 sensor.") == "PM2.5 sensor"

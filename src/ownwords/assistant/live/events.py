@@ -13,6 +13,7 @@ Subscriber: TypeAlias = Callable[[Event], None]
 
 _SPOKEN = {"question", "prompt", "notice", "error", "trouble", "taught"}
 """The events whose text is also said aloud, if replies are."""
+_GRAVE = {"error", "trouble"}
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,8 @@ class Events:
         self._subscribers: list[Subscriber] = []
         self._states: dict[tuple[str, str], Event] = {}
         self._hearers: list[Callable[[str], None]] = []
+        self._hushed = False
+        self._unspoken: set[str] = set()
         self.speak_replies = False
         self.at: Seconds = 0.0
 
@@ -55,13 +58,25 @@ class Events:
                 except Exception:
                     log.exception("a subscriber failed on a %s event", kind)
             if kind in _SPOKEN and fields["text"]:
-                self.say(str(fields["text"]), spoken, at)
+                self.say(str(fields["text"]), spoken, at, grave=kind in _GRAVE)
 
-    def say(self, text: str, always: bool = False, at: Seconds | None = None) -> None:
+    def say(self, text: str, always: bool = False, at: Seconds | None = None, grave: bool = False) -> None:
         for hearer in (diverted := self._hearers[-1:] if text else []):
             hearer(text)
-        if text and (always or (self.speak_replies and not diverted)):
+        if not (text and (always or (self.speak_replies and not diverted))):
+            return
+        if self._hushed and not (always or grave):
+            self._unspoken.add(text)
+        else:
             self.emit("say", at=at, text=text)
+
+    def hush(self, moving: bool) -> None:
+        """Our voice could drown a stop, so while something moves, replies go unspoken and questions wait."""
+        self._hushed = moving
+        if not moving and self._unspoken:
+            unspoken, self._unspoken = self._unspoken, set()
+            if (question := self._states.get(("question", ""))) and question["text"] in unspoken:
+                self.say(question["text"])
 
     @contextmanager
     def diverted(self, hearer: Callable[[str], None]) -> Iterator[None]:

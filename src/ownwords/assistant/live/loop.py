@@ -177,6 +177,7 @@ class Loop:
             self._state, caused = step(before := self._state, event)
             if self._state.jobs != before.jobs:
                 self._events.state("acting", at=at, actions=self._under_way())
+            self._events.hush(any(queue.stops() for queue in self._devices.queues.values()))
             for effect in caused:
                 with self._events.reporting():
                     self._carry_out(effect, at)

@@ -17,7 +17,9 @@ DEFAULT_TOPIC = "ownwords"
 
 
 @contextmanager
-def speaking(playing: Callable[[bool], None], report: Callable[[str | None], None]) -> Iterator[Subscriber]:
+def speaking(
+    playing: Callable[[bool, str], None], report: Callable[[str | None], None]
+) -> Iterator[Subscriber]:
     """Speaks each `say` event in turn. `playing` is told while it does, so that we do not hear ourselves.
 
     `report` is told why something could not be said, or None once it has been.
@@ -25,7 +27,7 @@ def speaking(playing: Callable[[bool], None], report: Callable[[str | None], Non
     voice = ThreadPoolExecutor(1, "ownwords voice")
 
     def say(text: str) -> None:
-        playing(True)
+        playing(True, text)
         try:
             speak(text)
         except OwnwordsError as error:
@@ -33,7 +35,7 @@ def speaking(playing: Callable[[bool], None], report: Callable[[str | None], Non
         else:
             report(None)
         finally:
-            playing(False)
+            playing(False, text)
 
     def take(event: Event) -> None:
         if event["type"] == "say":

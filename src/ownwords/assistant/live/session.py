@@ -30,9 +30,9 @@ from ownwords.listening import (
     Failed,
     Level,
     Listener,
+    ListenerState,
     Pressed,
     Report,
-    State,
     Trouble,
     Utterance,
     hear_clip,
@@ -352,11 +352,11 @@ class Session:
                 self.wake()
             case Level():
                 events.emit("level", listener=listener, level=round(report.level, 2), sound=report.sound)
-            case State(state=None):
+            case ListenerState(state=None):
                 events.forget("state", str(listener))
                 self._end_troubles(listener)
                 self._halt()
-            case State():
+            case ListenerState():
                 events.state("state", str(listener), listener=listener, state=report.state)
             case Trouble():
                 self._trouble(listener, report.kind, report.text)
