@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.speech import say
 
-from ownwords.whisper.decoder import Decoder
+from ownwords.whisper.decoder import MOST_KEPT, Decoder
 from ownwords.whisper.decoder_tokens import Tokens
 
 SENTENCE = " Please open the kitchen window."
@@ -26,11 +26,14 @@ def new_tree(whisper, tokens):
     return new_tree
 
 
+def after(tree, *nodes):
+    return dict(tree.following(nodes))[nodes[-1]]
+
+
 def test_greedy_decoding_gives_what_was_said(new_tree, tokens):
     (tree, node), spelt = new_tree(), b""
     for _ in range(12):
-        tree.run([node])
-        if (token := int(node.following.argmax())) == tokens.end:
+        if (token := int(after(tree, node).argmax())) == tokens.end:
             break
         node, spelt = node.child(token), spelt + tokens.spellings[token]
     assert spelt.decode().lower().strip(" .") == "please open the kitchen window"
@@ -38,26 +41,23 @@ def test_greedy_decoding_gives_what_was_said(new_tree, tokens):
 
 def test_a_branch_sees_its_ancestors_and_nothing_else(new_tree, tokens):
     said = tokens.encode(SENTENCE)
-    alone, node = new_tree()
-    for token in said[:4]:
-        alone.run([node])
-        node = node.child(token)
-    alone.run([node])
-
-    crowded, root = new_tree()
-    crowded.run([root.child(*tokens.encode(" Thank you all very much" * 20))])  # outgrows the cache too
-    among_others = root.child(*said[:4])
-    crowded.run([root.child(*tokens.encode(" Please close")), among_others])
-    assert node.following.argmax() == among_others.following.argmax() == said[4]
-    assert np.abs(np.exp(node.following) - np.exp(among_others.following)).sum() < 0.2
-
-
-def test_closing_frees_the_scores_without_the_cycle_collector(new_tree, tokens):
     tree, root = new_tree()
-    tree.run([root.child(*tokens.encode(" Please"))])
-    scores = weakref.ref(root.child(*tokens.encode(" Please")).following)
-    tree.close()
-    assert scores() is None
+    *_, alone = (after(tree, root.child(*said[:length])) for length in range(5))
+
+    tree, root = new_tree()
+    after(tree, root.child(*tokens.encode(" Thank you all very much" * 20)))  # outgrows the cache too
+    among_others = after(tree, root.child(*tokens.encode(" Please close")), root.child(*said[:4]))
+    assert alone.argmax() == among_others.argmax() == said[4]
+    assert np.abs(np.exp(alone) - np.exp(among_others)).sum() < 0.2
+
+
+def test_old_predictions_are_let_go_and_made_again_when_wanted(new_tree, tokens):
+    tree, root = new_tree()
+    first = weakref.ref(after(tree, root))
+    others = [root.child(token) for token in range(2 * MOST_KEPT)]
+    assert {node for node, _ in tree.following(others)} == set(others)
+    assert first() is None
+    assert after(tree, root).argmax() == tokens.encode(SENTENCE)[0]
 
 
 def test_tokens_spell_any_script_and_text_cannot_smuggle_in_special_ones(tokens):

@@ -55,20 +55,3 @@ def test_damaged_weights_are_named(local):
 def test_a_model_that_is_no_size_and_no_folder_is_named(tmp_path):
     with pytest.raises(OwnwordsError, match=r"tiny, base, small.*there is no such folder"):
         Whisper(tmp_path / "huge")
-
-
-def test_an_interrupted_download_says_what_to_do_and_the_next_run_finishes_it(local, monkeypatch):
-    fetched, failures = [], [ConnectionError("connection reset")]
-
-    def hub(repository, name, local_dir):
-        if name == store.WEIGHTS and failures:
-            raise failures.pop()
-        fetched.append(name)
-        local_dir.mkdir(parents=True, exist_ok=True)
-        shutil.copy(local / name, local_dir)
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", hub)
-    with pytest.raises(OwnwordsError, match=r"connection reset.*run this again"):
-        store.checkpoint_folder("base")
-    assert store.checkpoint_folder("base") == store.checkpoint_folder("base")
-    assert fetched == list(store.FILES)

@@ -17,6 +17,8 @@ Samples: TypeAlias = NDArray[np.float32]
 
 SAMPLE_RATE = 16_000
 DEFAULT_CAUTION = 0.5
+IMPOSSIBLE_ODDS = 0.1
+"""How often users ask for something that cannot be done now, against something that can."""
 
 
 @dataclass(frozen=True)

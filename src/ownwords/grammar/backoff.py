@@ -13,9 +13,9 @@ from ownwords.grammar.evidence import Evidence, HeardWord
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.readings import to_readings
-from ownwords.grammar.rescoring import Dispute
+from ownwords.grammar.rescoring import MinimalPair
 from ownwords.grammar.rewrites import in_words
-from ownwords.grammar.spelling import Written, find_words
+from ownwords.grammar.spelling import WrittenWord, find_words
 from ownwords.grammar.transcripts import Transcript
 
 NEAR_MISS, NEAR_MISS_ODDS = 0.85, 0.15
@@ -23,8 +23,8 @@ NEAR_MISS, NEAR_MISS_ODDS = 0.85, 0.15
 WORTH_NAMING = 0.1
 """An edit this probable goes into the back-off's transcript, for the word threshold to judge."""
 
-_Rivals: TypeAlias = dict[Dispute, tuple[Match, ...]]
-"""The disputes whose edits lead to another command."""
+_Rivals: TypeAlias = dict[MinimalPair, tuple[Match, ...]]
+"""The pairs whose edits lead to another command."""
 
 
 class _Heard(NamedTuple):
@@ -47,10 +47,8 @@ def weigh(decoding: Decoding, grammar: Grammar, candidates: Candidates | None) -
         return _back_off(Hearing(), {}, _free_words(decoding, grammar), spoken, spoken, grammar, candidates)
     best = decoding.commands[0][0]
     words = [word.text for word in best.words]
-    rivals = {d: found for d in decoding.disputes if (found := rival_matches(d.edit, words, grammar))}
-    doubts = _doubts(
-        [dispute for dispute in decoding.disputes if dispute not in rivals], words, grammar, decoding.plain
-    )
+    rivals = {p: found for p in decoding.pairs if (found := rival_matches(p.edit, words, grammar))}
+    doubts = _doubts([pair for pair in decoding.pairs if pair not in rivals], words, grammar, decoding.plain)
     by_parts, unrelated = math.prod(1 - doubt.probability for doubt in doubts), _unrelated(decoding)
     in_grammar = min(by_parts, 1 - unrelated)
     frames = {frame: spoken * in_grammar * p for frame, p in _posterior(decoding, rivals, grammar).items()}
@@ -121,7 +119,7 @@ def _back_off(
         meant = {frame: calibration.MOST_UNHELD * outside * share for frame, share in found.frames.items()}
         # The larger of the two, not their sum: a doubtful "don't" must not add up to an action.
         both = {frame: max(frames.get(frame, 0), meant.get(frame, 0)) for frame in frames | meant}
-        backoff = Hearing(to_readings(both, candidates), (), text or None)
+        backoff = Hearing(to_readings(both, candidates), (), text or None, repaired=not found.exact)
     confidence = spoken * sum(p for _, p in heard) / len(heard) if heard else 0.0
     return Evidence(primary, backoff, _transcript(text, heard, spoken, found.unknown), confidence)
 
@@ -131,7 +129,7 @@ def _as_said(word: str, grammar: Grammar) -> tuple[str, ...]:
     return (not grammar.knows(word) and in_words(word, grammar.languages[0])) or (word,)
 
 
-def _posterior(decoding: Decoding, disputed: _Rivals, grammar: Grammar) -> dict[Frame, float]:
+def _posterior(decoding: Decoding, rivals_of: _Rivals, grammar: Grammar) -> dict[Frame, float]:
     """The frames' shares. A command that only a free search found joins those of the held one."""
     top = decoding.commands[0][1]
     rivals = [(grammar.parse(transcript.text), score - top) for transcript, score in decoding.commands]
@@ -140,21 +138,21 @@ def _posterior(decoding: Decoding, disputed: _Rivals, grammar: Grammar) -> dict[
         for match in matches:
             weights[match.frame] = weights.get(match.frame, 0) + calibration.weight(gap) / len(matches)
     own = {match.frame for match in rivals[0][0]}
-    for dispute, matches in sorted(disputed.items(), key=lambda item: bool(item[0].again)):
+    for pair, matches in sorted(rivals_of.items(), key=lambda item: bool(item[0].again)):
         for frame in {match.frame for match in matches} - own:
-            weights[frame] = calibration.disputed_weight(dispute) / len(matches)
+            weights[frame] = calibration.rescored_weight(pair) / len(matches)
     return {frame: weight / sum(weights.values()) for frame, weight in weights.items()}
 
 
 def _doubts(
-    disputes: Sequence[Dispute], words: Sequence[str], grammar: Grammar, plain: Transcript | None
+    pairs: Sequence[MinimalPair], words: Sequence[str], grammar: Grammar, plain: Transcript | None
 ) -> list[_Doubt]:
     """One doubt for each place. Edits of the same place share its probability as rival spellings."""
-    odds = {dispute: calibration.log_odds(dispute, words, grammar, plain) for dispute in disputes}
-    left, doubts = sorted(disputes, key=lambda dispute: -odds[dispute]), []
+    odds = {pair: calibration.log_odds(pair, words, grammar, plain) for pair in pairs}
+    left, doubts = sorted(pairs, key=lambda pair: -odds[pair]), []
     while left:
-        rivals = [dispute for dispute in left if dispute.edit.overlaps(left[0].edit)]
-        shares = {d.edit: math.exp(odds[d] - odds[left[0]]) for d in rivals}
+        rivals = [pair for pair in left if pair.edit.overlaps(left[0].edit)]
+        shares = {p.edit: math.exp(odds[p] - odds[left[0]]) for p in rivals}
         spellings = tuple(
             calibration.spelt(left[0].clarity / len(left[0].edit.words))
             * sum(share for edit, share in shares.items() if _has(edit, word, grammar))
@@ -162,7 +160,7 @@ def _doubts(
             for word in left[0].edit.words
         )
         doubts.append(_Doubt(left[0].edit, calibration.probability(odds[left[0]]), spellings))
-        left = [dispute for dispute in left if dispute not in rivals]
+        left = [pair for pair in left if pair not in rivals]
     return doubts
 
 
@@ -187,10 +185,10 @@ def _distinct(key: str, grammar: Grammar) -> float:
 
 
 def _transcript(
-    text: str, heard: Sequence[_Heard], spoken: float, unknown: Sequence[Written]
+    text: str, heard: Sequence[_Heard], spoken: float, unknown: Sequence[WrittenWord]
 ) -> tuple[HeardWord, ...]:
     """An unknown word in a script without spaces spans several characters, and is as sure as the least."""
-    confidences: dict[Written, float] = {}
+    confidences: dict[WrittenWord, float] = {}
     for word, (_, confidence) in zip(find_words(text), heard, strict=False):
         whole = next((u for u in unknown if u.start <= word.start < u.end), word)
         confidences[whole] = min(spoken * confidence, confidences.get(whole, 1.0))

@@ -1,7 +1,6 @@
 """Decode a clip held to the grammar and freely, and have Whisper judge where the two differ."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TypeAlias
@@ -14,7 +13,7 @@ from ownwords.grammar.edits import Edit, as_sentence, find_edits, rival_matches,
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.prompt import prompt_of, write_prompt
-from ownwords.grammar.rescoring import Dispute, Rescorer, Support
+from ownwords.grammar.rescoring import MinimalPair, Rescorer, Support
 from ownwords.grammar.rewrites import language_family
 from ownwords.grammar.search import Beam, Rules, search
 from ownwords.grammar.speller import Speller
@@ -50,7 +49,7 @@ class Decoding:
     """What Whisper made of a clip.
 
     `commands` are the grammar's transcripts, best first, with their log probabilities. `prompted` and
-    `plain` are the best free transcripts with the prompt and without, and `disputes` are where any free
+    `plain` are the best free transcripts with the prompt and without, and `pairs` are where any free
     one departs from the best command. `voice` is Whisper's probability that anyone spoke, and
     `language` the log probability that it was in the grammar's language.
     """
@@ -58,7 +57,7 @@ class Decoding:
     commands: _Commands = ()
     prompted: Transcript | None = None
     plain: Transcript | None = None
-    disputes: tuple[Dispute, ...] = ()
+    pairs: tuple[MinimalPair, ...] = ()
     voice: float = 0.0
     support: Support = field(default_factory=Support)
     language: float = 0.0
@@ -78,8 +77,7 @@ class Transcriber:
         """Whisper is prompted with the commands of `frame`, or of all. Any command can be heard."""
         if speech.silent or not (self._grammar.templates and self._codes):
             return Decoding()
-        with closing(self._speller.decoder.tree(speech)) as tree:
-            return self._decode(tree, speech, self._prompts_for(frame))
+        return self._decode(self._speller.decoder.tree(speech), speech, self._prompts_for(frame))
 
     def _write_prompts(self, frame: str | None) -> _Prompts:
         return [write_prompt(self._grammar, self._speller.tokens, seed, frame) for seed in range(2)]
@@ -103,11 +101,11 @@ class Transcriber:
         if not commands or not (first or second) or all(_outruns(t, commands) for t in (first, second) if t):
             return Decoding((), first, second, voice=voice, language=language)
         others = [*rivals[0], *rivals[1]]
-        disputes, support = self._judge(tree, prompts, code, commands, others, second)
-        if (reordered := self._with_winner_first(commands, disputes)) is not None:
+        pairs, support = self._judge(tree, prompts, code, commands, others, second)
+        if (reordered := self._with_winner_first(commands, pairs)) is not None:
             commands = reordered
-            disputes, support = self._judge(tree, prompts, code, commands, others, second)
-        return Decoding(commands, first, second, tuple(disputes), voice, support, language)
+            pairs, support = self._judge(tree, prompts, code, commands, others, second)
+        return Decoding(commands, first, second, tuple(pairs), voice, support, language)
 
     def _judge(
         self,
@@ -117,25 +115,25 @@ class Transcriber:
         commands: _Commands,
         free: Sequence[Transcript],
         heard_plain: Transcript | None,
-    ) -> tuple[list[Dispute], Support]:
+    ) -> tuple[list[MinimalPair], Support]:
         """Score every departure from the first command, and look again at those that are close."""
         words = [word.text for word in commands[0][0].words]
         rescorer = Rescorer(self._speller, tree, words)
         prompted, plain = (self._root(tree, prompt, code) for prompt in (prompts[0], []))
-        disputes, support = rescorer.rescore(self._edits(commands, free), prompted, plain)
-        if close := calibration.close_disputes(disputes, words, self._grammar, heard_plain):
+        pairs, support = rescorer.rescore(self._edits(commands, free), prompted, plain)
+        if close := calibration.close_pairs(pairs, words, self._grammar, heard_plain):
             further = prompts[1], *self._contending(words, close)
             roots = [self._root(tree, prompt, code) for prompt in further]
-            disputes = [d for d in disputes if d not in close] + rescorer.look_again(close, roots)
-        return disputes, support
+            pairs = [p for p in pairs if p not in close] + rescorer.look_again(close, roots)
+        return pairs, support
 
-    def _with_winner_first(self, commands: _Commands, disputes: Sequence[Dispute]) -> _Commands | None:
+    def _with_winner_first(self, commands: _Commands, pairs: Sequence[MinimalPair]) -> _Commands | None:
         """The commands in a new order, if rescoring preferred another meaning to the search's best."""
         (best, top), grammar = commands[0], self._grammar
         words, own = [word.text for word in best.words], grammar.parse(best.text)[0].frame
-        rivals = [(d, found[0]) for d in disputes if (found := rival_matches(d.edit, words, grammar))]
-        weights = [(calibration.disputed_weight(d), match) for d, match in rivals if match.frame != own]
-        weight, match = max(weights, key=lambda pair: pair[0], default=(0, None))
+        rivals = [(p, found[0]) for p in pairs if (found := rival_matches(p.edit, words, grammar))]
+        weights = [(calibration.rescored_weight(p), match) for p, match in rivals if match.frame != own]
+        weight, match = max(weights, key=lambda weighed: weighed[0], default=(0, None))
         if match is None or weight <= 1:
             return None
         searched = (t for t, _ in commands if grammar.parse(t.text)[0].frame == match.frame)
@@ -145,9 +143,8 @@ class Transcriber:
     def _begin(self, tree: Tree, prompt: Sequence[int]) -> tuple[float, str, float]:
         """Whether anyone spoke, in which of the grammar's languages, and that one's log share among all."""
         tokens, start = self._speller.tokens, tree.root.child(self._speller.tokens.start)
-        tree.run([start, *(self._root(tree, p, code) for p in (prompt, []) for code in self._codes)])
-        first = start.following
-        assert first is not None
+        roots = (self._root(tree, p, code) for p in (prompt, []) for code in self._codes)
+        first = dict(tree.following([start, *roots]))[start]
         code = max(self._codes, key=lambda code: first[tokens.languages.get(code, 0)])
         every = first[list(tokens.languages.values())]
         language = first[tokens.languages[code]] - np.logaddexp.reduce(every) if len(every) else 0.0
@@ -176,9 +173,9 @@ class Transcriber:
         )
         return list(dict.fromkeys(brief))[:MOST_EDITS]
 
-    def _contending(self, words: Sequence[str], close: Sequence[Dispute]) -> list[list[int]]:
+    def _contending(self, words: Sequence[str], close: Sequence[MinimalPair]) -> list[list[int]]:
         """Prompts of the contenders themselves, in both orders to favour none."""
-        contenders = [as_sentence(words), *(as_sentence(dispute.edit.applied_to(words)) for dispute in close)]
+        contenders = [as_sentence(words), *(as_sentence(pair.edit.applied_to(words)) for pair in close)]
         tokens = self._speller.tokens
         return [prompt_of(contenders, tokens), prompt_of(reversed(contenders), tokens)]
 

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.parser import Match
 from ownwords.grammar.rewrites import Rewrites
-from ownwords.grammar.spelling import Written, join_words
+from ownwords.grammar.spelling import WrittenWord, join_words
 
 NEAR = 0.6
 """Two words this alike are one edit, whatever their neighbours do."""
@@ -28,7 +28,7 @@ class Edit:
     words: tuple[str, ...]
 
     def overlaps(self, other: "Edit") -> bool:
-        """Whether they dispute one place: the same old words, or the same new ones side by side."""
+        """Whether they change one place: the same old words, or the same new ones side by side."""
         if self.start == other.start or (self.start < other.stop and other.start < self.stop):
             return True
         touch = self.start == other.stop or self.stop == other.start
@@ -52,7 +52,9 @@ class Edit:
         return likeness("".join(self.words).lower(), "".join(words[self.start : self.stop]).lower())
 
 
-def find_edits(free: Sequence[Written], held: Sequence[Written], rewrites: Rewrites) -> Iterator[Edit]:
+def find_edits(
+    free: Sequence[WrittenWord], held: Sequence[WrittenWord], rewrites: Rewrites
+) -> Iterator[Edit]:
     ours, theirs = [word.key for word in free], [word.key for word in held]
     for change, *ends in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
         if change == "equal" or _same(ours, range(*ends[:2]), theirs, range(*ends[2:]), rewrites):
@@ -68,7 +70,7 @@ def rival_matches(edit: Edit, words: Sequence[str], grammar: Grammar) -> tuple[M
     return found if found and (not own or len(found[0].wildcards) <= len(own[0].wildcards)) else ()
 
 
-def whole_edit(other: Sequence[Written], held: Sequence[Written]) -> Edit:
+def whole_edit(other: Sequence[WrittenWord], held: Sequence[WrittenWord]) -> Edit:
     """The one edit that turns `held` into `other`."""
     ours, theirs = [word.key for word in other], [word.key for word in held]
     start = shared_length(ours, theirs)

@@ -70,6 +70,4 @@ class Evidence:
             return self.primary if self.confidence >= thresholds.utterance else Hearing(self.readings)
         named = (word for word in self.transcript if not word.known and word.confidence >= thresholds.word)
         unknown = tuple(UnknownWord(word.text, word.confidence) for word in named)
-        return Hearing(
-            self.backoff.readings, self.backoff.words, self.backoff.text, unknown, self.backoff.finished
-        )
+        return replace(self.backoff, unknown_words=unknown)

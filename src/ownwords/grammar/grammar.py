@@ -17,12 +17,12 @@ from ownwords.grammar.compiler import compile_templates
 from ownwords.grammar.document import GrammarDocument, check_document
 from ownwords.grammar.lessons import phrase_template, word_lessons
 from ownwords.grammar.line import Line, lines
-from ownwords.grammar.parser import Match, Parser
+from ownwords.grammar.parser import ChartParser, Match
 from ownwords.grammar.patterns import Range, Slot, Template, Wildcard, walk
 from ownwords.grammar.readings import best_matches, shares, to_readings
 from ownwords.grammar.rewrites import HESITATIONS, Rewrites, is_number, written_forms
 from ownwords.grammar.samples import sample_sentences
-from ownwords.grammar.spelling import Written, compose, find_words, keys, kind, letters
+from ownwords.grammar.spelling import WrittenWord, compose, find_words, keys, kind, letters
 from ownwords.grammar.vocabulary import vocabulary
 
 MAX_TEXT_CHARACTERS = 2000
@@ -46,7 +46,7 @@ class Understanding:
 
     frames: Mapping[Frame, float]
     matches: tuple[Match, ...]
-    unknown: tuple[Written, ...]
+    unknown: tuple[WrittenWord, ...]
     exact: bool
 
 
@@ -139,7 +139,7 @@ class Grammar:
     def matches(self, text: str) -> Iterator[Match]:
         """Every exact match."""
         for line in self._lines(text, repair=False):
-            yield from Parser(line).matches(self._templates_for(line))
+            yield from ChartParser(line).matches(self._templates_for(line))
 
     def is_finished(self, text: str) -> bool:
         """Whether no command goes on from this text with another word. A suffix needs no waiting for."""
@@ -181,7 +181,7 @@ class Grammar:
             return ()
         kin = [template for template in self.templates if template.frame == frame.name]
         ways = () if exact else self._lines(text, repair=True)
-        repairs = (match for line in ways for match in Parser(line, frame.slots).matches(kin))
+        repairs = (match for line in ways for match in ChartParser(line, frame.slots).matches(kin))
         phrase = " ".join(compose(text).lower().split()).strip(".,!?。")
         return word_lessons(repairs, frame) or (Addition(phrase, frame=frame),)
 
@@ -204,7 +204,7 @@ class Grammar:
         for line in self._lines(text, repair=True):
             if work > REPAIR_WORK or (found and line.choices.cost > found[0].cost + REPAIR_MARGIN):
                 break
-            parser = Parser(line)
+            parser = ChartParser(line)
             found = sorted([*found, *parser.matches(self._templates_for(line))], key=lambda match: match.cost)
             work += parser.work
         return [match for match in found if match.cost <= found[0].cost + REPAIR_MARGIN]
@@ -216,7 +216,7 @@ def _skip_words(document: GrammarDocument) -> list[str]:
     return document.skip_words + (builtin_skip_words(document.language) if extends else [])
 
 
-def _as_words(text: str, words: list[Written], chosen: Iterable[int]) -> tuple[Written, ...]:
+def _as_words(text: str, words: list[WrittenWord], chosen: Iterable[int]) -> tuple[WrittenWord, ...]:
     """The chosen words. In a script without spaces, neighbouring characters make one word."""
     indices, found = set(chosen), []
     for (wanted, unspaced), run in groupby(
@@ -225,6 +225,6 @@ def _as_words(text: str, words: list[Written], chosen: Iterable[int]) -> tuple[W
         group = [word for _, word in run] if wanted else []
         if group and unspaced:
             start, end = group[0].start, group[-1].end
-            group = [Written(text[start:end], "".join(word.key for word in group), start, end)]
+            group = [WrittenWord(text[start:end], "".join(word.key for word in group), start, end)]
         found += group
     return tuple(found)

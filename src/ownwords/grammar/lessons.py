@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from ownwords.frames import Frame
 from ownwords.grammar.additions import Addition
-from ownwords.grammar.line import HOLE, Choices, Line, Piece
-from ownwords.grammar.parser import Match, Parser
+from ownwords.grammar.line import HOLE, Line, Piece, Segmentation
+from ownwords.grammar.parser import ChartParser, Match
 from ownwords.grammar.patterns import Pattern, Series, Slot, Template, Text, Values, Wildcard, walk
 from ownwords.grammar.spelling import compose, find_words, join_words
 
@@ -54,7 +54,7 @@ def phrase_template(phrase: str, frame: Frame, templates: Sequence[Template]) ->
     text = compose(phrase)
     words = find_words(text)
     pieces = tuple(Piece(word.key, index, index + 1) for index, word in enumerate(words))
-    line = Line(text, words, Choices(pieces), None)
+    line = Line(text, words, Segmentation(pieces), None)
     kin = [template for template in templates if template.frame == frame.name]
     slots = [
         pattern
@@ -62,7 +62,7 @@ def phrase_template(phrase: str, frame: Frame, templates: Sequence[Template]) ->
         if isinstance(pattern, Slot) and pattern.name in frame.slots
         if not isinstance(pattern.source, Wildcard)
     ]
-    parser, fixed, position = Parser(line), dict(frame.slots), 0
+    parser, fixed, position = ChartParser(line), dict(frame.slots), 0
     items: list[Pattern] = []
     while position < len(line.letters):
         said = [

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ownwords.grammar.automaton import DEAD, Term
 from ownwords.grammar.rewrites import Rewrites
-from ownwords.grammar.spelling import Written, fold, kind, letters
+from ownwords.grammar.spelling import WrittenWord, fold, kind, letters
 
 OPEN = "\0"
 HOLE = 3 * OPEN
@@ -37,7 +37,7 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Choices:
+class Segmentation:
     """One way to take a text. `unknown` and `strays` number the words taken as unknown or out of place."""
 
     pieces: tuple[Piece, ...] = ()
@@ -49,7 +49,9 @@ class Choices:
 class Line:
     """Pieces run together as `letters`. Positions in it are what the parser works with."""
 
-    def __init__(self, text: str, words: Sequence[Written], choices: Choices, templates: list[int] | None):
+    def __init__(
+        self, text: str, words: Sequence[WrittenWord], choices: Segmentation, templates: list[int] | None
+    ):
         self.text, self.words, self.choices = text, words, choices
         self.templates = templates
         """The only templates that can match, if the automaton could tell."""
@@ -87,14 +89,14 @@ class Line:
 
 def lines(
     text: str,
-    words: Sequence[Written],
+    words: Sequence[WrittenWord],
     start: Term,
     rewrites: Rewrites,
     knows: Callable[[str], bool] | None = None,
 ) -> Iterator[Line]:
     """The cheapest ways to take a text that could match. Given `knows`, words may be left out or open."""
     keys, order, found = [word.key for word in words], count(), 0
-    heap: list[tuple[float, int, int, int, Term | None, Choices]] = [(0, 0, 0, 0, start, Choices())]
+    heap: list[tuple[float, int, int, int, Term | None, Segmentation]] = [(0, 0, 0, 0, start, Segmentation())]
     for _ in range(MAX_STEPS):
         if not heap or found == MAX_LINES:
             return
@@ -112,7 +114,7 @@ def lines(
             pieces = so_far.pieces + tuple(Piece(key, index, end) for key in meaning)
             named = so_far.unknown + tuple(range(index, end) if unknown else ())
             strays = so_far.strays + (index,) * (cost == STRAY_COST)
-            choices = Choices(pieces, named, strays, so_far.cost + cost)
+            choices = Segmentation(pieces, named, strays, so_far.cost + cost)
             heapq.heappush(heap, (choices.cost, -end, next(order), end, reached, choices))
 
 

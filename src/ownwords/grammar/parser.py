@@ -80,7 +80,7 @@ class Match:
         return [binding for binding in self.bindings if isinstance(binding.source, Wildcard)]
 
 
-class Parser:
+class ChartParser:
     """The chart of one line. Given the slots that were `meant`, it finds what the holes stood for."""
 
     def __init__(self, line: Line, meant: Mapping[str, str] | None = None) -> None:

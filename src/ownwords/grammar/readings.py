@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from ownwords.frames import Candidates, Frame, Reading
+from ownwords.frames.hearing import IMPOSSIBLE_ODDS
 from ownwords.grammar.parser import Match
 
 MAX_READINGS = 8
 NEGLIGIBLE = 1e-4
-IMPOSSIBLE_ODDS = 0.1
-"""How often users ask for something that cannot be done now, against something that can."""
 
 
 def best_matches(matches: Iterable[Match]) -> tuple[Match, ...]:

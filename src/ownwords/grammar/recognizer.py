@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import threading
 from collections.abc import Iterable
 from dataclasses import replace
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 FOCUS_WORDS, FOCUS_SHARE = 4, 0.6
 """Both free transcripts must have about this many of the grammar's words, and this share of them."""
 SETTLED = 0.99
-NEGATION = re.compile(r"\b(never|not|no)\b|n['’]t\b", re.IGNORECASE)
 
 
 class GrammarRecognizer:
@@ -56,10 +54,7 @@ class GrammarRecognizer:
             return self._transcriber
 
     def hear(self, speech: Speech, candidates: Candidates | None = None) -> Hearing:
-        hearing = self.analyse(speech, candidates).hearing(self.thresholds)
-        if (text := hearing.text) and NEGATION.search(text) and not self.grammar.parse(text):
-            return replace(hearing, repaired=True)
-        return hearing
+        return self.analyse(speech, candidates).hearing(self.thresholds)
 
     @one_blas_thread()
     def analyse(self, speech: Speech, candidates: Candidates | None = None) -> Evidence:

@@ -4,7 +4,8 @@ The prompt carries a command through noise, but it also lets Whisper hear "nurse
 it Whisper is impartial, and knows nothing of the domain. It takes both to tell noise from a new word.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,7 +21,7 @@ WORDS_AFTER = 3
 
 
 @dataclass(frozen=True)
-class Dispute:
+class MinimalPair:
     """An edit with Whisper's opinions of it.
 
     `prompted` and `plain` are how much log probability it gains. `clarity` is the edited passage's own
@@ -36,7 +37,7 @@ class Dispute:
 
 @dataclass(frozen=True)
 class Support:
-    """A command's log probability without the prompt: its first words', and if it is disputed, its whole."""
+    """A command's log probability without the prompt: its first words', and if it has edits, its whole."""
 
     opening: float = -np.inf
     whole: float | None = None
@@ -50,8 +51,14 @@ class _Passage:
     start: int
     ends: bool
 
-    def nodes(self, root: Node) -> list[Node]:
-        return [root.child(*self.tokens[:n]) for n in range(self.start, len(self.tokens) + self.ends)]
+    def steps(self, root: Node) -> Iterator[tuple[Node, int | None]]:
+        """Each node with the token that follows it, or None for any of the ways to end."""
+        node = root.child(*self.tokens[: self.start])
+        for token in self.tokens[self.start :]:
+            yield node, token
+            node = node.child(token)
+        if self.ends:
+            yield node, None
 
 
 class Rescorer:
@@ -59,31 +66,43 @@ class Rescorer:
 
     def __init__(self, speller: Speller, tree: Tree, words: Sequence[str]) -> None:
         self._speller, self._tree, self._words = speller, tree, words
+        self._logs: dict[tuple[Node, int | None], float] = {}
 
-    def rescore(self, edits: Sequence[Edit], prompted: Node, plain: Node) -> tuple[list[Dispute], Support]:
+    def rescore(
+        self, edits: Sequence[Edit], prompted: Node, plain: Node
+    ) -> tuple[list[MinimalPair], Support]:
         opening = _Passage(self._encode(self._words[:OPENING_WORDS]), 0, len(self._words) < OPENING_WORDS)
         whole = _Passage(self._encode(self._words), 0, ends=True) if edits else opening
-        self._run(edits, (prompted, plain), opening.nodes(plain) + whole.nodes(plain))
-        disputes = [
-            Dispute(e, self._gain(e, prompted), self._gain(e, plain), self._score(self._pair(e)[1], plain))
+        self._run(edits, (prompted, plain), [(opening, plain), (whole, plain)])
+        pairs = [
+            MinimalPair(
+                e, self._gain(e, prompted), self._gain(e, plain), self._score(self._passages(e)[1], plain)
+            )
             for e in edits
         ]
-        return disputes, Support(self._score(opening, plain), self._score(whole, plain) if edits else None)
+        return pairs, Support(self._score(opening, plain), self._score(whole, plain) if edits else None)
 
-    def look_again(self, disputes: Sequence[Dispute], roots: Sequence[Node]) -> list[Dispute]:
+    def look_again(self, pairs: Sequence[MinimalPair], roots: Sequence[Node]) -> list[MinimalPair]:
         """Add the opinions under more prompts, which averages out what any one prompt happens to favour."""
-        self._run([dispute.edit for dispute in disputes], roots, [])
-        return [replace(d, again=tuple(self._gain(d.edit, root) for root in roots)) for d in disputes]
+        self._run([pair.edit for pair in pairs], roots, [])
+        return [replace(p, again=tuple(self._gain(p.edit, root) for root in roots)) for p in pairs]
 
-    def _run(self, edits: Sequence[Edit], roots: Sequence[Node], more: list[Node]) -> None:
-        passages = [passage for edit in edits for passage in self._pair(edit)]
-        self._tree.run([*more, *(node for p in passages for root in roots for node in p.nodes(root))])
+    def _run(self, edits: Sequence[Edit], roots: Sequence[Node], more: list[tuple[_Passage, Node]]) -> None:
+        passages = [(passage, root) for root in roots for edit in edits for passage in self._passages(edit)]
+        wanted = defaultdict(set)
+        for passage, root in (*more, *passages):
+            for node, token in passage.steps(root):
+                wanted[node].add(token)
+        for node, following in self._tree.following(list(wanted)):
+            for token in wanted[node]:
+                choices = self._speller.endings if token is None else [token]
+                self._logs[node, token] = float(np.logaddexp.reduce(following[choices]))
 
     def _gain(self, edit: Edit, root: Node) -> float:
-        old, new = self._pair(edit)
+        old, new = self._passages(edit)
         return self._score(new, root) - self._score(old, root)
 
-    def _pair(self, edit: Edit) -> tuple[_Passage, _Passage]:
+    def _passages(self, edit: Edit) -> tuple[_Passage, _Passage]:
         kept = self._words[: edit.stop + WORDS_AFTER]
         old, new = self._encode(kept), self._encode(edit.applied_to(kept))
         start, ends = shared_length(old, new), edit.stop + WORDS_AFTER > len(self._words)
@@ -95,11 +114,4 @@ class Rescorer:
         return tuple(tokens[: self._speller.longest_transcript])
 
     def _score(self, passage: _Passage, root: Node) -> float:
-        choices = [[token] for token in passage.tokens[passage.start :]] + [
-            self._speller.endings
-        ] * passage.ends
-        total = 0.0
-        for node, tokens in zip(passage.nodes(root), choices, strict=True):
-            assert node.following is not None
-            total += float(np.logaddexp.reduce(node.following[tokens]))
-        return total
+        return sum(self._logs[step] for step in passage.steps(root))

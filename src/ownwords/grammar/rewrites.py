@@ -76,7 +76,7 @@ def written_forms(
 ) -> Iterator[tuple[Keys, Keys]]:
     """Other ways to write the grammar's `words` and the numbers of its `ranges`."""
     numbers = dict.fromkeys((n, r.language) for r in ranges for n in islice(r.numbers(), SPELT_PER_RANGE))
-    digits = sorted(word for word in words if word.isdecimal() and len(word) < 10)
+    digits = sorted(word for word in words if word[0].isdecimal() and is_number(word) and len(word) < 10)
     for language in languages:
         numbers = dict.fromkeys((Decimal(word), language) for word in digits) | numbers
         for pair in filter(None, _SHORT_FORMS.get(language_family(language), "").split("; ")):

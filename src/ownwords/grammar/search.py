@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ownwords.grammar.automaton import Cursor
 from ownwords.grammar.speller import Speller, as_letters, may_begin
-from ownwords.whisper.decoder import Node, Tree
+from ownwords.whisper.decoder import Floats, Node, Tree
 
 LEAST_LIKELY = -20.0
 """No token with a lower log probability is considered."""
@@ -66,8 +66,8 @@ class Hypothesis:
         return path[::-1]
 
 
-_Proposal: TypeAlias = tuple[float, Hypothesis, int]
-"""What a hypothesis would score with one more token, the hypothesis, and the token."""
+_Proposal: TypeAlias = tuple[float, Hypothesis, int, float]
+"""What a hypothesis would score with one more token, the hypothesis, the token and its log probability."""
 
 
 @dataclass(frozen=True)
@@ -102,11 +102,11 @@ class Beam:
     def best(self) -> float:
         return max((hypothesis.total for hypothesis in (*self.live, *self._ended.values())), default=-np.inf)
 
-    def advance(self, floor: float) -> None:
+    def advance(self, following: Mapping[Node, Floats], floor: float) -> None:
         """Extend the live hypotheses by a token, dropping any that fall below `floor`."""
         if not self.live:
             return
-        self._choose(list(self._proposals(floor)))
+        self._choose(list(self._proposals(following, floor)))
         # A likely token can lead nowhere: "m" begins "medium" when "mocha" was said. Then go back.
         needed = max(self.best + RETREAT_GAIN, floor)
         if self._retreats and (better := [p for step in self._passed_over for p in step if p[0] > needed]):
@@ -127,8 +127,8 @@ class Beam:
                 min(MERGE_MARGIN, self._rules.margin) if full else self._rules.margin
             ):
                 break
-            _, parent, token = proposals.pop()
-            if (new := self._extend(parent, token)) is None:
+            _, parent, token, log = proposals.pop()
+            if (new := self._extend(parent, token, log)) is None:
                 continue
             best = max(best, new.total)
             if (earlier := self._earlier.get(new.key)) and earlier.score > new.score:
@@ -152,10 +152,9 @@ class Beam:
             if hypothesis.letters.startswith(earlier.letters) and earlier in hypothesis.path():
                 hypothesis.score += gain
 
-    def _proposals(self, floor: float) -> Iterator[_Proposal]:
+    def _proposals(self, predictions: Mapping[Node, Floats], floor: float) -> Iterator[_Proposal]:
         for parent in self.live:
-            following = parent.node.following
-            assert following is not None
+            following = predictions[parent.node]
             if parent.cursor is None:
                 least = float(following[: self._speller.tokens.end].max()) - 3 * self._rules.margin
                 tokens = self._speller.likeliest(following, least, 3 * self._rules.width, None)
@@ -163,9 +162,9 @@ class Beam:
                 least = max(LEAST_LIKELY, floor - parent.total)
                 tokens = self._speller.likeliest(following, least, TOKENS_TRIED, parent.cursor.next_letters)
             for token, log in zip(tokens.tolist(), following[tokens].tolist(), strict=True):
-                yield parent.total + log, parent, token
+                yield parent.total + log, parent, token, log
 
-    def _extend(self, parent: Hypothesis, token: int) -> Hypothesis | None:
+    def _extend(self, parent: Hypothesis, token: int, log: float) -> Hypothesis | None:
         ended = token == self._speller.tokens.end
         if (spelt := ("", b"") if ended else self._speller.spell(parent.unfinished, token)) is None:
             return None
@@ -181,11 +180,9 @@ class Beam:
                 return None
             if ended and not (cursor.accepts and self._rules.accepts and self._rules.accepts(text)):
                 return None
-        assert parent.node.following is not None
-        score = parent.score + float(parent.node.following[token])
         bonus = self._rules.bonus(text, ended) if self._rules.bonus else 0.0
         node = parent.node.child(token)
-        return Hypothesis(node, cursor, parent, text, letters, unfinished, score, bonus, ended)
+        return Hypothesis(node, cursor, parent, text, letters, unfinished, parent.score + log, bonus, ended)
 
 
 def search(tree: Tree, free: Sequence[Beam], held: Sequence[Beam], most_tokens: int) -> None:
@@ -194,11 +191,11 @@ def search(tree: Tree, free: Sequence[Beam], held: Sequence[Beam], most_tokens: 
     for _ in range(most_tokens):
         if not any(beam.live for beam in beams):
             return
-        tree.run([hypothesis.node for beam in beams for hypothesis in beam.live])
+        following = dict(tree.following([hypothesis.node for beam in beams for hypothesis in beam.live]))
         for beam in free:
-            beam.advance(-np.inf)
+            beam.advance(following, -np.inf)
         for beam in held:
-            beam.advance(free[0].best - HOPELESS)
+            beam.advance(following, free[0].best - HOPELESS)
         for beam in beams:
             beam.live = [hypothesis for hypothesis in beam.live if not _loops(hypothesis.letters)]
 

@@ -19,7 +19,7 @@ _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenWord:
     """A word and its place in the text. Words with the same `key` are the same word."""
 
     text: str
@@ -67,10 +67,10 @@ def compose(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def find_words(text: str) -> list[Written]:
+def find_words(text: str) -> list[WrittenWord]:
     """The words of a composed text."""
     spans = (match.span() for match in _WORD.finditer("".join(map(kind, text))))
-    return [Written(text[start:end], _key(text[start:end]), start, end) for start, end in spans]
+    return [WrittenWord(text[start:end], _key(text[start:end]), start, end) for start, end in spans]
 
 
 def keys(text: str) -> tuple[str, ...]:

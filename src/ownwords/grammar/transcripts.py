@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ownwords.audio.trim import STEP
 from ownwords.frames import SAMPLE_RATE, Seconds
 from ownwords.grammar.search import Hypothesis
-from ownwords.grammar.spelling import Written, compose, find_words
+from ownwords.grammar.spelling import WrittenWord, compose, find_words
 from ownwords.whisper import Speech
 
 STEP_SECONDS = STEP / SAMPLE_RATE
@@ -22,7 +22,7 @@ class Transcript:
     """`logs` has each word's log probability, then that of ending there. `times` are each word's."""
 
     text: str
-    words: tuple[Written, ...]
+    words: tuple[WrittenWord, ...]
     logs: tuple[float, ...]
     times: tuple[tuple[Seconds, Seconds], ...] = ()
 

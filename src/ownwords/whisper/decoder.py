@@ -7,7 +7,7 @@ any mix of tokens, whole chains of them included, goes through the weights in on
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from ownwords.whisper.model import Whisper
     from ownwords.whisper.speech import Speech
 
-VERSION = 1
+VERSION = 2
 """Raise this when the graphs change, so that prepared copies are remade."""
 HIDDEN = -1e9
 """Added to the attention scores of tokens that are not ancestors."""
 CACHE_GROWTH = 64
 """Attention reads the whole cache, used or not, so it grows in small steps."""
+MOST_KEPT, MOST_AT_ONCE = 160, 64
+"""Nodes whose predictions are held, and made in one pass. Each takes 200 kB, and long talk has thousands."""
 
 Floats = NDArray[np.float32]
 
@@ -35,8 +37,7 @@ Floats = NDArray[np.float32]
 class Node:
     """A token after its ancestors.
 
-    Once run, `following` (vocabulary,) is the log probability of each next token, and `attention`
-    (steps,) shows where in the clip the model looked for it.
+    Once run, `attention` (steps,) shows where in the clip the model looked for the next token.
     """
 
     token: int
@@ -44,7 +45,6 @@ class Node:
     depth: int
     children: dict[int, Node] = field(default_factory=dict)
     visible: NDArray[np.intp] | None = None
-    following: Floats | None = None
     attention: Floats | None = None
 
     def child(self, *tokens: int) -> Node:
@@ -76,6 +76,7 @@ class Tree:
         self.root = Node(-1, None, -1, visible=np.zeros(0, np.intp))
         self._decoder = decoder
         self._used = 0
+        self._following: dict[Node, Floats] = {}
         heard = decoder.listen.run(None, {"last": last})
         self._inputs = {"weights": weights}
         self._inputs |= {
@@ -84,18 +85,20 @@ class Tree:
         self._keys = np.zeros((decoder.blocks, decoder.width // HEAD, HEAD, 0), np.float32)
         self._values = np.zeros((decoder.blocks, decoder.width // HEAD, 0, HEAD), np.float32)
 
-    def close(self) -> None:
-        """Unlink the nodes. Their scores are large, and would otherwise wait for the cycle collector."""
-        nodes = [self.root]
-        for node in nodes:
-            nodes += node.children.values()
-            node.children.clear()
+    def following(self, nodes: Sequence[Node]) -> Iterator[tuple[Node, Floats]]:
+        """Each node once, in any order, with the log probability of each next token (vocabulary,)."""
+        kept, distinct = self._following, dict.fromkeys(nodes)
+        new = [node for node in distinct if node not in kept]
+        yield from [(node, kept[node]) for node in distinct if node in kept]
+        for first in range(0, len(new), MOST_AT_ONCE):
+            wanted = new[first : first + MOST_AT_ONCE]
+            for oldest in list(kept)[: max(0, len(kept) + len(wanted) - MOST_KEPT)]:
+                del kept[oldest]
+            kept |= (found := dict(zip(wanted, self._run(wanted), strict=True)))
+            yield from found.items()
 
-    def run(self, nodes: Sequence[Node]) -> None:
-        """Fill in `following` and `attention` for these nodes, running any ancestors that are new as well."""
-        wanted = [node for node in dict.fromkeys(nodes) if node.following is None]
-        if not wanted:
-            return
+    def _run(self, wanted: Sequence[Node]) -> Floats:
+        """Any ancestors that are new are run as well."""
         batch = self._admit(wanted)
         start, capacity = self._used - len(batch), self._keys.shape[-1]
         mask = np.full((len(batch), capacity + len(batch)), HIDDEN, np.float32)
@@ -112,8 +115,9 @@ class Tree:
             inputs |= {f"keys{block}": self._keys[block], f"values{block}": self._values[block]}
         following, attention, keys, values = self._decoder.spell.run(None, inputs)
         self._store(keys, values, start)
-        for node, row, looked in zip(wanted, following, attention, strict=True):
-            node.following, node.attention = row, looked
+        for node, looked in zip(wanted, attention, strict=True):
+            node.attention = looked
+        return np.asarray(following)
 
     def _admit(self, wanted: Sequence[Node]) -> list[Node]:
         """Give a place in the cache to each wanted node and each new ancestor, parents first."""
@@ -153,10 +157,10 @@ def _build_spell(graph: Graph, blocks: int, alignment_heads: Sequence[Sequence[i
     """New `tokens` at `positions`, under `mask` (new, cache + new), to predictions for the `wanted` ones."""
     embedding = graph.weight("decoder.embed_tokens.weight")
     width = embedding.shape[1]
-    rows = graph.op("Gather", graph.constant(embedding, np.float16), graph.input("tokens", ["new"], np.int64))
+    rows = graph.look_up(embedding, graph.input("tokens", ["new"], np.int64))
     table = graph.constant(graph.weight("decoder.embed_positions.weight"))
     places = graph.op("Gather", table, graph.input("positions", ["new"], np.int64))
-    x = graph.op("Add", graph.op("CastLike", rows, places), places)
+    x = graph.op("Add", rows, places)
     mask, weights = graph.input("mask", ["new", "all"]), graph.input("weights", ["steps"])
     keys, values, looks = [], [], []
     for block in range(blocks):
@@ -170,7 +174,8 @@ def _build_spell(graph: Graph, blocks: int, alignment_heads: Sequence[Sequence[i
     wanted, first_axis = graph.input("wanted", ["wanted"], np.int64), graph.constant([0], np.int64)
     final = graph.norm(graph.op("Gather", x, wanted), "decoder.layer_norm")
     # Taking the mean embedding off shifts all logits alike, and leaves the integers more room.
-    logits = graph.affine(final, embedding - embedding.mean(axis=0), np.zeros(len(embedding), np.float32))
+    embedding -= embedding.mean(axis=0)
+    logits = graph.affine(final, embedding, np.zeros(len(embedding), np.float32))
     graph.output("following", graph.op("LogSoftmax", logits))
     looked = graph.op("ReduceMean", graph.op("Concat", *looks, axis=0), first_axis, keepdims=0)
     graph.output("attention", graph.op("Gather", looked, wanted))
