@@ -126,3 +126,10 @@ def test_a_perfect_match_does_not_make_up_for_being_part_of_a_sentence():
 def test_readings_that_the_words_cannot_tell_apart_stay_equal():
     first, second = typical("personal", shares=(0.5, 0.5))
     assert first == second <= 0.5
+
+
+def test_what_cannot_be_done_now_is_still_heard_but_loses_a_tie():
+    alone, _ = weigh(Hypotheses(None, heard(a=0.98)), None, unavailable={"a"})
+    assert alone.readings[0].confidence == pytest.approx(0.98)
+    tied, _ = weigh(Hypotheses(None, heard(a=0.5, b=0.5)), None, unavailable={"a"})
+    assert (tied.readings[0].frame.name, tied.status()) == ("b", Status.ACCEPTED)

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from ownwords.decision.hypotheses import Hypotheses, Recognizer
 from ownwords.decision.model import calibrated, log_odds_of, probability
 from ownwords.frames import Frame, Hearing, Reading
+from ownwords.frames.hearing import IMPOSSIBLE_ODDS
 
 Resolve: TypeAlias = Callable[[Frame], Sequence[Frame]]
 """The whole actions that a command may mean now."""
@@ -26,11 +27,17 @@ _confidence = attrgetter("confidence")
 
 
 def weigh(
-    hypotheses: Hypotheses, resolve: Resolve | None, pointless: Collection[Frame] = ()
+    hypotheses: Hypotheses,
+    resolve: Resolve | None,
+    pointless: Collection[Frame] = (),
+    unavailable: Collection[str] = (),
 ) -> tuple[Hearing, Source | None]:
-    """The probability of each reading, and whose best reading it is. `pointless` frames are not expected."""
+    """The probability of each reading, and whose best reading it is.
+
+    `pointless` frames are not expected, and `unavailable` ones less than others.
+    """
     personal = _less_refusals(alone(hypotheses, "personal"), hypotheses)
-    written = _less_refusals(alone(hypotheses, "grammar"), hypotheses)
+    written = _less_refusals(_less_likely(alone(hypotheses, "grammar"), unavailable), hypotheses)
     if hypotheses.speech and written.readings and written.readings[0].frame in pointless:
         written = Hearing()  # short English words are what the grammar makes of many a user's own
     own, theirs = _by_meaning(personal, resolve), _by_meaning(written, resolve)
@@ -73,6 +80,16 @@ def agree(first: Hearing, second: Hearing, resolve: Resolve | None) -> bool:
     return bool(first.readings and second.readings) and (
         meaning(first.readings[0].frame, resolve) == meaning(second.readings[0].frame, resolve)
     )
+
+
+def _less_likely(hearing: Hearing, unavailable: Collection[str]) -> Hearing:
+    """Probability moves among the readings, and its total stays."""
+    odds = [r.confidence * (IMPOSSIBLE_ODDS if r.frame.name in unavailable else 1) for r in hearing.readings]
+    if not (unavailable and any(odds)):
+        return hearing
+    scale = sum(map(_confidence, hearing.readings)) / sum(odds)
+    readings = (Reading(r.frame, scale * share) for r, share in zip(hearing.readings, odds, strict=True))
+    return replace(hearing, readings=tuple(sorted(readings, key=_confidence, reverse=True)))
 
 
 def _less_refusals(hearing: Hearing, hypotheses: Hypotheses) -> Hearing:

@@ -26,7 +26,7 @@ MOST_UNKNOWN_WORDS = 3
 def decide(hypotheses: Hypotheses, context: Context, caution: float) -> Decision:
     """Act if the best action is probable enough and nothing vetoes it; ask if it is plausible; or refuse."""
     needed = needed_to_act(caution)
-    hearing, source = weigh(hypotheses, context.resolve, context.pointless)
+    hearing, source = weigh(hypotheses, context.resolve, context.pointless, context.unavailable)
     refusal = Decision(hearing=hearing, source=source, unknown_words=_worth_naming(hearing, context))
     readings = [
         reading

@@ -36,7 +36,16 @@ class Context:
         """A device that resolves commands itself understands slots, such as "red", that no action has."""
         if self.candidates is None or self.resolve is None:
             return self.candidates
-        return Candidates(open=self.candidates.open | {action.name for action in self.candidates.actions})
+        return Candidates(open=_names(self.candidates).union(self.devices or ()))
+
+    @property
+    def unavailable(self) -> frozenset[str]:
+        """The frames of which nothing can be done now. They are heard so that their device can say why."""
+        return frozenset(self.devices or ()) - _names(self.candidates) if self.candidates else frozenset()
+
+
+def _names(candidates: Candidates) -> frozenset[str]:
+    return candidates.open | {action.name for action in candidates.actions}
 
 
 class Veto(StrEnum):
