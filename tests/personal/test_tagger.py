@@ -1,7 +1,7 @@
 import random
 
 from ownwords.frames import Word
-from ownwords.personal.tagger import FOCUS_WORD_ONLY, Context, Tagged, Tagger
+from ownwords.personal.tagger import FOCUS_WORD_ONLY, Tagged, Tagger, TagWindow
 from ownwords.personal.tagging import chunk_counts, chunks, iob_tags
 
 VALUES, SUITS = ["ace", "two", "three", "jack", "queen"], ["clubs", "hearts", "spades"]
@@ -36,13 +36,13 @@ def test_context_tells_from_and_to_apart_where_the_focus_word_cannot():
 
 def test_a_word_never_seen_is_tagged_from_its_context():
     words = ["put", "the", "king", "of", "clubs", "on", "the", "two", "of", "diamonds"]
-    assert Tagger(moves(40, seed=0), Context(left_tags=4, left_words=2)).tag(words) == TAGS
+    assert Tagger(moves(40, seed=0), TagWindow(left_tags=4, left_words=2)).tag(words) == TAGS
 
 
 def test_features_are_chosen_on_the_last_quarter():
     """Only the word two places on tells the slot, and the starting context does not look there."""
     pair = [Tagged(("x", "is", end), (f"I_{end}", "O", "O")) for end in ("source", "target")]
-    assert Tagger(pair, Context()).f_score(pair) < 1
+    assert Tagger(pair, TagWindow()).f_score(pair) < 1
     tagger = Tagger.tuned(pair * 8)
     assert tagger.context.right_words == 2
     assert tagger.f_score(pair) == 1

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ownwords.decision.model import Model
+from ownwords.decision.model import ConfidenceModel
 from training.confidence.fitting import Signs, fit_none, fit_sharpness, signs
 from training.confidence.trials import Trial
 
@@ -103,12 +103,12 @@ def is_right(trial: Trial) -> bool:
     return trial.said == "command" and any(trial.right)
 
 
-def fit_personal(every: Sequence[Trial]) -> Model:
+def fit_personal(every: Sequence[Trial]) -> ConfidenceModel:
     trials = list(filter(is_read, every))
     return _fit(trials, weights_of(trials, every), PERSONAL, _way_of, SHARPENING)
 
 
-def fit_grammar(every: Sequence[Trial], back_off: bool = False) -> Model:
+def fit_grammar(every: Sequence[Trial], back_off: bool = False) -> ConfidenceModel:
     """The `back_off`'s readings have unknown words, and so can only ever be asked about."""
     ways = {"foreign words": "another language", "backgrounds": "the room", "sentence": "part of a sentence"}
     trials = list(filter(is_read, every))
@@ -119,7 +119,7 @@ def fit_grammar(every: Sequence[Trial], back_off: bool = False) -> Model:
     return _fit(trials, weights, GRAMMAR, lambda t: ways.get(t.task) or ways.get(t.said, "other words"), ())
 
 
-def fit_voice(every: Sequence[Trial], known_words: bool) -> Model:
+def fit_voice(every: Sequence[Trial], known_words: bool) -> ConfidenceModel:
     """With `known_words`, on the takes whose first reading is right, whoever said them."""
     spoken = [t for t in every if t.said in ("command", "unknown", "stranger") and "voice" in t.evidence]
     trials = [t for t in spoken if t.right[:1] == (True,)] if known_words else spoken
@@ -138,7 +138,7 @@ def _fit(
     ways: Mapping[str, Signs],
     way_of: Callable[[Trial], str],
     sharpening: Sequence[str],
-) -> Model:
+) -> ConfidenceModel:
     right = np.array(list(map(is_right, trials)))
     model = fit_none(
         trials, [None if flag else way_of(t) for t, flag in zip(trials, right, strict=True)], weights, ways

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from ownwords.decision.model import Model
+from ownwords.decision.model import ConfidenceModel
 from training.confidence.trials import Trial
 
 Signs = Mapping[str, int]
@@ -27,7 +27,7 @@ def signs(rising: str = "", falling: str = "", free: str = "") -> dict[str, int]
 
 def fit_none(
     trials: Sequence[Trial], outcomes: Sequence[str | None], weights: np.ndarray, ways: Mapping[str, Signs]
-) -> Model:
+) -> ConfidenceModel:
     """`outcomes` name the way in which each trial is none of its readings, or are None if it is one of
     them."""
     names = sorted({name for way in ways.values() for name in way})
@@ -70,7 +70,7 @@ def fit_none(
     for way, row in zip(ways, found.reshape(len(ways), -1), strict=True):
         slopes = row[:-1] / spread
         plain[way] = _rounded({"bias": row[-1] - slopes @ mean} | dict(zip(names, slopes, strict=True)))
-    return Model(plain, {}, {name: round(value, 3) for name, value in typical.items()})
+    return ConfidenceModel(plain, {}, {name: round(value, 3) for name, value in typical.items()})
 
 
 def fit_sharpness(trials: Sequence[Trial], weights: np.ndarray, names: Sequence[str]) -> dict[str, float]:

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ownwords.decision.confidence import SURE
-from ownwords.decision.model import Model, probability
+from ownwords.decision.model import ConfidenceModel, probability
 from training.confidence.design import is_read, is_right
 from training.confidence.trials import FOLDS, Trial
 
@@ -30,16 +30,16 @@ class Outcome(NamedTuple):
 
 
 def left_out(
-    trials: Sequence[Trial], fit: Callable[[Sequence[Trial]], Model]
-) -> Iterator[tuple[Trial, Model]]:
+    trials: Sequence[Trial], fit: Callable[[Sequence[Trial]], ConfidenceModel]
+) -> Iterator[tuple[Trial, ConfidenceModel]]:
     """Each trial, with a model that was fitted without its fold."""
     for fold in range(FOLDS):
         model = fit([trial for trial in trials if trial.fold != fold])
         yield from ((trial, model) for trial in trials if trial.fold == fold)
 
 
-def outcomes(trials: Sequence[Trial], fit: Callable[[Sequence[Trial]], Model]) -> list[Outcome]:
-    def confidence(trial: Trial, model: Model) -> float:
+def outcomes(trials: Sequence[Trial], fit: Callable[[Sequence[Trial]], ConfidenceModel]) -> list[Outcome]:
+    def confidence(trial: Trial, model: ConfidenceModel) -> float:
         return probability(model.log_odds(trial.evidence)) * model.shares(trial.shares, trial.evidence)[0]
 
     pairs = (pair for pair in left_out(trials, fit) if pair[0].said != "stranger")

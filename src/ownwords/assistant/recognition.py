@@ -220,8 +220,8 @@ def _leans(hearing: Hearing) -> bool:
 
 def _nearest(members: Sequence[Demonstration], rival: Frame, said: Frame) -> list[Demonstration]:
     """The latest demonstrations that have the most of what sets `rival` apart from `said`."""
-    disputed = rival.slots.items() - said.slots.items()
-    shown = [(len(m.frame.slots.items() & disputed), m) for m in members if m.frame.name == rival.name]
+    differing = rival.slots.items() - said.slots.items()
+    shown = [(len(m.frame.slots.items() & differing), m) for m in members if m.frame.name == rival.name]
     most = max((overlap for overlap, _ in shown), default=0)
     return [member for overlap, member in reversed(shown) if overlap == most][:WITNESSES]
 

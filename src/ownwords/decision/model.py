@@ -27,7 +27,7 @@ FEWEST_VOICES = 0.6
 
 
 @dataclass(frozen=True)
-class Model:
+class ConfidenceModel:
     """`none` gives the log odds of each way to be none of the readings. `sharpness` is the logarithm of the
     power to which the recogniser's own shares are raised."""
 
@@ -50,8 +50,8 @@ class Model:
 
 
 @cache
-def fitted(name: str) -> Model:
-    return Model(**json.loads(WEIGHTS.read_bytes())[name])
+def fitted(name: str) -> ConfidenceModel:
+    return ConfidenceModel(**json.loads(WEIGHTS.read_bytes())[name])
 
 
 def calibrated(hearing: Hearing, recognizer: Recognizer, around: Surroundings | None = None) -> Hearing:

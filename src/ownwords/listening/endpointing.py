@@ -34,7 +34,7 @@ MOST_OF_A_TAKE = 0.7
 """Words that fill more of a run of sound than this were said once."""
 
 
-class Judge(Protocol):
+class Recognizers(Protocol):
     """What the endpointer asks of whoever wants the commands."""
 
     @property
@@ -67,7 +67,7 @@ class _Attempt(NamedTuple):
 class Endpointer:
     """Takes one stream a tick at a time, and gives each utterance once, when it has ended."""
 
-    def __init__(self, judge: Judge) -> None:
+    def __init__(self, judge: Recognizers) -> None:
         self._judge = judge
         self._bursts, self._tape = Bursts(), Tape()
         self._pending: list[Burst] = []

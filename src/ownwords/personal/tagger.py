@@ -26,7 +26,7 @@ class Tagged(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Context:
+class TagWindow:
     """How many features of each kind are used. A word's ambiguous tag is every tag that it has had."""
 
     left_tags: int = 2
@@ -37,13 +37,15 @@ class Context:
     right_ambiguous: int = 1
 
 
-FOCUS_WORD_ONLY = Context(left_tags=0, focus_word=1, focus_ambiguous=0, right_ambiguous=0)
+FOCUS_WORD_ONLY = TagWindow(left_tags=0, focus_word=1, focus_ambiguous=0, right_ambiguous=0)
 """The paper's baseline."""
-WIDEST = Context(left_tags=4, left_words=2, focus_word=1, right_words=2, focus_ambiguous=1, right_ambiguous=3)
+WIDEST = TagWindow(
+    left_tags=4, left_words=2, focus_word=1, right_words=2, focus_ambiguous=1, right_ambiguous=3
+)
 
 
 class Tagger:
-    def __init__(self, commands: Sequence[Tagged], context: Context) -> None:
+    def __init__(self, commands: Sequence[Tagged], context: TagWindow) -> None:
         self.context = context
         seen: defaultdict[str, set[str]] = defaultdict(set)
         for words, tags in commands:
@@ -65,10 +67,10 @@ class Tagger:
         split = len(commands) - len(commands) // 4
 
         @cache
-        def score(context: Context) -> float:
+        def score(context: TagWindow) -> float:
             return Tagger(commands[:split], context).f_score(commands[split:]) or 0.0
 
-        best, settled = Context(), False
+        best, settled = TagWindow(), False
         while not settled:  # Take the best change to one kind of feature, for as long as any helps.
             changes = [
                 replace(best, **{kind: count})

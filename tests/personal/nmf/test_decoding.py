@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ownwords.frames import Candidates, Frame
 from ownwords.personal.nmf.confidence import Calibration
 from ownwords.personal.nmf.decoding import ELSEWHERE, SLOT_COST, Trellis
-from ownwords.personal.nmf.induction import Evidence, Sighting, induce_rules
+from ownwords.personal.nmf.induction import Observation, Sighting, induce_rules
 
 COLUMNS = {("move", "from"): {"a": 0, "b": 1}, ("move", "to"): {"a": 2, "b": 3}, ("move", "how"): {"x": 4}}
 SURE = Calibration(midpoint=-100, slope=1)
@@ -69,7 +69,7 @@ def demonstration(number, order, slots):
     sightings = {slot: Sighting(int(curve.argmax()), 1, 0.9) for slot, curve in curves.items()}
     if "faint" in slots:
         curves["faint"], sightings["faint"] = np.full(12, 0.001), Sighting(11, 0.01, 0.5)
-    return Evidence(Frame("move", dict.fromkeys(slots, str(number % 2))), curves, sightings)
+    return Observation(Frame("move", dict.fromkeys(slots, str(number % 2))), curves, sightings)
 
 
 def test_induction_finds_both_of_a_users_orders_and_drops_the_slot_never_said():

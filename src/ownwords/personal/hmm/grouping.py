@@ -34,7 +34,7 @@ def name_words(
                 clip.add(span)
 
 
-def name_wholes(clips: Iterable[Clip], level: float, numbers: Iterator[int]) -> None:
+def name_whole_commands(clips: Iterable[Clip], level: float, numbers: Iterator[int]) -> None:
     """A command that has no parts, and fits no known word, is a word from end to end."""
     unnamed = [clip for clip in clips if clip.pattern == WHOLE and not clip.spans]
     takes = [(clip.labels, clip, Span.even(clip.labels[0], NEW, 0, len(clip.steps))) for clip in unnamed]

@@ -82,12 +82,12 @@ class HmmLearner:
 def _learn(space: Space, compounds: Compounds, examples: Sequence[Example]) -> HmmModel:
     clips = _clips(space, compounds, examples)
     training = Training(compounds.learnt, clips)
-    wholes = training.run()
+    unsplit = training.run()
     space = Space(space.mean, space.axes @ training.normalisation)
-    for clip in (*clips, *wholes):
+    for clip in (*clips, *unsplit):
         clip.simulated = unit(clip.simulated @ training.normalisation)
-    parser = training.result(_in_rooms([*clips, *wholes]))
-    records = _records(parser, compounds, clips, wholes)
+    parser = training.result(_in_rooms([*clips, *unsplit]))
+    records = _records(parser, compounds, clips, unsplit)
     enrolment = Enrolment(np.array([example.features.voices for example in examples]))
     return HmmModel(space, compounds, parser.settled(), records, enrolment)
 
@@ -98,10 +98,10 @@ def _extend(model: HmmModel, examples: Sequence[Example]) -> HmmModel:
     for clip in _clips(model.space, model.compounds, examples):
         numbers = count(max(parser.vocabulary.words, default=-1) + 1)
         place_words(parser, [clip], numbers, new_words=True)
-        wholes = whole_copies(parser.schema, [clip], Counter(record.said.name for record in records))
-        place_words(parser, wholes, numbers, new_words=False)
-        records += _records(parser, model.compounds, [clip], wholes)
-        added = [clip, *wholes]
+        unsplit = whole_copies(parser.schema, [clip], Counter(record.said.name for record in records))
+        place_words(parser, unsplit, numbers, new_words=False)
+        records += _records(parser, model.compounds, [clip], unsplit)
+        added = [clip, *unsplit]
         phrasings = parser.phrasings + Phrasings.of(added)
         parser = Parser(parser.schema, parser.vocabulary.extended(_in_rooms(added)), phrasings, parser.level)
     voices = np.concatenate([model.enrolment.embeddings, *(e.features.voices[None] for e in examples)])
@@ -127,7 +127,7 @@ def _in_rooms(clips: Sequence[Clip]) -> list[Clip]:
 
 
 def _records(
-    parser: Parser, compounds: Compounds, clips: Sequence[Clip], wholes: Sequence[Clip]
+    parser: Parser, compounds: Compounds, clips: Sequence[Clip], unsplit: Sequence[Clip]
 ) -> tuple[Record, ...]:
-    copies = {clip.key: clip for clip in wholes}
+    copies = {clip.key: clip for clip in unsplit}
     return tuple(Record.of(parser, compounds, clip, copies.get(clip.key)) for clip in clips)

@@ -21,7 +21,7 @@ from ownwords.personal.hmm.records import Record
 from ownwords.personal.hmm.search import align
 from ownwords.personal.hmm.space import Floats, Space, seconds
 from ownwords.personal.hmm.usage import NEW
-from ownwords.personal.hmm.vocabulary import Entry, Vocabulary
+from ownwords.personal.hmm.vocabulary import Vocabulary, WordModel
 from ownwords.personal.interface import Arrays, Features, Lexicon
 from ownwords.personal.speaker.enrolment import Enrolment
 from ownwords.whisper.cores import one_blas_thread
@@ -129,7 +129,7 @@ class HmmModel:
         sums, lent, words, first = arrays["sums"], arrays["lent"], {}, 0
         for word, size, meanings in facts["words"]:
             takes = Counter({(kind, value): count for (kind, value), count in meanings})
-            words[word] = Entry(sums[first : first + size], lent[first : first + size], takes)
+            words[word] = WordModel(sums[first : first + size], lent[first : first + size], takes)
             first += size
         orders = Counter({(pattern, tuple(slots)): count for (pattern, slots), count in facts["orders"]})
         compounds = Compounds(schema, facts["parts"])

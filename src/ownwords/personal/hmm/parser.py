@@ -133,9 +133,9 @@ class Parser:
     def _values_by_word(self, pattern: str, kind: str) -> dict[int, dict[str, float]]:
         """For each word, the probability that it is said for each value."""
         if (key := (pattern if kind == FRAME else "", kind)) not in self._senses:
-            wholes = (value for owner, value in self.words_for if owner == WHOLE)
+            whole_commands = (value for owner, value in self.words_for if owner == WHOLE)
             found: dict[int, dict[str, float]] = defaultdict(dict)
-            for value in wholes if kind == WHOLE else self.schema.types.get(kind, [pattern]):
+            for value in whole_commands if kind == WHOLE else self.schema.types.get(kind, [pattern]):
                 for word, chance in self._usage.chances((kind, value)).items():
                     found[word][value] = chance
             self._senses[key] = dict(found)

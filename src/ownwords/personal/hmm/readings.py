@@ -34,7 +34,7 @@ FORCE = 100.0
 
 
 @dataclass(frozen=True)
-class Option:
+class Interpretation:
     """`parse` may mean `frame` (None: nothing that can be done), with the prior log probability `prior`."""
 
     frame: Frame | None
@@ -48,7 +48,7 @@ class Ranked(NamedTuple):
     parse: Parse
 
 
-def options(parser: Parser, emissions: Emissions, candidates: Candidates | None) -> list[Option]:
+def options(parser: Parser, emissions: Emissions, candidates: Candidates | None) -> list[Interpretation]:
     """Candidates compete with what would be heard without them, so that they cannot force a reading."""
     free = [option for parse in _free_parses(parser, emissions) for option in _meanings(parser, parse)]
     if candidates is None:
@@ -57,14 +57,18 @@ def options(parser: Parser, emissions: Emissions, candidates: Candidates | None)
     each = -log(max(1, len(actions)))
     hopeful = emissions.expecting_new_words(parser.level)
     found = [
-        Option(action, parse, each) for action in actions for parse in _action_parses(parser, hopeful, action)
+        Interpretation(action, parse, each)
+        for action in actions
+        for parse in _action_parses(parser, hopeful, action)
     ]
     covered = {id(o.parse) for o in free if o.frame and any(o.frame.fits(action) for action in actions)}
     for option in free:
         if option.frame and option.frame.name in candidates.open:
             found.append(option)
         elif id(option.parse) not in covered:
-            found.append(Option(None, option.parse, option.prior + (log(IMPOSSIBLE) if option.frame else 0)))
+            found.append(
+                Interpretation(None, option.parse, option.prior + (log(IMPOSSIBLE) if option.frame else 0))
+            )
     return found
 
 
@@ -117,7 +121,7 @@ def _variations(network: Network, emissions: Emissions, best: Parse) -> Iterator
             yield Parse(parse.pattern, parse.score - FORCE, parse.hits)
 
 
-def _meanings(parser: Parser, parse: Parse) -> list[Option]:
+def _meanings(parser: Parser, parse: Parse) -> list[Interpretation]:
     """Share a parse among the values that its words can mean."""
     kinds = parser.slots(parse.pattern)
     ways: list[tuple[float, dict[str, str]]] = [(1.0, {})]
@@ -136,13 +140,13 @@ def _meanings(parser: Parser, parse: Parse) -> list[Option]:
     for share, slots in ways:
         slots.pop(FRAME, None)
         frame = whole_frame(slots[WHOLE]) if parse.pattern == WHOLE else Frame(parse.pattern, slots)
-        found.append(Option(frame, parse, log(share)))
+        found.append(Interpretation(frame, parse, log(share)))
     if (rest := 1 - sum(share for share, _ in ways)) > 1e-6:
-        found.append(Option(None, parse, log(rest)))
+        found.append(Interpretation(None, parse, log(rest)))
     return found
 
 
-def ranked(found: list[Option], compounds: Compounds) -> list[Ranked]:
+def ranked(found: list[Interpretation], compounds: Compounds) -> list[Ranked]:
     """Each frame with its share of the probability and its best parse, best first.
 
     A frame that is part of a command learnt whole counts for that command, if the command is plausible.
@@ -152,7 +156,7 @@ def ranked(found: list[Option], compounds: Compounds) -> list[Ranked]:
     weights = np.array([SHARPNESS * option.parse.score + option.prior for option in found])
     chances = np.exp(weights - weights.max())
     chances /= chances.sum()
-    wholes = [
+    whole_commands = [
         o.frame
         for o, p in zip(found, chances, strict=True)
         if o.frame and o.parse.pattern == WHOLE and p > PLAUSIBLE
@@ -162,7 +166,9 @@ def ranked(found: list[Option], compounds: Compounds) -> list[Ranked]:
     for i in np.argsort(-weights, kind="stable"):
         if (frame := found[i].frame) is not None:
             fuller = (
-                {whole for whole in wholes if frame.fits(whole)} if found[i].parse.pattern != WHOLE else set()
+                {whole for whole in whole_commands if frame.fits(whole)}
+                if found[i].parse.pattern != WHOLE
+                else set()
             )
             frame = fuller.pop() if len(fuller) == 1 else frame
             if (joined := compounds.join(frame)) is not None:

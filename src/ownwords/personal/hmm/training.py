@@ -10,7 +10,7 @@ from ownwords.frames import Schema
 from ownwords.personal.hmm import seeds
 from ownwords.personal.hmm.chance import Chance
 from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Span
-from ownwords.personal.hmm.grouping import name_wholes, name_words, separate
+from ownwords.personal.hmm.grouping import name_whole_commands, name_words, separate
 from ownwords.personal.hmm.growth import grow
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.phrasing import Phrasings
@@ -44,7 +44,7 @@ class Training:
 
     def run(self) -> list[Clip]:
         """Train, and return the copies of those clips that are also learnt whole."""
-        name_wholes(self._clips, self._level, self._numbers)
+        name_whole_commands(self._clips, self._level, self._numbers)
         if evidence := seeds.gather_evidence(self._parts):
             self._sow(seeds.by_evidence(evidence, {}))
             self._settle(normalise=True)
@@ -59,12 +59,12 @@ class Training:
         self._normalise()
         self._realign(self._parser(lend=True), self._clips, new_words=True)
         drop_false_parts(self._schema, self._clips)
-        wholes = whole_copies(self._schema, self._clips, Counter(clip.frame.name for clip in self._clips))
-        name_wholes(wholes, self._level, self._numbers)
-        self._clips = [*self._clips, *wholes]
-        if wholes:
-            place_words(self._parser(), wholes, self._numbers, new_words=False)
-        return wholes
+        unsplit = whole_copies(self._schema, self._clips, Counter(clip.frame.name for clip in self._clips))
+        name_whole_commands(unsplit, self._level, self._numbers)
+        self._clips = [*self._clips, *unsplit]
+        if unsplit:
+            place_words(self._parser(), unsplit, self._numbers, new_words=False)
+        return unsplit
 
     def result(self, clips: list[Clip]) -> Parser:
         """`clips` are the trained ones and their whole copies, with whatever steps the words are to have."""

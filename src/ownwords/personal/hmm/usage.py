@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ownwords.frames import Schema
 from ownwords.personal.hmm.clips import FRAME, WHOLE, Meaning
-from ownwords.personal.hmm.vocabulary import Entry
+from ownwords.personal.hmm.vocabulary import WordModel
 
 NEW = -1
 """The number of a word that has not been learnt."""
@@ -20,7 +20,7 @@ BROAD_TAKES = 6
 class Usage:
     """`exploring` lets a type that has no words yet try those of its namesakes."""
 
-    def __init__(self, schema: Schema, words: Mapping[int, Entry], exploring: bool) -> None:
+    def __init__(self, schema: Schema, words: Mapping[int, WordModel], exploring: bool) -> None:
         self._schema, self._exploring = schema, exploring
         self.words_for: dict[Meaning, Counter[int]] = {}
         """The takes of each word that has had a meaning."""

@@ -24,7 +24,7 @@ KIN = 0.4
 
 
 @dataclass(frozen=True)
-class Entry:
+class WordModel:
     """A word, and its takes for each meaning.
 
     `sums` (states, dimensions) adds up the steps in each state. `lent`, of the same shape, is what like
@@ -58,7 +58,7 @@ class Vocabulary:
     """Words by number. The columns of `scores` are the fillers, then each word's states."""
 
     def __init__(
-        self, fillers: Floats, words: dict[int, Entry], shares: dict[int, Share] | None = None
+        self, fillers: Floats, words: dict[int, WordModel], shares: dict[int, Share] | None = None
     ) -> None:
         self.fillers, self.words, self._shares = fillers, words, shares or {}
         ends = np.cumsum([len(fillers), *(len(entry.sums) for entry in words.values())]).tolist()
@@ -117,14 +117,16 @@ class Vocabulary:
         return thinned(np.concatenate(rows))
 
 
-def _add(words: dict[int, Entry], clips: Sequence[Clip], shares: dict[int, Share]) -> dict[int, Entry]:
+def _add(
+    words: dict[int, WordModel], clips: Sequence[Clip], shares: dict[int, Share]
+) -> dict[int, WordModel]:
     """`words` with the clips' takes, which are noted in `shares`."""
     words = dict(words)
     for word, takes in takes_by_word(clips).items():
         if (old := words.get(word)) is None:
             length = sum(len(span.progress) for _, span in takes) / len(takes)
             empty = np.zeros((max(2, round(STATES_PER_STEP * length)), clips[0].steps.shape[1]), np.float32)
-            old = Entry(empty, empty, Counter())
+            old = WordModel(empty, empty, Counter())
         sums = old.sums * np.float32(np.exp(-len(takes) / MEMORY))
         for age, (clip, span) in enumerate(reversed(takes)):
             added = gather(clip.steps[span.start : span.end], span.progress, len(sums), np.exp(-age / MEMORY))
@@ -132,11 +134,13 @@ def _add(words: dict[int, Entry], clips: Sequence[Clip], shares: dict[int, Share
             share.sums[word] = share.sums[word] + added if word in share.sums else added
             share.takes[word] += 1
             sums += added
-        words[word] = Entry(sums, old.lent, old.meanings + Counter(span.label.meaning for _, span in takes))
+        words[word] = WordModel(
+            sums, old.lent, old.meanings + Counter(span.label.meaning for _, span in takes)
+        )
     return words
 
 
-def _lend(words: dict[int, Entry], changed: Iterable[int]) -> dict[int, Entry]:
+def _lend(words: dict[int, WordModel], changed: Iterable[int]) -> dict[int, WordModel]:
     """Steady the states of words with few takes by like states of other words.
 
     Two takes of "iced mocha" then profit from every "iced" and "mocha" that the user has said.

@@ -1,4 +1,4 @@
-"""Turn path scores into probabilities, calibrated on held-out demonstrations."""
+"""SlotSpan path scores into probabilities, calibrated on held-out demonstrations."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ Scores: TypeAlias = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Turn:
+class SlotSpan:
     """The bins from `first` up to `stop`, in which a slot is said, and what each value scores there."""
 
     slot: str
@@ -43,7 +43,7 @@ class Path:
     """The best way through one rule. A reading scores `base` plus each turn's score for its value."""
 
     frame: str
-    turns: tuple[Turn, ...]
+    turns: tuple[SlotSpan, ...]
     base: float
 
     def score(self, values: Mapping[str, str]) -> float | None:
@@ -78,7 +78,7 @@ class Trellis:
         stop = len(self._before) - 1
         if len(slots) > stop or any((frame, slot) not in self._columns for slot in slots):
             return None
-        turns: list[Turn] = []
+        turns: list[SlotSpan] = []
         for said in range(len(slots), 0, -1):
             entering, leaving = self._extend(frame, *slots[:said])
             first = int(entering[:stop, leaving[stop].argmax()].argmax())
@@ -86,7 +86,7 @@ class Trellis:
             before = self._before[np.ix_([first, stop, -1], list(labels.values()))]
             scores = (1 - ELSEWHERE) * (before[1] - before[0]) + ELSEWHERE * before[2]
             turns.insert(
-                0, Turn(slots[said - 1], first, stop, dict(zip(labels, scores.tolist(), strict=True)))
+                0, SlotSpan(slots[said - 1], first, stop, dict(zip(labels, scores.tolist(), strict=True)))
             )
             stop = first
         return Path(frame, tuple(turns), NAT * prior - SLOT_COST * len(turns))

@@ -42,7 +42,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Observation:
     """A demonstration's action, and each slot whose value was known: its curve (bins,) and its sighting."""
 
     action: Frame
@@ -50,8 +50,8 @@ class Evidence:
     sightings: dict[str, Sighting]
 
     @staticmethod
-    def of(action: Frame, curves: Floats, patterns: Patterns) -> "Evidence":
-        evidence = Evidence(action, {}, {})
+    def of(action: Frame, curves: Floats, patterns: Patterns) -> "Observation":
+        evidence = Observation(action, {}, {})
         for label in labels_of(action):
             if label.slot != WHOLE and (column := patterns.column(label)) is not None:
                 own = evidence.curves[label.slot] = curves[:, column]
@@ -71,8 +71,8 @@ class Evidence:
         return (path and path.score(values)) or 0.0
 
 
-def induce_rules(demonstrations: Sequence[Evidence]) -> list[Rule]:
-    by_frame: defaultdict[str, list[Evidence]] = defaultdict(list)
+def induce_rules(demonstrations: Sequence[Observation]) -> list[Rule]:
+    by_frame: defaultdict[str, list[Observation]] = defaultdict(list)
     for evidence in demonstrations:
         by_frame[evidence.action.name].append(evidence)
     return [
@@ -82,7 +82,7 @@ def induce_rules(demonstrations: Sequence[Evidence]) -> list[Rule]:
     ]
 
 
-def _said_slots(group: Sequence[Evidence]) -> set[str]:
+def _said_slots(group: Sequence[Observation]) -> set[str]:
     """A slot is said if its values are told apart better than by chance, or if it has a clear word.
 
     A faint word looks just like none. So a slot that every action has is kept whatever the evidence: an
@@ -104,14 +104,14 @@ def _said_slots(group: Sequence[Evidence]) -> set[str]:
     return set(filter(said, slots))
 
 
-def _orders(group: Sequence[Evidence], said: set[str]) -> list[tuple[str, ...]]:
+def _orders(group: Sequence[Observation], said: set[str]) -> list[tuple[str, ...]]:
     """Each demonstration's order: the speaker's usual one, unless its own sounds outweigh the habit."""
     leads: defaultdict[tuple[str, str], float] = defaultdict(float)
     for evidence in group:
         for (a, first), (b, second) in permutations(evidence.sightings.items(), 2):
             leads[a, b] += np.sign(second.when - first.when) * min(first.peak, second.peak)
 
-    def usual(evidence: Evidence) -> tuple[str, ...]:
+    def usual(evidence: Observation) -> tuple[str, ...]:
         slots = [slot for slot in evidence.action.slots if slot in said] or list(evidence.action.slots)
         return tuple(sorted(slots, key=lambda a: (-sum(np.sign(leads[a, b]) for b in slots), a)))
 

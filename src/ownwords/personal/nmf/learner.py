@@ -23,7 +23,7 @@ from ownwords.personal.interface import (
 from ownwords.personal.nmf.confidence import Calibration, calibrate
 from ownwords.personal.nmf.decoding import Path, decode
 from ownwords.personal.nmf.hac import LAGS, Floats, Pairs, cooccurrences, learn_codebook
-from ownwords.personal.nmf.induction import Evidence, induce_rules
+from ownwords.personal.nmf.induction import Observation, induce_rules
 from ownwords.personal.nmf.model import NmfModel, place_words
 from ownwords.personal.nmf.patterns import Activations, Patterns, Problem, labels_of
 from ownwords.personal.nmf.rules import parse_rules, rules_for
@@ -89,8 +89,8 @@ class NmfLearner:
         patterns = Problem.of(clips, [example.frame for example in examples]).solve(rng, self._restarts)
 
         covered = {rule.frame for rule in written}
-        evidence = [Evidence.of(held.example.frame, held.heard.curves, held.patterns) for held in held_out]
-        evidence = evidence or [Evidence(example.frame, {}, {}) for example in examples]
+        evidence = [Observation.of(held.example.frame, held.heard.curves, held.patterns) for held in held_out]
+        evidence = evidence or [Observation(example.frame, {}, {}) for example in examples]
         rules = (*written, *induce_rules([e for e in evidence if e.action.name not in covered]))
 
         tried = [

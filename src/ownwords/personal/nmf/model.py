@@ -13,14 +13,14 @@ from ownwords.personal.interface import Arrays, Features, Lexicon
 from ownwords.personal.nmf.confidence import Calibration
 from ownwords.personal.nmf.decoding import Path, decode
 from ownwords.personal.nmf.hac import Floats, cooccurrences
-from ownwords.personal.nmf.patterns import BIN, WHOLE, Label, Patterns
+from ownwords.personal.nmf.patterns import BIN, WHOLE, Patterns, SlotValue
 from ownwords.personal.nmf.rules import Rule
 
 WORD_EDGE = 0.25
 """A word extends from its activation's peak until that falls to this part of it."""
 SMOOTHED_BINS = 5
 
-_RECORDS = TypeAdapter(tuple[tuple[Label, ...], tuple[Rule, ...], Calibration, Lexicon])
+_RECORDS = TypeAdapter(tuple[tuple[SlotValue, ...], tuple[Rule, ...], Calibration, Lexicon])
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def place_words(
     for turn in max(exact or suited, key=lambda pair: pair[0])[1].turns:
         value = frame.slots.get(turn.slot, WHOLE)
         first, stop = turn.first, turn.stop
-        if (column := patterns.column(Label(frame.name, turn.slot, value))) is not None:
+        if (column := patterns.column(SlotValue(frame.name, turn.slot, value))) is not None:
             curve = ndimage.uniform_filter1d(curves[first:stop, column], SMOOTHED_BINS, mode="constant")
             runs, _ = ndimage.label(curve >= WORD_EDGE * curve.max())
             inside = first + np.flatnonzero(runs == runs[curve.argmax()])

@@ -32,14 +32,14 @@ WHOLE = ""
 """Stands for the slot and the value in the label of a frame that has no slots filled."""
 
 
-class Label(NamedTuple):
+class SlotValue(NamedTuple):
     frame: str
     slot: str
     value: str
 
 
-def labels_of(frame: Frame) -> list[Label]:
-    return [Label(frame.name, *pair) for pair in frame.slots.items() or [(WHOLE, WHOLE)]]
+def labels_of(frame: Frame) -> list[SlotValue]:
+    return [SlotValue(frame.name, *pair) for pair in frame.slots.items() or [(WHOLE, WHOLE)]]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Activations:
 class Patterns:
     """`w0` is (labels, patterns). `w1` is (co-occurrences, patterns), and its columns sum to 1."""
 
-    labels: tuple[Label, ...]
+    labels: tuple[SlotValue, ...]
     w0: Floats
     w1: sparse.csr_array
     heard: NDArray[np.bool_]
@@ -71,7 +71,7 @@ class Patterns:
             columns.setdefault((label.frame, label.slot), {})[label.value] = column
         return columns
 
-    def column(self, label: Label) -> int | None:
+    def column(self, label: SlotValue) -> int | None:
         return self.columns.get((label.frame, label.slot), {}).get(label.value)
 
     def activations(self, pairs: Pairs) -> Activations:
@@ -94,7 +94,7 @@ class Patterns:
 class Problem:
     """V = [V0; V1] without V1's empty rows, which would only stay zero in W. V1's rows are `heard`."""
 
-    labels: tuple[Label, ...]
+    labels: tuple[SlotValue, ...]
     v: sparse.csr_array
     heard: NDArray[np.bool_]
     scale: float

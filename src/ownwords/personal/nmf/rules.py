@@ -13,6 +13,7 @@ from hassil.parser import ParseError
 from hassil.sample import sample_expression
 
 from ownwords.frames import OwnwordsError, Schema
+from ownwords.frames.keys import check_keys
 from ownwords.frames.text import read_text
 
 SHIPPED = {"patience": Path(__file__).with_name("patience.rules")}
@@ -57,6 +58,7 @@ def parse_rules(text: str, name: str = "the rules") -> tuple[Rule, ...]:
 
 def rules_for(schema: Schema, rules: Sequence[Rule]) -> list[Rule]:
     """The rules about this schema's frames. One file may also cover devices that are not here."""
+    check_keys({rule.frame for rule in rules}, schema.frames, what="frame")
     relevant = [rule for rule in rules if rule.frame in schema.frames]
     if rules and not relevant:
         raise OwnwordsError(f"the rules are for frames that the device lacks, such as {rules[0].frame!r}")
