@@ -6,7 +6,7 @@ import numpy as np
 
 from ownwords.personal.hmm.clips import WHOLE, Clip, Label, Span
 from ownwords.personal.hmm.emissions import Emissions
-from ownwords.personal.hmm.grouping import name_wholes, name_words
+from ownwords.personal.hmm.grouping import name_whole_commands, name_words
 from ownwords.personal.hmm.parser import Hit, Parse, Parser
 from ownwords.personal.hmm.usage import NEW
 
@@ -58,7 +58,7 @@ def place_words(
             if _is_new(parser, emissions, clip, label, hit):
                 fresh.append((label.meaning, clip, Span.even(label, NEW, hit.start, hit.end)))
     name_words(fresh, parser.level, numbers, fewest=1)
-    name_wholes(clips, parser.level, numbers)
+    name_whole_commands(clips, parser.level, numbers)
     return matches
 
 
