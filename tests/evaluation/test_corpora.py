@@ -100,4 +100,4 @@ def test_a_misspelt_key_for_scoring_is_named(truths):
 
 def test_a_speaker_has_one_row_in_the_table_of_speakers(tmp_path):
     with pytest.raises(OwnwordsError, match="line 3: the speaker 'f01' is given twice"):
-        read_speaker_columns(files(tmp_path, {"s.csv": "speaker,age\nf01,3\nf01,4"}) / "s.csv")
+        read_speaker_columns(files(tmp_path, {"s.csv": "Speaker,age\nf01,3\nf01,4"}) / "s.csv")

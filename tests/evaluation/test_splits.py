@@ -84,3 +84,8 @@ def test_a_corpus_sorted_by_word_is_told_that_its_test_words_are_never_taught(sp
 def test_words_with_too_few_takes_and_clips_on_both_sides_are_told_of(speaker):
     assert "left out: left" in said(Takes([2]).plan(speaker(LINES[:14])))
     assert "1 clips are both taught and tested" in said(slices(speaker([*LINES, LINES[0]], last=1)))
+
+
+def test_a_word_that_is_spelt_in_two_ways_is_told_of(speaker):
+    lines = [{"frame": "Up.", "start": 99}, *LINES]
+    assert "'Up.' and 'up' count as different words" in said(slices(speaker(lines, last=1)))

@@ -11,6 +11,7 @@ from ownwords.audio.files import MAX_AUDIO_BYTES, Segment, encode_audio, read_au
 from ownwords.frames import Frame, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_from_data
 from ownwords.frames.keys import check_keys, check_record
+from ownwords.frames.meaning import some_of
 from ownwords.frames.naming import plain
 from ownwords.frames.tables import BACKSLASH_ADVICE, CSV_SUFFIXES, Record, is_csv, parse_json, read_records
 from ownwords.frames.text import Location, read_bytes
@@ -111,7 +112,8 @@ def entry_of(place: Location, data: Mapping[str, Any], folder: Path, labelled: b
     name, candidates = data.get("audio"), data.get("candidates")
     try:
         if not isinstance(name, str) or not name:
-            raise OwnwordsError('"audio" must give the path of a recording')
+            found = "" if "audio" in data else f" (the keys here are {some_of(data)})"
+            raise OwnwordsError(f'"audio" must give the path of a recording{found}')
         if any(unicodedata.category(letter) == "Cc" for letter in name):
             raise OwnwordsError(f'"audio" holds a control character; {BACKSLASH_ADVICE}')
         if labelled and "frame" not in data:

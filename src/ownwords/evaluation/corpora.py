@@ -8,8 +8,7 @@ from ownwords.evaluation.folders import LAYOUT, read_folder
 from ownwords.evaluation.kaldi import RECORDINGS, read_kaldi
 from ownwords.evaluation.truth import Notes, Truth
 from ownwords.frames import OwnwordsError, Schema
-from ownwords.frames.keys import check_record
-from ownwords.frames.tables import Record, read_records
+from ownwords.frames.tables import Record
 
 KEYS = (*Notes.model_fields, "word")
 """Those that scoring reads, beside a manifest's own. A `word` stands for a frame with no slots."""
@@ -38,11 +37,7 @@ def read_truths(path: Path, device: Schema | None = None, layout: str = LAYOUT) 
 def read_speaker_columns(path: Path) -> dict[str, Notes]:
     """A table with a row for each `speaker`, and columns such as severity."""
     speakers: dict[str, Notes] = {}
-    for place, data in read_records(path):
-        try:
-            check_record(data, ["speaker"])
-        except OwnwordsError as error:
-            raise place.error(error) from None
+    for place, data in read_lines(path, keys=["speaker"]):
         if (notes := Notes.of(place, data)).speaker is None:
             raise place.error('the row must name its "speaker"')
         if speakers.setdefault(notes.speaker, notes) is not notes:

@@ -7,6 +7,7 @@ from random import Random
 from ownwords.evaluation.protocol import Speaker
 from ownwords.evaluation.truth import Truth
 from ownwords.frames import Frame, OwnwordsError, Schema
+from ownwords.frames.keys import spelt_alike
 from ownwords.frames.meaning import some_of
 
 SEEDS = 5
@@ -102,7 +103,7 @@ def never_taught(split: Split, schema: Schema) -> list[tuple[str, ...]]:
 
 
 def warnings(plan: Plan, schema: Schema) -> list[str]:
-    """The plan's own, and those for test words that were never taught and test clips that were."""
+    """The plan's own, and those for words never taught, labels spelt two ways and clips on both sides."""
     found, largest = list(plan.warnings), max(plan.splits, key=lambda split: split.size)
     commands = sum(truth.is_command for truth in largest.test)
     if lacking := [words for words in never_taught(largest, schema) if words]:
@@ -111,6 +112,8 @@ def warnings(plan: Plan, schema: Schema) -> list[str]:
             f"{len(lacking)} of {commands} test commands have words that are never taught "
             f"({some_of(names)}), and count as errors. If the corpus is sorted by word, use --takes"
         )
+    if alike := spelt_alike(schema.frames):
+        found.append(f"{' and '.join(map(repr, alike))} count as different words")
     if seen := {truth.clip for truth in largest.teach} & {truth.clip for truth in largest.test}:
         found.append(f"{len(seen)} clips are both taught and tested, which flatters the figures")
     return [f"speaker {plan.speaker.name!r}: {warning}" for warning in found]

@@ -1,6 +1,5 @@
 """Keys that are misspelt or given twice, as against those that are merely not ours."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -43,6 +42,14 @@ def check_distinct(keys: Iterable[str]) -> None:
         raise OwnwordsError(f"{twice[0]!r} is given twice")
 
 
+def spelt_alike(names: Iterable[str]) -> list[str]:
+    """The first names that differ only in case, spacing or punctuation, if any do."""
+    spellings: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        spellings.setdefault(_letters(name) or name, []).append(name)
+    return next((alike for alike in spellings.values() if len(alike) > 1), [])
+
+
 @lru_cache(maxsize=1024)
 def _nearest(key: str, known: tuple[str, ...], similarity: float) -> str | None:
     by_letters = {_letters(name): name for name in known}
@@ -51,4 +58,4 @@ def _nearest(key: str, known: tuple[str, ...], similarity: float) -> str | None:
 
 
 def _letters(key: str) -> str:
-    return re.sub(r"[\W_]", "", key.casefold())
+    return "".join(letter for letter in key.casefold() if unicodedata.category(letter)[0] in "LMN")
