@@ -13,7 +13,7 @@ def test_a_download_shows_its_progress_and_is_tried_again_after_failing(tmp_path
     monkeypatch.setenv("OWNWORDS_MODELS", str(tmp_path))
     monkeypatch.setattr(loading, "RETRY_SECONDS", 0)
     monkeypatch.setattr(loading, "REPORT_SECONDS", 0.01)
-    folder, seen, told = tmp_path / store.model_key("tiny"), threading.Event(), []
+    folder, seen, told = store.download_folder("tiny"), threading.Event(), []
 
     def download():
         if folder.exists():

@@ -17,6 +17,7 @@ class Subcommand(NamedTuple):
 
 COMMANDS = {
     "serve": Subcommand("serve:serve", "Open the app: speak commands, and teach it your own words."),
+    "link": Subcommand("link:link", "Print the link that lets a browser into the app."),
     "learn": Subcommand("learn:learn", "Learn commands from a manifest of demonstrations."),
     "recognize": Subcommand("recognize:recognize", "Recognise commands in recordings."),
     "listen": Subcommand("listen:listen", "Listen to a microphone or piped audio, and print JSON lines."),

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+DEFAULT_PORT = 8642
+
 ProfileArgument = Annotated[Path, typer.Argument(metavar="PROFILE", help="The profile: one SQLite file.")]
 ProfileOption = Annotated[Path | None, typer.Option("--profile", help="The profile: one SQLite file.")]
 GrammarOption = Annotated[Path | None, typer.Option("--grammar", help="Written sentences, as hassil YAML.")]

@@ -2,9 +2,12 @@
 
 import asyncio
 import io
+import shlex
+import sys
 import threading
 import webbrowser
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext
+from functools import partial
 from typing import Annotated
 
 import segno
@@ -17,6 +20,7 @@ from ownwords.assistant.live.outlets import publishing
 from ownwords.cli.console import err, out
 from ownwords.cli.devices import ComputerOption, DeviceOption, HouseOption, built_in_devices, own_devices
 from ownwords.cli.options import (
+    DEFAULT_PORT,
     CautionOption,
     LogOption,
     MicrophoneOption,
@@ -29,8 +33,6 @@ from ownwords.cli.signals import handling
 from ownwords.profile import default_profile_path
 from ownwords.web import keys
 from ownwords.web.tablet import home_address
-
-DEFAULT_PORT = 8642
 
 
 def serve(
@@ -116,10 +118,7 @@ async def _run(
         if satellites is not None:
             service = await stack.enter_async_context(satellites)
             out.print(f"Wyoming is at {service.uri}")
-        if addresses.tablet:
-            _show_pairing(addresses.tablet)
-        out.print(f"Your words are kept in {session.assistant.profile.path}", soft_wrap=True)
-        out.print(f"ownwords is at {addresses.page} (Ctrl+C stops it)", style="bold", soft_wrap=True)
+        _show_addresses(addresses, str(session.assistant.profile.path))
         if open_page:
             # Some browsers' launchers do not return until the browser is closed.
             threading.Thread(target=webbrowser.open, args=[addresses.launch], daemon=True).start()
@@ -131,8 +130,18 @@ def _show_trouble(event: Event) -> None:
         err.print(event["text"] or f"The {event['kind']} is back.", soft_wrap=True)
 
 
-def _show_pairing(link: str) -> None:
-    if out.is_terminal:
-        segno.make(link).terminal(code := io.StringIO(), compact=True)
-        out.print(code.getvalue(), style="bright_white on black", soft_wrap=True)
-    out.print(f"To pair a tablet, open this link on it. Keep it private: {link}", soft_wrap=True)
+def _show_addresses(addresses: web.Addresses, profile: str) -> None:
+    """Keys are shown only on a terminal. Anything else may be a log, which others can read."""
+    say, page = partial(out.print, soft_wrap=True), addresses.page
+    say(f"Your words are kept in {profile}")
+    if not sys.stdout.isatty():
+        if page != (page := keys.link(addresses.port)):
+            command = shlex.join(["ownwords", "link", "--profile", profile, "--port", str(addresses.port)])
+            say(f"For a link with the page's key, run: {command}")
+        if addresses.tablet:
+            say("To pair a tablet, scan the code in the page's Settings.")
+    elif addresses.tablet:
+        segno.make(addresses.tablet).terminal(code := io.StringIO(), compact=True)
+        say(code.getvalue(), style="bright_white on black")
+        say(f"To pair a tablet, open this link on it. Keep it private: {addresses.tablet}")
+    say(f"ownwords is at {page} (Ctrl+C stops it)", style="bold")

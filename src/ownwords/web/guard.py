@@ -131,7 +131,7 @@ def _without_key(request: HTTPConnection, page_key: PageKey) -> Response | None:
     """The link's key becomes a cookie, and leaves the address bar. A program may send it with any request."""
     given = request.query_params.get("key")
     if not (page_key.redeems(given or "") or _same(request.cookies.get(page_key.cookie, ""), page_key.key)):
-        return _refusal("This browser has no key. Open the link that `ownwords serve` prints when it starts.")
+        return _refusal("This browser has no key. Open the link that `ownwords link` prints.")
     if given is not None and request.scope["path"] == "/":
         return page_key.remember(RedirectResponse("/", status_code=303))
     return None

@@ -5,6 +5,7 @@ import secrets
 from ownwords.profile import Profile
 
 PAGE, TABLET = "web.page_key", "web.pairing_key"
+LOOPBACK = "127.0.0.1"
 
 
 def stored(profile: Profile, which: str, renew: bool = False) -> str:
@@ -12,3 +13,8 @@ def stored(profile: Profile, which: str, renew: bool = False) -> str:
         if renew or not profile.get(which):
             profile.set(which, secrets.token_urlsafe(24))
         return str(profile.get(which))
+
+
+def link(port: int, key: str | None = None) -> str:
+    """The page's address on this computer."""
+    return f"http://{LOOPBACK}:{port}/" + (f"?key={key}" if key else "")

@@ -21,7 +21,6 @@ from ownwords.web.loading import load_model
 from ownwords.web.messages import MAX_MESSAGE_BYTES
 from ownwords.web.pages import Pages
 
-LOOPBACK = "127.0.0.1"
 SHUTDOWN_SECONDS = 3
 
 
@@ -29,6 +28,7 @@ SHUTDOWN_SECONDS = 3
 class Addresses:
     """Whoever has one of these links can use the page. The one to `launch` a browser with works once."""
 
+    port: int
     page: str
     launch: str
     tablet: str | None = None
@@ -52,13 +52,12 @@ async def serving(
     loudspeaker too.
     """
     async with AsyncExitStack() as stack:
-        local = stack.enter_context(_bind(LOOPBACK, port))
+        local = stack.enter_context(_bind(keys.LOOPBACK, port))
         doors: dict[socket.socket, Path | None] = {local: None}
         profile, local_port = session.assistant.profile, local.getsockname()[1]
         page_key = PageKey(local_port, keys.stored(profile, keys.PAGE)) if keyed else None
-        page = launch = f"http://{LOOPBACK}:{local_port}/"
-        if page_key:
-            page, launch = f"{page}?key={page_key.key}", f"{page}?key={page_key.ticket}"
+        secrets = (page_key.key, page_key.ticket) if page_key else (None, None)
+        page, launch = (keys.link(local_port, secret) for secret in secrets)
         pairing = None
         if tablet_address is not None:
             address = tablet.checked_address(tablet_address)
@@ -76,7 +75,7 @@ async def serving(
             await stack.enter_async_context(own_sound(session, pages, microphone))
         for door, certificate in doors.items():
             await stack.enter_async_context(_running(app, door, certificate))
-        yield Addresses(page, launch, pairing.link if pairing else None)
+        yield Addresses(local_port, page, launch, pairing.link if pairing else None)
 
 
 def _bind(address: str, port: int) -> socket.socket:
