@@ -6,6 +6,7 @@ import socket
 import subprocess
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
+from tempfile import TemporaryDirectory
 
 import pytest
 from paho.mqtt.client import Client
@@ -73,7 +74,12 @@ class Screen:
 def x_screen():
     """A screen of our own, to which keys and clicks go instead of the real one."""
     arguments = ("-displayfd", 1, "-screen", 0, "800x600x24", "-nolisten", "tcp")
-    with running("Xvfb", *arguments, stdout=subprocess.PIPE) as server, pytest.MonkeyPatch.context() as patch:
+    with (
+        running("Xvfb", *arguments, stdout=subprocess.PIPE) as server,
+        pytest.MonkeyPatch.context() as patch,
+        TemporaryDirectory() as state,
+    ):
+        patch.setenv("XDG_STATE_HOME", state)
         patch.setenv("DISPLAY", name := f":{int(server.stdout.readline())}")
         patch.setenv("XDG_SESSION_TYPE", "x11")
         try:

@@ -1,17 +1,20 @@
 """A real X server, with a window that receives what is sent."""
 
+import subprocess
+import sys
+
 import pytest
 from support.home_assistant import eventually
 from support.speech import say
 
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.buttons.store import definition_from
-from ownwords.devices.computer import Computer
+from ownwords.devices.computer import Computer, desktop
 from ownwords.devices.computer.desktop import Desktop
 from ownwords.devices.computer.device import LONGEST_DRAG, SLOW, glided
 from ownwords.devices.controls import STOP
 from ownwords.devices.motion import TIME_LIMIT
-from ownwords.frames import Frame, OwnwordsError
+from ownwords.frames import Frame
 from ownwords.profile import Profile
 
 RIGHT, ENTER, CONTROL, PAGE_DOWN = 0xFF53, 0xFF0D, 0xFFE3, 0xFF56
@@ -86,13 +89,6 @@ def test_nothing_is_left_moving_or_held(desk, screen, ending):
     eventually(lambda: not desk.computer.moving() and screen.of("button up") == [1])
 
 
-def test_wayland_is_explained_and_not_passed_off_as_done(screen, monkeypatch):
-    monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
-    with pytest.raises(OwnwordsError, match="choose an X11"):
-        Desktop().press("enter")
-    assert screen.events == []
-
-
 def test_own_words_alone_reach_a_small_target_and_click_it(desk, screen):
     """The speech is synthetic. The user knows how the pointer glides, and that their stop takes a second."""
     ways = {"right": "zibble wock", "left": "hola sesamo", "down": "moo fanta", "up": "pippa lunk"}
@@ -119,3 +115,15 @@ def test_own_words_alone_reach_a_small_target_and_click_it(desk, screen):
     [(_, button, clicked), _] = screen.events
     assert button == 1
     assert clicked == pytest.approx(target, abs=20)
+
+
+def test_a_key_that_another_ownwords_sent_is_known_to_be_no_press(screen, monkeypatch, tmp_path):
+    """The page refuses presses while `may_have_pressed`."""
+    monkeypatch.setattr(desktop, "ECHO", 3600)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    script = "from ownwords.devices.computer import desktop as d; d.ECHO = 3600; d.DESKTOP.press('enter')"
+    assert not Desktop().may_have_pressed
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert Desktop().may_have_pressed and screen.of("key") == [ENTER]
+    monkeypatch.setattr(desktop, "ECHO", 0)
+    assert not Desktop().may_have_pressed

@@ -1,14 +1,14 @@
-"""Sending keys and pointer movements, through pynput. Nothing is connected until it is first needed."""
+"""Sending keys and pointer movements. Nothing is connected until it is first needed."""
 
 import os
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from importlib import import_module
-from importlib.util import find_spec
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Protocol
+
+from platformdirs import user_state_path
 
 from ownwords.devices.computer.keys import parse_chords
 from ownwords.frames import OwnwordsError, Seconds
@@ -17,16 +17,19 @@ CLICKS = {"left": ("left", 1), "double": ("left", 2), "right": ("right", 1), "mi
 ECHO: Seconds = 0.5
 """How long a key that we sent may take to come back to us as a press on our own page."""
 
-_NOT_INSTALLED = "Keys and clicks need pynput. Install it with: pip install 'ownwords[computer]'"
-_WAYLAND = (
-    "Wayland does not let ownwords send keys and clicks. Log out, and choose an X11 or Xorg session on the "
-    "login screen."
-)
+_TYPED_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab"}
 _NO_SCREEN = "There is no screen to send keys and clicks to. Start ownwords in the desktop, or set DISPLAY."
-_NOT_TRUSTED = (
-    "macOS has not allowed ownwords to control the computer. Add the program that runs it, such as Terminal, "
-    "in System Settings, Privacy & Security, Accessibility."
-)
+
+
+class Inputs(Protocol):
+    """One system's keyboard and pointer. A key is a character or one of the names in `keys.NAMED`."""
+
+    def key(self, name: str, down: bool) -> None: ...
+    def click(self, button: str, times: int) -> None: ...
+    def hold(self, down: bool) -> None: ...
+    def move(self, right: int, down: int) -> None: ...
+    def scroll(self, right: int, down: int) -> None: ...
+    def close(self) -> None: ...
 
 
 class Desktop:
@@ -34,13 +37,16 @@ class Desktop:
 
     def __init__(self) -> None:
         self._lock = RLock()
-        self._controllers: tuple[Any, Any] | None = None
-        self._keys_until = -float("inf")
+        self._inputs: Inputs | None = None
+        self._keys_until = 0.0
 
     @property
     def may_have_pressed(self) -> bool:
-        """Whether a key that arrives somewhere now may be one of ours."""
-        return time.monotonic() < self._keys_until
+        """Whether a key that arrives somewhere now may be ours, or that of an `ownwords do` beside us."""
+        deadlines = [self._keys_until]
+        with suppress(OSError):
+            deadlines.append(_state_file("keys-until").stat().st_mtime)
+        return any(0 < deadline - time.time() <= ECHO for deadline in deadlines)
 
     def connect(self) -> None:
         """Raise OwnwordsError, saying what to do, if the computer cannot be controlled."""
@@ -49,62 +55,60 @@ class Desktop:
 
     def disconnect(self) -> None:
         with self._lock:
-            self._controllers = None
+            if (inputs := self._inputs) is not None:
+                self._inputs = None
+                inputs.close()
 
     def press(self, keys: str) -> None:
-        chords = parse_chords(keys)
-        with self._keyboard() as keyboard:
-            for chord in [[_key(name) for name in chord] for chord in chords]:
-                with ExitStack() as held:
-                    for key in chord:
-                        keyboard.press(key)
-                        held.callback(keyboard.release, key)
+        self._press(parse_chords(keys))
 
     def type(self, text: str) -> None:
-        with self._keyboard() as keyboard:
-            try:
-                keyboard.type(text)
-            except keyboard.InvalidCharacterException:
-                raise OwnwordsError("The keyboard cannot type all of that text.") from None
+        self._press([[_TYPED_KEYS.get(character, character)] for character in text])
 
     def click(self, kind: str) -> None:
-        button, times = CLICKS[kind]
-        with self._connected() as (_, mouse):
-            mouse.click(import_module("pynput.mouse").Button[button], times)
+        with self._connected() as inputs:
+            inputs.click(*CLICKS[kind])
 
     def hold(self, down: bool) -> None:
         """The left button."""
-        with self._connected() as (_, mouse):
-            (mouse.press if down else mouse.release)(import_module("pynput.mouse").Button.left)
+        with self._connected() as inputs:
+            inputs.hold(down)
 
     def move(self, right: int, down: int) -> None:
-        with self._connected() as (_, mouse):
-            mouse.move(right, down)
+        with self._connected() as inputs:
+            inputs.move(right, down)
 
     def scroll(self, right: int, down: int) -> None:
-        with self._connected() as (_, mouse):
-            mouse.scroll(right, -down)
+        with self._connected() as inputs:
+            inputs.scroll(right, down)
+
+    def _press(self, chords: Sequence[Sequence[str]]) -> None:
+        with self._connected() as inputs:
+            for chord in chords:
+                self._note_key()
+                with ExitStack() as held:
+                    for key in chord:
+                        inputs.key(key, True)
+                        held.callback(inputs.key, key, False)
+
+    def _note_key(self) -> None:
+        self._keys_until = until = time.time() + ECHO
+        with suppress(OSError):  # a full disk must not stop the keys
+            (stamp := _state_file("keys-until")).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            stamp.touch()
+            os.utime(stamp, (until, until))
 
     @contextmanager
-    def _keyboard(self) -> Iterator[Any]:
-        with self._connected() as (keyboard, _):
-            self._keys_until = float("inf")
-            try:
-                yield keyboard
-            finally:
-                self._keys_until = time.monotonic() + ECHO
-
-    @contextmanager
-    def _connected(self) -> Iterator[tuple[Any, Any]]:
+    def _connected(self) -> Iterator[Inputs]:
         """After a failure it connects afresh, since the user may have logged out and in."""
         with self._lock:
             try:
-                self._controllers = self._controllers or _connect()
-                yield self._controllers
-            except OwnwordsError:
-                raise
+                self._inputs = self._inputs or _connect()
+                yield self._inputs
             except Exception as error:  # each of pynput's back ends has errors of its own
-                self._controllers = None
+                self.disconnect()
+                if isinstance(error, OwnwordsError):
+                    raise
                 raise OwnwordsError(_NO_SCREEN) from error
 
 
@@ -112,23 +116,17 @@ DESKTOP = Desktop()
 """A program has one."""
 
 
-def _connect() -> tuple[Any, Any]:
-    if find_spec("pynput") is None:
-        raise OwnwordsError(_NOT_INSTALLED)
-    # In both of these cases pynput would report success, and most windows would get nothing.
-    if os.environ.get("XDG_SESSION_TYPE") == "wayland":
-        raise OwnwordsError(_WAYLAND)
-    if sys.platform == "darwin" and not import_module("HIServices").AXIsProcessTrusted():
-        raise OwnwordsError(_NOT_TRUSTED)
-    return import_module("pynput.keyboard").Controller(), import_module("pynput.mouse").Controller()
+def _state_file(name: str) -> Path:
+    return user_state_path("ownwords", appauthor=False) / name
 
 
-def _key(name: str) -> Any:
-    keyboard = import_module("pynput.keyboard")
-    if len(name) > 1:
-        if name not in keyboard.Key.__members__:
-            raise OwnwordsError(f"This computer has no key “{name}”.")
-        return keyboard.Key[name]
-    # Under X, only a key given by its code reaches the desktop's own shortcuts as well as the window.
-    by_code = sys.platform == "linux" and name.isascii() and name.isalpha()
-    return keyboard.KeyCode.from_vk(ord(name)) if by_code else name
+def _connect() -> Inputs:
+    """Under Wayland pynput would report success, and most windows would get nothing."""
+    session = os.environ.get("XDG_SESSION_TYPE")
+    if session == "wayland" or (session != "x11" and os.environ.get("WAYLAND_DISPLAY")):
+        from ownwords.devices.computer.portal import PortalInputs
+
+        return PortalInputs(_state_file("desktop-permission"))
+    from ownwords.devices.computer.native import NativeInputs
+
+    return NativeInputs()
