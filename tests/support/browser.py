@@ -38,13 +38,15 @@ class Chromium:
         write_wav(self.recording, padded + noise(len(padded) / SAMPLE_RATE, HISS))
 
     @contextmanager
-    def window(self, url, *, microphone=True, width=1280, height=800, **options):
-        """A browser that has never seen the page."""
+    def window(self, url, *, microphone=True, width=1280, height=800, script=None, **options):
+        """A browser that has never seen the page. `script` runs before the page's own, at every load."""
         self.load(silence(0))
         permissions = ["microphone"] if microphone else []
         viewport = {"width": width, "height": height}
         with self.browser.new_context(permissions=permissions, viewport=viewport, **options) as context:
             context.set_default_timeout(1000 * PATIENCE_SECONDS)
+            if script:
+                context.add_init_script(script)
             yield Window(self, context, url)
 
 
@@ -73,6 +75,10 @@ class Window:
 
     def prefer(self, **preferences):
         self.page.evaluate("async (p) => (await import('/static/state.js')).prefer(p)", preferences)
+
+    def receive(self, event):
+        """As if the server had sent it."""
+        self.page.evaluate("async (event) => (await import('/static/events.js')).handle(event)", event)
 
     def enter(self, microphone=True):
         """Past the first screen. A test presses faster than any tremor, so repeats are let through."""

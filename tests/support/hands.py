@@ -40,31 +40,39 @@ class Pointer:
         field.fill(text)
 
 
-class Switch:
-    """Sends Space and nothing else, from the first screen on."""
+class Scanner:
+    """One switch on a page that is already scanning. It sends Space, unless `close` does something else."""
 
-    def __init__(self, window):
+    def __init__(self, window, close=None):
         self.window = window
-        window.prefer(repeatSeconds=0)
-        self._close()
-        self._close()
-        window.shows("Listening")
+        self._close = close or (lambda: window.page.keyboard.press("Space"))
 
-    def _close(self):
-        self.window.page.keyboard.press("Space")
-
-    def press(self, control):
+    def reach(self, control):
         for _ in range(MOST_PRESSES):
-            look = control.evaluate(AWAIT_HIGHLIGHT)
-            if look != "control" and control.evaluate("(it) => !!it.closest('.question')"):
+            if control.evaluate(AWAIT_HIGHLIGHT) == "control":
+                return
+            if control.evaluate("(it) => !!it.closest('.question')"):
                 self.window.page.wait_for_timeout(500)  # a press right after a question appears is ignored
             self._close()
-            if look == "control":
-                return
         raise AssertionError(f"scanning does not reach {control}")
+
+    def press(self, control):
+        self.reach(control)
+        self._close()
 
     def write(self, field, text):
         self.press(field)
         keyboard = self.window.page.locator("#keyboard")
         for key in [*("Space" if letter == " " else letter for letter in text), "Done"]:
             self.press(keyboard.get_by_role("button", name=key, exact=True))
+
+
+class Switch(Scanner):
+    """Sends Space and nothing else, from the first screen on."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        window.prefer(repeatSeconds=0)
+        self._close()
+        self._close()
+        window.shows("Listening")

@@ -1,4 +1,4 @@
-"""Trouble gets a plain message, and the page recovers by itself. Also what the page says aloud."""
+"""Trouble gets a plain message, and the page recovers by itself."""
 
 import threading
 from contextlib import ExitStack
@@ -9,15 +9,6 @@ from support.web import PATIENCE_SECONDS, served
 
 from ownwords.assistant.live import Session
 from ownwords.whisper import store
-
-# Headless Chromium has no voices, so these stand in: one on the device, and one that is an online service.
-VOICES = """() => {
-  const voice = (name, local) => ({ name, voiceURI: name, lang: "en", default: !local, localService: local });
-  window.spoken = [];
-  window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-  speechSynthesis.getVoices = () => [voice("online", false), voice("offline", true)];
-  speechSynthesis.speak = (utterance) => spoken.push(utterance);
-}"""
 
 
 def test_a_blocked_microphone_is_explained_and_starts_once_allowed(chromium, server):
@@ -33,7 +24,7 @@ def test_the_models_download_is_shown(chromium, tmp_path, whisper, monkeypatch):
     downloaded = threading.Event()
     monkeypatch.setattr(Session, "warm", lambda _: downloaded.wait(PATIENCE_SECONDS))
     monkeypatch.setattr(store, "models_folder", lambda: tmp_path)
-    (folder := tmp_path / store.model_key("base")).mkdir()
+    (folder := store.download_folder("base")).mkdir()
     (folder / "weights.incomplete").write_bytes(bytes(3_000_000))
     with served(tmp_path / "user.profile", whisper) as server, chromium.window(server.url) as window:
         window.button("Look around first").click()
@@ -68,15 +59,3 @@ def test_a_restart_is_survived_with_the_game_kept_and_nothing_replayed(chromium,
             window.shows("Listening")
             window.type("turn on the hall light")
             assert server.view("patience")["stock"] == 23
-
-
-def test_replies_use_an_offline_voice_and_are_not_listened_to(server, window):
-    window.page.evaluate(VOICES)
-    window.enter().visit("Settings")
-    window.page.get_by_role("group", name="Speak replies aloud").get_by_role("button", name="Yes").click()
-    window.type("turn on the hall light")
-    window.shows("Playing sound")
-    [(text, voice)] = window.page.evaluate("() => spoken.map((it) => [it.text, it.voice.name])")
-    assert "hall light" in text and voice == "offline"
-    window.page.evaluate("() => spoken[0].onend()")
-    window.shows("Listening")

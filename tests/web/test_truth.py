@@ -64,6 +64,33 @@ def test_a_slow_action_is_shown_as_under_way_and_holds_up_no_other_press(server,
     assert flat.done == [Frame("bell")]
 
 
+def test_what_cannot_be_done_now_is_explained(window, panel):
+    window.type("finish the game")
+    window.says("once every card in the columns is face up")
+
+
+def test_a_no_is_acknowledged(window, panel):
+    window.type("turn on the cooker")
+    window.type("no")
+    expect(panel.locator(".reply")).to_have_text("Nothing was done.")
+
+
+def test_an_old_reply_gives_way_to_newer_trouble_but_not_to_other_talk(window, panel):
+    overheard = {"type": "heard", "status": "rejected", "source": "voice"}
+    window.type("turn on the hall light")
+    window.receive(overheard | {"teachable": False})
+    expect(panel.locator(".reply.done")).to_be_visible()
+    for event in (
+        overheard | {"teachable": True},
+        {"type": "error", "text": "The broker is away."},
+        {"type": "trouble", "kind": "loud", "text": "The room is too loud."},
+    ):
+        window.type("turn off the hall light")
+        expect(panel.locator(".reply.done")).to_be_visible()
+        window.receive(event)
+        expect(panel.locator(".heard, .reply.done")).to_have_count(0)
+
+
 def test_trouble_is_shown_until_it_is_over(server, panel):
     listener = server.session.listen(AudioFormat())
     listener._deliver(Trouble(0, "loud", "The room is too loud."))

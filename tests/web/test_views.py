@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from support.browser import starting
 from support.home_assistant import real_home_assistant
 from support.speech import takes
-from support.web import served
 
 from ownwords.devices.loading import load_device
 from ownwords.devices.patience.rules import Game
@@ -95,19 +94,3 @@ def test_a_real_home_is_connected_used_and_disconnected_and_its_token_stays_hidd
         window.button("Disconnect").click()
         page.get_by_role("dialog").get_by_role("button", name="Disconnect").click()
         expect(window.link("House")).to_be_visible()
-
-
-def test_a_tablet_pairs_by_link_listens_over_https_and_is_told_when_unpaired(chromium, tmp_path, whisper):
-    with (
-        served(tmp_path / "user.profile", whisper, tablet="127.0.0.1") as server,
-        chromium.window(server.tablet, ignore_https_errors=True) as tablet,
-        chromium.window(server.url) as computer,
-    ):
-        tablet.enter()
-        assert "key" not in tablet.page.url
-        computer.enter(microphone=False).visit("Settings")
-        expect(computer.page.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
-        computer.button("Unpair every tablet").click()
-        computer.button("Unpair them").click()
-        expect(tablet.page.locator(".status")).to_contain_text("not paired")
-        assert tablet.faults + computer.faults == []

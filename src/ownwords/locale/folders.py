@@ -74,7 +74,7 @@ class Language:
         return PLACEHOLDER.sub(fill, template)
 
     def summary(self) -> dict[str, Any]:
-        fields = ("code", "name", "tag", "direction", "machine_translated")
+        fields = ("code", "name", "tag", "direction", "voice", "machine_translated")
         return {field: getattr(self, field) for field in fields}
 
     def _written(self, value: Any, style: str | None) -> str:
@@ -98,7 +98,7 @@ def languages() -> Mapping[str, Language]:
 def language(code: str) -> Language:
     """The language of a code or a browser's tag: "nl", "nl-BE" and "nl_BE" are all Dutch."""
     if code == PSEUDO:
-        return replace(language(ENGLISH), code=PSEUDO, name="Ṕšéúďó")
+        return replace(language(ENGLISH), code=PSEUDO, name="Ṕšéúďó", tag="el")  # Greek lists and dates
     known = {each.lower(): found for each, found in languages().items()}
     parts = re.split("[-_]", code.strip().lower(), maxsplit=2)
     for end in (2, 1):

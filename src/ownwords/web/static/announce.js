@@ -1,6 +1,6 @@
-// Tells screen readers what has happened.
+// Tells the user, and their screen reader, what has happened.
 
-import { update } from "./state.js";
+import { state, update } from "./state.js";
 
 const KEPT = 5;
 
@@ -14,6 +14,17 @@ export function announce(text) {
 
 /** Show and announce a reply. `tone` is "done", "note" or "error". */
 export function reply(text, tone = "note") {
-  update({ reply: { text, tone }, missed: null });
+  // Words that have had their reply did not cause this error.
+  const heard = tone === "error" && state.reply ? null : state.heard;
+  update({ heard, reply: { text, tone }, missed: null });
   announce(text);
+}
+
+/** Show something that lasts, until it is given again with no text. */
+export function showTrouble(kind, text) {
+  const { [kind]: before, ...troubles } = state.troubles;
+  if (text) {
+    announce(text);
+    update({ troubles: { ...troubles, [kind]: text }, heard: null, reply: null });
+  } else if (before) update({ troubles });
 }

@@ -2,6 +2,8 @@
 // a command that arrives late is a wrong action.
 
 import { announce, reply } from "./announce.js";
+import { msg } from "./language.js";
+import { cue } from "./sound.js";
 import { state, update } from "./state.js";
 
 const RETRY_MS = 1000;
@@ -9,7 +11,7 @@ const PING_MS = 5000;
 const UNANSWERED_PINGS = 3;
 /** About two seconds of audio. Beyond that the network has stalled, and we start afresh. */
 const MAX_UNSENT_BYTES = 400_000;
-const NOT_CONNECTED = "ownwords is not connected, so that was not done.";
+const NOT_CONNECTED = msg("ownwords is not connected, so that was not done.");
 
 let socket = null;
 let lose = () => {};
@@ -29,9 +31,10 @@ export function connect(onEvent) {
     clearInterval(heartbeat);
     opened.onmessage = opened.onclose = null;
     opened.close();
-    for (const settle of awaited.values()) settle("The connection was lost. Check whether that was done.");
+    for (const settle of awaited.values())
+      settle(msg("The connection was lost. Check whether that was done."));
     awaited.clear();
-    if (state.connection !== "lost") announce("The connection to ownwords was lost. Reconnecting.");
+    if (state.connection !== "lost") announce(msg("The connection to ownwords was lost. Reconnecting."));
     update({
       connection: "lost",
       listeningIn: null,
@@ -40,6 +43,7 @@ export function connect(onEvent) {
       undoable: null,
       acting: [],
       troubles: {},
+      ...(state.connection !== "lost" && { heard: null, reply: null }),
     });
     setTimeout(connect, RETRY_MS, onEvent);
     update({ refusal: closing?.reason || (await refusal()) });
@@ -57,7 +61,10 @@ export function connect(onEvent) {
 /** A browser never says why a WebSocket was refused, but an ordinary request shows whether we were unpaired. */
 async function refusal() {
   const response = await fetch("/").catch(() => null);
-  return response?.status === 403 ? response.text() : null;
+  if (response?.status !== 403) return null;
+  return location.protocol === "https:"
+    ? msg("This device is not paired. Scan the QR code in Settings on the computer.")
+    : msg("This browser has no key. Open the link that ownwords prints when it starts.");
 }
 
 /** Send a message. The promise gives null once it has been carried out, or else the reason why not. */
@@ -71,8 +78,11 @@ export function request(message) {
 /** Send a user's command, and tell them if it fails. */
 export async function command(type, details = {}) {
   const error = await request({ type, ...details });
-  if (error) reply(error, "error");
-  return !error;
+  if (!error) return true;
+  update({ heard: null });
+  reply(error, "error");
+  cue("failed");
+  return false;
 }
 
 export function sendAudio(samples) {
@@ -88,7 +98,7 @@ export function report(path) {
     fetching.set(path, attempt);
     attempt.then(
       (answer) => fetching.get(path) === attempt && update({ reports: { ...state.reports, [path]: answer } }),
-      () => reply("That part of the page could not be loaded.", "error"),
+      () => reply(msg("That part of the page could not be loaded."), "error"),
     );
   }
   return state.reports[path];

@@ -3,15 +3,17 @@
 import { command } from "./connection.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { msg } from "./language.js";
 import { state, update } from "./state.js";
 
 /** `about` is added for screen readers, where the label alone would not say what the button acts on. */
-export function button(label, onclick, { icon: name, about, disabled, ...props } = {}) {
+export function button(label, onclick, { icon: name, picture, about, disabled, ...props } = {}) {
   // Not the disabled attribute, which would throw the keyboard's focus back to the top of the page.
   const ability = disabled ? { "aria-disabled": true, type: "button" } : { onclick };
   return h(
     "button.button",
     { type: "button", ...props, ...ability },
+    picture && h("span.picture", { "aria-hidden": true }, picture),
     name && icon(name),
     label && h("span", {}, label),
     about && h("span.unseen", {}, ` ${about}`),
@@ -22,6 +24,8 @@ export function button(label, onclick, { icon: name, about, disabled, ...props }
 export function group(selector, props, ...children) {
   return h(selector, { ...props, "data-scan": true }, ...children);
 }
+
+export const brand = () => h("p.brand", {}, h("img", { src: "/static/icon.svg", alt: "" }), "ownwords");
 
 export function section(title, ...children) {
   return group("section.panel", { key: title }, h("h2", {}, title), ...children);
@@ -53,8 +57,8 @@ export function choice(title, help, options, current, choose) {
 }
 
 export const YES_OR_NO = [
-  [true, "Yes"],
-  [false, "No"],
+  [true, msg("Yes")],
+  [false, msg("No")],
 ];
 
 export function field(label, name, { help, ...props } = {}) {
@@ -96,7 +100,7 @@ export function closeDialog() {
   update({ dialog: null });
 }
 
-export const dismiss = () => button("Close", closeDialog, { icon: "close", class: "dismiss" });
+export const dismiss = () => button(msg("Close"), closeDialog, { icon: "close", class: "dismiss" });
 
 /** Ask before something that cannot be taken back. Scanning and the keyboard start on the safe answer. */
 export function confirmFirst(title, consequence, verb, proceed) {
@@ -106,7 +110,7 @@ export function confirmFirst(title, consequence, verb, proceed) {
   };
   openDialog(title, () => [
     h("p", {}, consequence),
-    h("div.row", {}, button("Keep it", closeDialog), button(verb, confirmed, { class: "danger" })),
+    h("div.row", {}, button(msg("Keep it"), closeDialog), button(verb, confirmed, { class: "danger" })),
   ]);
 }
 
@@ -123,6 +127,10 @@ export function teach({ device, frame, slots }) {
   update({ picking: false, dialog: null });
   command("teach", { device, frame, slots });
 }
+
+export const isSameAction = (a, b) =>
+  a.frame === b.frame &&
+  Object.keys({ ...a.slots, ...b.slots }).every((slot) => a.slots[slot] === b.slots[slot]);
 
 export function actionButton(action, props = {}) {
   return button(action.label, () => act(action), props);
@@ -142,12 +150,9 @@ export function paged(items, size, place, show) {
       group(
         "div.row.pager",
         { key: "pager" },
-        button("Previous", turn(-1), { icon: "back", disabled: page === 0 }),
-        button("Next", turn(1), { icon: "next", disabled: page === pages - 1 }),
-        h("span.quiet", { role: "status" }, `Page ${page + 1} of ${pages}`),
+        button(msg("Previous"), turn(-1), { icon: "back", disabled: page === 0 }),
+        button(msg("Next"), turn(1), { icon: "next", disabled: page === pages - 1 }),
+        h("span.quiet", { role: "status" }, msg("Page {page} of {pages}", { page: page + 1, pages })),
       ),
   ];
 }
-
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -32,7 +32,7 @@ function flatten(children) {
   return children
     .flat(Number.POSITIVE_INFINITY)
     .filter((child) => child || child === 0)
-    .map((child) => (typeof child === "object" ? child : String(child)));
+    .map((child) => (child.tag ? child : String(child)));
 }
 
 function create(parent, child, identity) {

@@ -1,16 +1,20 @@
 // What each event from the server does to the page.
 
-import { announce, reply } from "./announce.js";
+import { announce, reply, showTrouble } from "./announce.js";
+import { keepAwake } from "./awake.js";
 import { refreshReports, request } from "./connection.js";
-import { keepAwake, offerMicrophone } from "./microphone.js";
-import { speak } from "./sound.js";
+import { isSameAction } from "./controls.js";
+import { msg, sentences, useLanguage } from "./language.js";
+import { listeningMoved, offerMicrophone } from "./microphone.js";
+import { cue } from "./sound.js";
+import { speak } from "./speech.js";
 import { preferences, state, update } from "./state.js";
 import { currentView } from "./views/index.js";
 
 const HANDLERS = {
   hello({ remote, devices }) {
     for (const name of Object.keys(state.devices)) if (!devices.includes(name)) delete state.devices[name];
-    if (state.connection === "lost") announce("Connected again.");
+    if (state.connection === "lost") announce(msg("Connected again."));
     update({ connection: "open", refusal: null, remote });
     refreshReports();
     offerMicrophone();
@@ -18,12 +22,12 @@ const HANDLERS = {
   },
   model(model) {
     if (model.state === "ready" && state.model.state === "downloading")
-      announce("The speech model is ready.");
+      announce(msg("The speech model is ready."));
     update({ model });
   },
   microphone({ where }) {
-    if (where === "elsewhere" && state.listeningIn !== where) announce("Listening in another window.");
-    update({ listeningIn: where });
+    if (where === "elsewhere" && state.listeningIn !== where) announce(msg("Listening in another window."));
+    listeningMoved(where);
     keepAwake();
   },
   state: (event) => update({ listener: event.state }),
@@ -31,17 +35,15 @@ const HANDLERS = {
     document.querySelector(".meter")?.style.setProperty("--level", level);
   },
   asleep({ asleep }) {
-    if (asleep !== state.asleep) announce(asleep ? "Asleep." : "Awake.");
+    if (asleep !== state.asleep) announce(asleep ? msg("Asleep.") : msg("Awake."));
     update({ asleep });
   },
-  settings: (settings) => update({ settings }),
-  undoable: ({ label, final }) => update({ undoable: label || final ? { label, final } : null }),
-  trouble({ kind, text }) {
-    const troubles = { ...state.troubles, [kind]: text };
-    if (text) announce(text);
-    else delete troubles[kind];
-    update({ troubles });
+  settings(settings) {
+    update({ settings });
+    useLanguage(settings.language ?? preferences.language);
   },
+  undoable: ({ label, final }) => update({ undoable: label || final ? { label, final } : null }),
+  trouble: ({ kind, text }) => showTrouble(kind, text),
   acting({ actions }) {
     // The result of an earlier action must not pass for that of a new one.
     const begun = actions.length > state.acting.length;
@@ -54,25 +56,33 @@ const HANDLERS = {
   },
   question(question) {
     const stale = state.reply?.tone === "done" && question.kind !== "teach";
-    update({ question, missed: null, ...(stale && { reply: null }) });
-    announce([question.text, ...question.options.map((option) => option.label)].join(" "));
+    const interrupts = Boolean(state.dialog || state.typingIn);
+    update({ question: { ...question, interrupts }, missed: null, ...(stale && { reply: null }) });
+    announce(sentences(question.text, ...question.options.map((option) => option.label)));
+    cue("asking");
   },
   question_closed({ id }) {
     if (state.question?.id === id) update({ question: null });
   },
   prompt(prompt) {
     update({ prompt: prompt.action ? prompt : null, missed: null });
-    if (prompt.action) announce(prompt.text);
-    else if (prompt.text) reply(prompt.text);
+    if (prompt.action) {
+      announce(prompt.text);
+      cue("asking");
+    } else if (prompt.text) reply(prompt.text);
   },
   heard({ status, source, text, teachable }) {
-    // Other talk in the room must neither wipe the last reply nor make a screen reader chatter.
-    if (status === "rejected" && source === "voice") update({ missed: teachable ? "teachable" : "ignored" });
+    const overheard = status === "rejected" && source === "voice";
+    // Other talk in the room must not wipe the last reply, nor make a sound or a screen reader chatter.
+    if (overheard && !teachable) return update({ missed: "ignored" });
+    if (overheard) update({ heard: null, reply: null, missed: "teachable" });
     else update({ heard: text, reply: null, lesson: null, missed: null });
+    if (status === "rejected") cue("missed");
   },
   acted(event) {
     if (event.source === "hand") update({ heard: null, lesson: null });
     reply(event.reply || event.action.label, "done");
+    cue("done");
     // Whoever speaks to the page may be unable to scroll it.
     if (event.source === "voice" && !preferences.switches) {
       requestAnimationFrame(() => document.querySelector(".mentioned")?.scrollIntoView({ block: "nearest" }));
@@ -81,17 +91,23 @@ const HANDLERS = {
   undone(event) {
     update({ heard: null });
     reply(event.reply, "done");
+    cue("done");
   },
   unknown_words: ({ text }) => reply(text),
   word_learnt({ text, word, action }) {
     // If the word came with a recording, forgetting the recording forgets both.
-    const recording = state.lesson?.label === action.label && state.lesson;
-    if (recording) showLesson({ ...recording, text: `${recording.text}. ${text}`, label: null });
+    const recording = state.lesson?.action && isSameAction(state.lesson.action, action) && state.lesson;
+    if (recording)
+      showLesson({
+        ...recording,
+        text: sentences(msg("{sentence}.", { sentence: recording.text }), text),
+        action: null,
+      });
     else showLesson({ text, forget: { type: "unlearn_word", text: word } });
   },
   taught({ text, id, action }) {
     update({ heard: null }); // an English spelling of the user's own word would only puzzle them
-    showLesson({ text, forget: { type: "unlearn", id }, label: action.label });
+    showLesson({ text, forget: { type: "unlearn", id }, action });
   },
   untaught({ id }) {
     if (state.lesson?.forget.id === id) update({ lesson: null });
@@ -107,7 +123,10 @@ const HANDLERS = {
   },
   say: ({ text }) => speak(text),
   notice: ({ text }) => reply(text),
-  error: ({ text }) => reply(text, "error"),
+  error({ text }) {
+    reply(text, "error");
+    cue("failed");
+  },
 };
 
 export function handle(event) {

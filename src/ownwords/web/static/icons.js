@@ -51,11 +51,25 @@ const PATHS = {
   lock: `${box(5, 10.5, 14, 10.5)}M8 10.5V7a4 4 0 0 1 8 0v3.5M12 14.5v2.5`,
   unlocked: `${box(5, 10.5, 14, 10.5)}M8 10.5V7a4 4 0 0 1 7.6-1.7M12 14.5v2.5`,
   garage: "M3 20.5V9l9-5.5L21 9v11.5M7 20.5v-9h10v9M7 14.5h10M7 17.5h10",
+  sofa: "M5 11V8q0-2 2-2h10q2 0 2 2v3M2.5 11H6v3.5h12V11h3.5v7h-19zM5 18v2M19 18v2",
+  pan: "M3 10h14v6q0 3-3 3H6q-3 0-3-3zM17 12h5M7 4v3M13 4v3",
+  bed: `M2.5 5v14M2.5 16h19v3M21.5 16v-3q0-3-3-3H11v6${ring(6.7, 12, 1.8)}`,
+  bath: "M2.5 12h19v2q0 5-5 5h-9q-5 0-5-5zM5.5 12V6a2.3 2.3 0 0 1 4.6 0M7 19v2M17 19v2",
+  door: "M6 21V3h12v18M3 21h18M14.5 12h.1",
+  desk: "M2.5 12h19M4 12v8.5M20 12v8.5M14 12v5h6M8 3.5h8V9H8zM12 9v3",
+  car: "M3 17v-5l2.5-6h13l2.5 6v5zM3 12h18M6 17v2.5M18 17v2.5M7 14.5h.1M17 14.5h.1",
+  tree: `${ring(12, 9, 6)}M12 21V10M12 14l2.5-2.5M8 21h8`,
   blind: "M3 4h18M5 4v11h14V4M5 7.7h14M5 11.3h14M12 15v5",
 };
+
+const POINTING = ["next", "back", "undo"];
 
 export const hasIcon = (name) => Object.hasOwn(PATHS, name);
 
 export function icon(name) {
-  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: PATHS[name] }));
+  return h(
+    "svg.icon",
+    { class: POINTING.includes(name) && "pointing", viewBox: "0 0 24 24", "aria-hidden": true },
+    h("path", { d: PATHS[name] }),
+  );
 }

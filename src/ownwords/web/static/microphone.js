@@ -2,20 +2,22 @@
 
 import { announce } from "./announce.js";
 import { request, sendAudio } from "./connection.js";
-import { prefer, preferences, state, update } from "./state.js";
+import { onGesture } from "./gestures.js";
+import { msg } from "./language.js";
+import { noteInTab, prefer, preferences, state, tab, update } from "./state.js";
 
 export const FAULTS = {
-  denied:
+  denied: msg(
     "The microphone is blocked. Allow it for this page, from the icon beside the browser's address bar.",
-  missing: "No microphone was found. Plug one in and listening will start.",
-  busy: "The microphone could not be opened. Another program may be using it.",
+  ),
+  missing: msg("No microphone was found. Plug one in and listening will start."),
+  busy: msg("The microphone could not be opened. Another program may be using it."),
 };
 const FAULT_OF_ERROR = { NotAllowedError: "denied", SecurityError: "denied", NotFoundError: "missing" };
 const RETRY_MS = 5000;
 
 let capture = null;
 let attempts = 0;
-let wakeLock = null;
 
 export function watchMicrophone() {
   const recover = () => state.microphone in FAULTS && startMicrophone();
@@ -25,8 +27,7 @@ export function watchMicrophone() {
     () => {}, // not every browser can be asked
   );
   setInterval(() => state.microphone === "busy" && startMicrophone(), RETRY_MS);
-  for (const type of ["click", "keydown"]) addEventListener(type, () => capture?.context.resume(), true);
-  document.addEventListener("visibilitychange", keepAwake);
+  onGesture(() => capture?.context.resume());
   if (preferences.welcomed && preferences.microphoneOn) startMicrophone();
 }
 
@@ -63,17 +64,23 @@ export function stopMicrophone() {
   update({ microphone: "off" });
 }
 
-/** Tell the server whether this page can listen. With `takeOver`, it listens here and not in another page. */
-export function offerMicrophone(takeOver = false) {
+/** Tell the server whether this page can listen, and whether it should do so in place of any other. */
+export function offerMicrophone() {
   const rate = capture?.context.state === "running" ? Math.round(capture.context.sampleRate) : null;
-  request({ type: "microphone", rate, take_over: takeOver });
+  request({ type: "microphone", rate, take_over: tab.shouldListen });
 }
 
-/** A tablet stops its microphone when its screen goes dark, and its user may be unable to wake it. */
-export function keepAwake() {
-  wakeLock?.then((lock) => lock?.release());
-  const needed = state.remote && state.listeningIn === "here" && !document.hidden;
-  wakeLock = needed ? navigator.wakeLock?.request("screen").catch(() => null) : null;
+export function listenHere() {
+  noteInTab({ shouldListen: true });
+  offerMicrophone();
+}
+
+/** A tablet that listens is beside the user, so it keeps its claim until another page takes over on purpose. */
+export function listeningMoved(where) {
+  const takenOver = where === "elsewhere" && state.listeningIn === "here" && state.microphone === "on";
+  if (takenOver) noteInTab({ shouldListen: false });
+  else if (where === "here" && state.remote) noteInTab({ shouldListen: true });
+  update({ listeningIn: where });
 }
 
 async function open() {

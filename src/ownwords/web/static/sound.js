@@ -2,78 +2,112 @@
 
 import { reply } from "./announce.js";
 import { request } from "./connection.js";
-import { preferences, update } from "./state.js";
+import { onGesture } from "./gestures.js";
+import { msg } from "./language.js";
+import { preferences, state } from "./state.js";
 
-export const NO_VOICE = "This browser has no voice that works offline, so it cannot speak aloud.";
 /** The server stops ignoring the microphone by itself after a while, so a long sound keeps reminding it. */
 const REMIND_MS = 10_000;
+const MAX_TEXT = 2000;
 const MARGIN_SECONDS = 0.05;
+/** Each note is [hertz, seconds]. They differ in rhythm and direction, which carry through a poor speaker. */
+const CUES = {
+  done: { wave: "sine", notes: [[1047, 0.14]] },
+  asking: {
+    wave: "sine",
+    notes: [
+      [523, 0.08],
+      [659, 0.08],
+      [880, 0.14],
+    ],
+  },
+  missed: {
+    wave: "triangle",
+    notes: [
+      [587, 0.1],
+      [392, 0.16],
+    ],
+  },
+  failed: { wave: "sawtooth", notes: [[196, 0.35]] },
+};
+const CUE_VOLUME = 0.2;
+/** One command can cause several events, and only the last one's cue is played. */
+const CUE_DELAY_MS = 120;
 
-const sounding = new Set();
+/** What is sounding, and its words: none for a cue, and null for a recording, whose words are unknown. */
+const sounding = new Map();
 let speakers = null;
 let playback = null;
+let nextCue = null;
 
-window.speechSynthesis?.addEventListener("voiceschanged", () => update());
-localVoices(); // some browsers only start to load their voices when first asked
 setInterval(() => sounding.size && tellServer(), REMIND_MS);
+onGesture(() => openSpeakers().resume());
 
-/** Voices that run on this device, likeliest first. The others would send the text to their makers. */
-export function localVoices() {
-  const rank = (voice) =>
-    2 * voice.lang.startsWith("en") + (voice.lang === navigator.language) + voice.default;
-  const voices = window.speechSynthesis?.getVoices() ?? [];
-  return voices.filter((voice) => voice.localService).sort((a, b) => rank(b) - rank(a));
+function openSpeakers() {
+  speakers ??= new AudioContext();
+  return speakers;
 }
 
-export function chosenVoice() {
-  const voices = localVoices();
-  return voices.find((voice) => voice.voiceURI === preferences.voice) ?? voices[0];
+/** A short sound for those who cannot read the reply: "done", "asking", "missed" or "failed". */
+export function cue(name) {
+  clearTimeout(nextCue);
+  nextCue = setTimeout(playCue, CUE_DELAY_MS, CUES[name]);
 }
 
-export function speak(text) {
-  const voice = chosenVoice();
-  if (!voice) return reply(`${text} (${NO_VOICE})`, "error");
-  const utterance = new SpeechSynthesisUtterance(text);
-  utterance.voice = voice;
-  utterance.onend = () => ended(utterance);
-  utterance.onerror = () => {
-    ended(utterance);
-    reply(`${text} (The browser would not speak that aloud.)`, "error");
-  };
-  began(utterance);
-  // Some engines never report the end, and the user would then not be heard again.
-  setTimeout(ended, 5000 + 200 * text.length, utterance);
-  speechSynthesis.speak(utterance);
+function playCue({ wave, notes }) {
+  // The microphone is ignored meanwhile, which would cut a hole in what someone is saying.
+  const speaking = state.listeningIn && ["hearing", "waiting"].includes(state.listener);
+  if (!preferences.cues || speaking || state.listeningIn === "elsewhere") return;
+  if (openSpeakers().state !== "running") return;
+  const tone = new OscillatorNode(speakers, { type: wave });
+  const envelope = new GainNode(speakers, { gain: 0 });
+  let at = speakers.currentTime;
+  for (const [hertz, seconds] of notes) {
+    tone.frequency.setValueAtTime(hertz, at);
+    envelope.gain.linearRampToValueAtTime(CUE_VOLUME, at + seconds / 10);
+    at += seconds;
+    envelope.gain.linearRampToValueAtTime(0, at);
+  }
+  tone.connect(envelope).connect(speakers.destination);
+  tone.onended = () => ended(tone);
+  began(tone, "");
+  tone.start();
+  tone.stop(at);
 }
 
 /** Play a demonstration's recording, or the part of it from `start` to `end`. */
 export async function play({ id, start = 0, end }) {
-  speakers ??= new AudioContext();
-  const source = speakers.createBufferSource();
+  const source = openSpeakers().createBufferSource();
   try {
     const response = await fetch(`/api/recordings/${id}`);
     source.buffer = await speakers.decodeAudioData(await response.arrayBuffer());
   } catch {
-    return reply("That recording could not be played.", "error");
+    return reply(msg("That recording could not be played."), "error");
   }
   playback?.stop();
   playback = source;
   source.connect(speakers.destination);
   source.onended = () => ended(source);
-  began(source);
+  began(source, null);
   const from = Math.max(0, start - MARGIN_SECONDS);
   source.start(0, from, end === undefined ? undefined : end + MARGIN_SECONDS - from);
 }
 
-function began(sound) {
-  sounding.add(sound);
+export function began(sound, words) {
+  sounding.set(sound, words);
   tellServer();
 }
 
-function ended(sound) {
+export function ended(sound) {
   if (sounding.delete(sound)) tellServer();
 }
 
+export const isSounding = () => sounding.size > 0;
+
+/** Knowing our own words, the server can still listen for urgent ones. */
 function tellServer() {
-  request({ type: "playing", playing: sounding.size > 0 });
+  const words = [...sounding.values()];
+  const known = isSounding() && !words.includes(null);
+  const text = known ? words.join(" ").trim().slice(0, MAX_TEXT) : undefined;
+  request({ type: "playing", playing: isSounding(), text });
 }

@@ -15,8 +15,14 @@ export const preferences = {
   theme: "auto",
   textSize: 100,
   voice: null,
-  ...storedPreferences(),
+  cues: true,
+  /** The last that was used here, so that the page starts in it. */
+  language: "en",
+  ...stored("localStorage"),
 };
+
+/** What this tab alone remembers across a reload. */
+export const tab = { shouldListen: false, ...stored("sessionStorage") };
 
 export const state = {
   /** "connecting", "open" or "lost", with the server's reason if it gave one. */
@@ -33,6 +39,7 @@ export const state = {
   asleep: false,
   settings: {},
   devices: {},
+  /** It `interrupts` if it came while a dialog was open, and is then shown over that. */
   question: null,
   prompt: null,
   /** {label, final}: the last action, which can be taken back or cannot. */
@@ -59,6 +66,8 @@ export const state = {
   dialog: null,
   /** The text field that the on-screen keyboard types into. */
   typingIn: null,
+  /** What the last press did, or the next will do. It is shown over everything. */
+  hint: null,
   /** Answers to GET requests, by path. */
   reports: {},
 };
@@ -76,17 +85,32 @@ export function update(changes = {}) {
 
 export function prefer(changes) {
   Object.assign(preferences, changes);
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(preferences));
-  } catch {
-    // Storage is blocked, so the choice lasts until the page is closed.
-  }
+  store("localStorage", changes);
   update();
 }
 
-function storedPreferences() {
+export function noteInTab(changes) {
+  Object.assign(tab, changes);
+  store("sessionStorage", changes);
+}
+
+addEventListener("storage", () => {
+  Object.assign(preferences, stored("localStorage"));
+  update();
+});
+
+/** Only the changes are written, so that no tab puts back what another has changed. */
+function store(storage, changes) {
   try {
-    return JSON.parse(localStorage.getItem(STORAGE_KEY));
+    window[storage].setItem(STORAGE_KEY, JSON.stringify({ ...stored(storage), ...changes }));
+  } catch {
+    // Storage is blocked, so the choice lasts until the page is closed.
+  }
+}
+
+function stored(storage) {
+  try {
+    return JSON.parse(window[storage].getItem(STORAGE_KEY));
   } catch {
     return {};
   }

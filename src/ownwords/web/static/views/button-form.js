@@ -6,7 +6,6 @@ import {
   button,
   choice,
   closeDialog,
-  counted,
   field,
   form,
   group,
@@ -15,36 +14,52 @@ import {
   YES_OR_NO,
 } from "../controls.js";
 import { h } from "../dom.js";
+import { msg } from "../language.js";
 import { state, update } from "../state.js";
+import { recordings } from "./words.js";
 
-const CLICKS = ["left", "double", "right", "middle"].map((click) => [click, click]);
+const CLICKS = [
+  ["left", msg("click|left")],
+  ["double", msg("click|double")],
+  ["right", msg("click|right")],
+  ["middle", msg("click|middle")],
+];
 const METHODS = ["POST", "GET"].map((method) => [method, method]);
 const WAYS = [
-  ["do", "Just this"],
-  ["toggle", "Toggle"],
+  ["do", msg("Just this")],
+  ["toggle", msg("Toggle")],
 ];
 /** Each kind of step that can be added: its title, and its fields as [name, label, help]. */
 const KINDS = {
-  say: ["Speak", [["value", "Phrase to speak", "For example: Please come, I need you"]]],
-  do: ["Command", [["value", "Command to do", "As you would type it: turn off the hall light"]]],
-  keys: ["Keys", [["value", "Keys to press", "For example: right, or ctrl+s"]]],
-  type: ["Type", [["value", "Text to type"]]],
-  click: ["Click", []],
-  wait: ["Wait", [["value", "Seconds to wait"]]],
-  webhook: ["Webhook", [["value", "Webhook to call", "An address starting http:// or https://"]]],
+  say: [msg("Speak"), [["value", msg("Phrase to speak"), msg("For example: Please come, I need you")]]],
+  do: [
+    msg("Command"),
+    [["value", msg("Command to do"), msg("As you would type it: turn off the hall light")]],
+  ],
+  keys: [msg("Keys"), [["value", msg("Keys to press"), msg("For example: right, or ctrl+s")]]],
+  type: [msg("Type"), [["value", msg("Text to type")]]],
+  click: [msg("Click"), []],
+  wait: [msg("Wait"), [["value", msg("Seconds to wait")]]],
+  webhook: [
+    msg("Webhook"),
+    [["value", msg("Webhook to call"), msg("An address starting http:// or https://")]],
+  ],
   mqtt: [
-    "MQTT",
+    msg("MQTT"),
     [
-      ["broker", "Broker", "For example: mqtt://192.168.1.5:1883"],
-      ["topic", "Topic"],
-      ["payload", "Message"],
+      ["broker", msg("Broker"), msg("For example: mqtt://192.168.1.5:1883")],
+      ["topic", msg("Topic")],
+      ["payload", msg("Message")],
     ],
   ],
 };
 const LISTS = {
-  steps: ["Steps", "They run in order, and stop at a failure."],
-  alternate: ["Every second press", "Other steps to take in turn with the first, such as off after on."],
-  stop: ["To stop it", "For a bed or a hoist. These run on “stop”, or at the time limit."],
+  steps: [msg("Steps"), msg("They run in order, and stop at a failure.")],
+  alternate: [
+    msg("Every second press"),
+    msg("Other steps to take in turn with the first, such as off after on."),
+  ],
+  stop: [msg("To stop it"), msg("For a bed or a hoist. These run on “stop”, or at the time limit.")],
 };
 
 let lastKey = 0;
@@ -83,22 +98,24 @@ function stepRow(steps) {
       steps.splice(...change);
       update();
     };
-    const about = `step ${index + 1}`;
+    const about = msg("step {number}", { number: index + 1 });
     return group(
       "li.panel.stack",
       { key: step.key },
       step.text && h("p", {}, step.text),
       fields.map((each) => bound(step, ...each)),
-      acts && choice("Each press", null, WAYS, step.kind, setter(step, "kind")),
-      !step.keep && step.kind === "click" && choice("Click", null, CLICKS, step.value, setter(step, "value")),
+      acts && choice(msg("Each press"), null, WAYS, step.kind, setter(step, "kind")),
+      !step.keep &&
+        step.kind === "click" &&
+        choice(msg("Click"), null, CLICKS, step.value, setter(step, "value")),
       !step.keep &&
         step.kind === "webhook" &&
-        choice("Webhook method", null, METHODS, step.method ?? "POST", setter(step, "method")),
+        choice(msg("Webhook method"), null, METHODS, step.method ?? "POST", setter(step, "method")),
       h(
         "div.row",
         {},
-        index > 0 && button("Earlier", () => splice(index - 1, 2, step, steps[index - 1]), { about }),
-        button("Remove", () => splice(index, 1), { icon: "bin", about }),
+        index > 0 && button(msg("Earlier"), () => splice(index - 1, 2, step, steps[index - 1]), { about }),
+        button(msg("Remove"), () => splice(index, 1), { icon: "bin", about }),
       ),
     );
   };
@@ -131,7 +148,7 @@ function stepList(draft, list) {
     group(
       "div.row",
       {},
-      button("Record presses", record, { icon: "play" }),
+      button(msg("Record presses"), record, { icon: "play" }),
       Object.entries(KINDS).map(([kind, [label]]) => button(label, add(kind), { icon: "plus", key: kind })),
     ),
   );
@@ -146,20 +163,32 @@ async function save(draft, restore = false) {
   draft.error = await request({ type: "save_button", id, name, ask_first, urgent, limit, restore, ...lists });
   if (draft.error) return open(draft);
   closeDialog();
-  reply(id || restore ? `Saved “${name}”.` : `Added “${name}”. Now teach it your word.`, "done");
+  reply(
+    id || restore
+      ? msg("Saved “{name}”.", { name })
+      : msg("Added “{name}”. Now teach it your word.", { name }),
+    "done",
+  );
 }
 
 function submit(draft) {
   const same = ([name]) => name.toLowerCase() === draft.name.trim().toLowerCase();
   const former = !draft.id && Object.entries(state.devices["my-buttons"].left_behind).find(same);
   if (!former) return save(draft);
-  openDialog("Use the old recordings?", () => [
-    h("p", {}, `A removed button “${former[0]}” left ${counted(former[1], "recording")}.`),
+  openDialog(msg("Use the old recordings?"), () => [
+    h(
+      "p",
+      {},
+      msg("A removed button “{name}” left {recordings}.", {
+        name: former[0],
+        recordings: recordings(former[1]),
+      }),
+    ),
     h(
       "div.row",
       {},
-      button("Start afresh", () => save(draft)),
-      button("Use them", () => save(draft, true)),
+      button(msg("Start afresh"), () => save(draft)),
+      button(msg("Use them"), () => save(draft, true)),
     ),
   ]);
 }
@@ -167,21 +196,21 @@ function submit(draft) {
 function open(draft) {
   const unfold = (list) =>
     !draft.shown[list] && button(LISTS[list][0], () => setter(draft.shown, list)(true), { icon: "more" });
-  openDialog(draft.id ? "Change a button" : "Add a button", () =>
+  openDialog(draft.id ? msg("Change a button") : msg("Add a button"), () =>
     form(
       "form.stack",
       () => submit(draft),
-      bound(draft, "name", "Name", "For example: Call for help"),
+      bound(draft, "name", msg("Name"), msg("For example: Call for help")),
       Object.keys(LISTS).map((list) => draft.shown[list] && stepList(draft, list)),
-      draft.shown.stop && bound(draft, "limit", "Time limit in seconds"),
+      draft.shown.stop && bound(draft, "limit", msg("Time limit in seconds")),
       group("div.row", { key: "unfold" }, Object.keys(LISTS).map(unfold)),
       h(
         "div.choices",
         {},
-        choice("Always ask first", null, YES_OR_NO, draft.ask_first, setter(draft, "ask_first")),
+        choice(msg("Always ask first"), null, YES_OR_NO, draft.ask_first, setter(draft, "ask_first")),
         choice(
-          "Urgent",
-          "Works at once, even asleep or during teaching.",
+          msg("Urgent"),
+          msg("Works at once, even asleep or during teaching."),
           YES_OR_NO,
           draft.urgent,
           setter(draft, "urgent"),
@@ -191,8 +220,8 @@ function open(draft) {
       h(
         "div.row",
         { key: "end" },
-        button("Save", null, { type: "submit", class: "primary", icon: "check" }),
-        button("Cancel", closeDialog),
+        button(msg("Save"), null, { type: "submit", class: "primary", icon: "check" }),
+        button(msg("Cancel"), closeDialog),
       ),
     ),
   );

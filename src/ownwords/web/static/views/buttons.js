@@ -1,19 +1,21 @@
 // My own buttons: commands that a user or helper adds, each a list of steps.
 
 import { command, report } from "../connection.js";
-import { act, button, confirmFirst, counted, group, heading, teach } from "../controls.js";
+import { act, button, confirmFirst, group, heading, teach } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { chosenVoice, NO_VOICE } from "../sound.js";
+import { msg, sentences } from "../language.js";
+import { chosenVoice, NO_VOICE } from "../speech.js";
 import { edit } from "./button-form.js";
+import { recordings } from "./words.js";
 
 const told = (steps) => steps.map(({ text }) => text).join(". ");
 
 function remove({ id, name }) {
   confirmFirst(
-    `Remove “${name}”?`,
-    "Its recordings stay in My words until you delete them.",
-    "Remove it",
+    msg("Remove “{name}”?", { name }),
+    msg("Its recordings stay in My words until you delete them."),
+    msg("Remove it"),
     () => command("remove_button", { id }),
   );
 }
@@ -24,11 +26,12 @@ function card(own) {
   )?.demonstrations;
   const facts = [
     told(own.steps),
-    own.alternate.length && `Every second press: ${told(own.alternate)}`,
-    own.stop.length && `On “stop”, or after ${own.limit} s: ${told(own.stop)}`,
-    own.ask_first && "Always asks first",
-    own.urgent && "Urgent",
-    taught ? `Taught with ${counted(taught, "recording")}` : "Not taught yet",
+    own.alternate.length && msg("Every second press: {steps}", { steps: told(own.alternate) }),
+    own.stop.length &&
+      msg("On “stop”, or after {seconds} s: {steps}", { seconds: own.limit, steps: told(own.stop) }),
+    own.ask_first && msg("Always asks first"),
+    own.urgent && msg("Urgent"),
+    taught ? msg("Taught with {recordings}", { recordings: recordings(taught) }) : msg("Not taught yet"),
   ];
   return group(
     "li.panel",
@@ -42,9 +45,9 @@ function card(own) {
     h(
       "div.row",
       {},
-      button("Teach", () => teach(own.action), { icon: "teach", about: own.name }),
-      button("Change", () => edit(own), { about: own.name }),
-      button(null, () => remove(own), { icon: "bin", about: `Remove ${own.name}` }),
+      button(msg("Teach"), () => teach(own.action), { icon: "teach", about: own.name }),
+      button(msg("Change"), () => edit(own), { about: own.name }),
+      button(null, () => remove(own), { icon: "bin", about: msg("Remove {name}", { name: own.name }) }),
     ),
   );
 }
@@ -53,22 +56,22 @@ export function buttons(view) {
   const mute = view.buttons.some((own) => own.steps.some(({ kind }) => kind === "say")) && !chosenVoice();
   return [
     heading(
-      "My own buttons",
-      "Commands of your own, which speak, press keys, call other programs or do several things in turn.",
-      button("Add a button", () => edit(), { class: "primary", icon: "plus" }),
+      msg("My own buttons"),
+      msg("Commands of your own, which speak, press keys, call other programs or do several things in turn."),
+      button(msg("Add a button"), () => edit(), { class: "primary", icon: "plus" }),
     ),
-    mute && h("p.message.error", {}, icon("warning"), `${NO_VOICE} Phrases are only shown.`),
+    mute && h("p.message.error", {}, icon("warning"), sentences(NO_VOICE, msg("Phrases are only shown."))),
     view.buttons.length
       ? h("ul.cards", {}, view.buttons.map(card))
       : h(
           "div.panel.empty",
           {},
           icon("bell"),
-          h("h2", {}, "No buttons yet"),
+          h("h2", {}, msg("No buttons yet")),
           h(
             "p.quiet",
             {},
-            "Add one such as “Call for help”, then teach it any word or sound that is easy for you.",
+            msg("Add one such as “Call for help”, then teach it any word or sound that is easy for you."),
           ),
         ),
   ];

@@ -1,8 +1,9 @@
 // Playing cards, drawn large and plain so that they can be read from a bed or a chair.
 
 import { h } from "../dom.js";
+import { msg } from "../language.js";
 
-const RANKS = { 1: "A", 11: "J", 12: "Q", 13: "K" };
+export const RANKS = { 1: msg("ace|A"), 11: msg("jack|J"), 12: msg("queen|Q"), 13: msg("king|K") };
 const SUITS = {
   h: "M12 22C5 16 1.5 12.5 1.5 8A5.4 5.4 0 0 1 12 6.3 5.4 5.4 0 0 1 22.5 8c0 4.5-3.5 8-10.5 14z",
   d: "M12 1c2.5 4 5.5 7.7 9 11-3.5 3.3-6.5 7-9 11-2.5-4-5.5-7.7-9-11 3.5-3.3 6.5-7 9-11z",

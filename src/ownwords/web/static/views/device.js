@@ -1,8 +1,9 @@
 // A device that a developer has added. Its controls come from its frames, so it needs no page of its own.
 
 import { report } from "../connection.js";
-import { act, button, capital, dismiss, heading, openDialog, paged, section } from "../controls.js";
+import { act, button, dismiss, heading, openDialog, paged, section } from "../controls.js";
 import { h } from "../dom.js";
+import { capital, msg } from "../language.js";
 
 const PAGE_SIZE = 24;
 
@@ -41,9 +42,9 @@ export function otherDevice(name, title, view) {
   ];
   const press = ({ frame }) => button(plain(frame), () => act({ device: name, frame, slots: {} }));
   return [
-    heading(title, "Say a command your own way, then press it here, and it will be learnt."),
-    facts.length > 0 && section("Now", h("dl", {}, facts.map(fact))),
-    simple.length > 0 && section("Commands", h("div.row", {}, simple.map(press))),
+    heading(title, msg("Say a command your own way, then press it here, and it will be learnt.")),
+    facts.length > 0 && section(msg("Now"), h("dl", {}, facts.map(fact))),
+    simple.length > 0 && section(msg("Commands"), h("div.row", {}, simple.map(press))),
     commands.filter(({ slots }) => slots.length).map(withSlots),
   ];
 }

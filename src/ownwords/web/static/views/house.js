@@ -1,8 +1,9 @@
 // A cut-away picture of the house. Pressing a device switches it; each room's More has everything else.
 
-import { act, actionButton, button, capital, dismiss, group, heading, openDialog } from "../controls.js";
+import { act, actionButton, button, dismiss, group, heading, openDialog } from "../controls.js";
 import { h } from "../dom.js";
 import { hasIcon, icon } from "../icons.js";
+import { capital, msg } from "../language.js";
 
 const LAMPLIGHT = "#ffd45e";
 const LOOKS_LIKE = {
@@ -13,12 +14,34 @@ const LOOKS_LIKE = {
   stereo: "speaker",
   curtains: "blind",
 };
+const ROOM_ICONS = {
+  "living room": "sofa",
+  kitchen: "pan",
+  bedroom: "bed",
+  bathroom: "bath",
+  hall: "door",
+  office: "desk",
+  garage: "car",
+  garden: "tree",
+};
+const ACTIVATING = ["on", "open", "unlock"];
 
-function symbol({ name, kind, state }) {
-  if (state === "unlocked") return "unlocked";
-  const words = name.toLowerCase().split(" ").reverse();
+function symbol({ toggle, kind }, active) {
+  if (kind === "lock" && active) return "unlocked";
+  const words = toggle.slots.device.toLowerCase().split(" ").reverse();
   const named = kind === "appliance" || kind === "light" ? words.map((word) => LOOKS_LIKE[word] ?? word) : [];
   return [...named, kind, "plug"].find(hasIcon);
+}
+
+const roomIcon = (room) => Object.hasOwn(ROOM_ICONS, room) && icon(ROOM_ICONS[room]);
+
+/** The room, and the device as the action would leave it. */
+export function housePicture({ slots }, { rooms }) {
+  const isMeant = ({ toggle }) => toggle.slots.room === slots.room && toggle.slots.device === slots.device;
+  const device = rooms.flatMap((room) => room.devices).find(isMeant);
+  const active = ACTIVATING.includes(slots.action);
+  const thing = device ? symbol(device, active) : slots.device === "lights" ? "light" : "house";
+  return [roomIcon(slots.room), h("span.badge", { class: active && "active" }, icon(thing))];
 }
 
 function tile(device, mentioned) {
@@ -31,12 +54,13 @@ function tile(device, mentioned) {
         .filter(Boolean)
         .join(" "),
       style: { "--glow": device.rgb ?? LAMPLIGHT },
+      "aria-label": `${device.label} ${device.summary}`,
       "data-device": device.id,
       "data-state": device.state,
       onclick: () => act(device.toggle),
     },
-    h("span.badge", {}, icon(symbol(device))),
-    h("span.name", {}, h("span.unseen", {}, device.label.replace(device.name, "")), capital(device.name)),
+    h("span.badge", {}, icon(symbol(device, device.active))),
+    h("span.name", {}, capital(device.name)),
     h("span.state", {}, device.summary),
   );
 }
@@ -79,7 +103,7 @@ function roomPicture(room, mentioned) {
         "--tiles": room.devices.length + 1,
       },
     },
-    h("h2", {}, capital(room.name)),
+    h("h2", {}, roomIcon(room.devices[0]?.toggle.slots.room), capital(room.name)),
     h(
       "div.tiles",
       {},
@@ -88,8 +112,8 @@ function roomPicture(room, mentioned) {
         "button.tile.more",
         { type: "button", onclick: () => moreFor(room) },
         icon("more"),
-        "More",
-        h("span.unseen", {}, ` for the ${room.name}`),
+        msg("More"),
+        h("span.unseen", {}, " ", msg("for the {room}", { room: room.name })),
       ),
     ),
   );
@@ -103,7 +127,7 @@ export function house({ rooms, actions, mentioned }) {
     h("path", { d: "M0 10 9 2.500h82L100 10z" }),
   );
   const wholeHouse = () =>
-    openDialog("Whole house", () => [
+    openDialog(msg("Whole house"), () => [
       dismiss(),
       h(
         "div.row",
@@ -112,7 +136,11 @@ export function house({ rooms, actions, mentioned }) {
       ),
     ]);
   return [
-    heading("House", "A pretend house to practise on.", button("Whole house", wholeHouse, { icon: "more" })),
+    heading(
+      msg("House"),
+      msg("A pretend house to practise on."),
+      button(msg("Whole house"), wholeHouse, { icon: "more" }),
+    ),
     h(
       "div.house",
       {},

@@ -1,23 +1,32 @@
-// The views, in the order of the menu. One with a `device` is drawn from that device's state.
+// The views, in the order of the menu. One with a `device` is drawn from that device's state,
+// and its `picture` shows one of that device's actions.
 
-import { capital } from "../controls.js";
+import { icon } from "../icons.js";
+import { capital, msg } from "../language.js";
 import { state } from "../state.js";
 import { buttons } from "./buttons.js";
 import { otherDevice } from "./device.js";
 import { homeAssistant } from "./home-assistant.js";
-import { house } from "./house.js";
-import { patience } from "./patience.js";
+import { house, housePicture } from "./house.js";
+import { movePicture, patience } from "./patience.js";
 import { settings } from "./settings.js";
 import { teaching } from "./teaching.js";
 import { myWords } from "./words.js";
 
 const DEVICE_VIEWS = [
-  { id: "house", title: "House", icon: "house", device: "house", draw: house },
-  { id: "patience", title: "Patience", icon: "cards", device: "patience", draw: patience },
-  { id: "buttons", title: "My own buttons", icon: "bell", device: "my-buttons", draw: buttons },
+  { id: "house", title: msg("House"), icon: "house", device: "house", draw: house, picture: housePicture },
+  {
+    id: "patience",
+    title: msg("Patience"),
+    icon: "cards",
+    device: "patience",
+    draw: patience,
+    picture: movePicture,
+  },
+  { id: "buttons", title: msg("My own buttons"), icon: "bell", device: "my-buttons", draw: buttons },
   {
     id: "home-assistant",
-    title: "Home Assistant",
+    title: msg("Home Assistant"),
     icon: "link",
     device: "homeassistant",
     optional: true,
@@ -25,12 +34,19 @@ const DEVICE_VIEWS = [
   },
 ];
 
+const CONTROL_ICONS = {
+  control_undo: "undo",
+  control_sleep: "moon",
+  control_stop: "close",
+  control_again: "again",
+};
+
 function deviceViews() {
   const others = Object.keys(state.devices).filter(
     (name) => !DEVICE_VIEWS.some((view) => view.device === name),
   );
   const otherView = (device) => {
-    const title = capital(device.replace(/[-_]/g, " "));
+    const title = device === "computer" ? msg("Computer") : capital(device.replace(/[-_]/g, " "));
     const draw = (view) => otherDevice(device, title, view);
     return {
       id: `device-${encodeURIComponent(device)}`,
@@ -49,10 +65,16 @@ export function allViews() {
   const devices = deviceViews();
   return [
     ...devices,
-    { id: "teach", title: "Teach", icon: "teach", draw: () => teaching(devices) },
-    { id: "words", title: "My words", icon: "words", draw: myWords },
-    { id: "settings", title: "Settings", icon: "sliders", draw: settings },
+    { id: "teach", title: msg("view|Teach"), icon: "teach", draw: () => teaching(devices) },
+    { id: "words", title: msg("My words"), icon: "words", draw: myWords },
+    { id: "settings", title: msg("Settings"), icon: "sliders", draw: settings },
   ];
+}
+
+export function pictureOf(action) {
+  const view = deviceViews().find(({ device }) => device === action.device);
+  const own = action.device in state.devices && view?.picture?.(action, state.devices[action.device]);
+  return own || icon(view?.icon ?? CONTROL_ICONS[action.frame] ?? "words");
 }
 
 export function currentView() {

@@ -2,11 +2,12 @@
 // so nobody has to hit the thin edge of a covered card.
 
 import { announce, reply } from "../announce.js";
-import { act, button, capital, counted, group, heading } from "../controls.js";
+import { act, button, group, heading } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { msg, plural, sentences } from "../language.js";
 import { update } from "../state.js";
-import { card, cardBack } from "./cards.js";
+import { card, cardBack, RANKS } from "./cards.js";
 
 /** {pile, game}: it lapses as soon as the game changes, by voice or in another window. */
 let selection = null;
@@ -14,19 +15,29 @@ let selection = null;
 const selectedIn = (game) => (selection?.game === game ? selection.pile : null);
 const movesFrom = (game, pile) => game.moves.filter((move) => move.from === pile);
 
+function nameOf(pile) {
+  const [kind, number] = pile.split("-");
+  if (kind === "waste") return msg("Drawn cards");
+  return kind === "column" ? msg("Column {number}", { number }) : msg("Foundation {number}", { number });
+}
+
 function press(game, pile, cards) {
   const from = selectedIn(game);
   const move = movesFrom(game, from).find((each) => each.to === pile);
   selection = null;
   if (move) act(move);
-  else if (pile === from) announce("Put back.");
+  else if (pile === from) announce(msg("Put back."));
   else if (movesFrom(game, pile).length) {
     selection = { pile, game };
-    const places = movesFrom(game, pile).map((each) => each.to.replace("-", " "));
-    announce(`Picked up. Choose where it goes: ${places.join(", ")}.`);
-  } else if (from) reply("Those cards cannot go there.");
+    const places = movesFrom(game, pile).map((each) => nameOf(each.to));
+    announce(msg("Picked up. Choose where it goes: {places:or}.", { places }));
+  } else if (from) reply(msg("Those cards cannot go there."));
   else
-    reply(cards.length ? `The ${cards.at(-1).name} cannot move now.` : "First choose a pile to move from.");
+    reply(
+      cards.length
+        ? msg("The {card} cannot move now.", { card: cards.at(-1).name })
+        : msg("First choose a pile to move from."),
+    );
   update();
 }
 
@@ -38,7 +49,14 @@ function pile(game, name, cards, { hidden = 0, shown = cards, empty = "" }) {
   const firstLifted = selected
     ? shown.findIndex(({ id }) => movesFrom(game, name).some((move) => move.card === id))
     : -1;
-  const contents = [hidden && `${hidden} face down`, ...shown.map((each) => each.name)].filter(Boolean);
+  const contents = [
+    hidden && msg("{count} face down", { count: hidden }),
+    ...shown.map((each) => each.name),
+  ].filter(Boolean);
+  const label = msg("{pile}: {cards}", {
+    pile: nameOf(name),
+    cards: contents.length ? contents : msg("empty"),
+  });
   return h(
     "button.pile",
     {
@@ -50,12 +68,7 @@ function pile(game, name, cards, { hidden = 0, shown = cards, empty = "" }) {
       "aria-pressed": selected,
       onclick: () => press(game, name, cards),
     },
-    h(
-      "span.unseen",
-      {},
-      target && "Place on ",
-      `${capital(name.replace("-", " "))}: ${contents.join(", ") || "empty"}`,
-    ),
+    h("span.unseen", {}, target ? msg("Place on {pile}", { pile: label }) : label),
     name.startsWith("column") && h("span.number", { key: "number", "aria-hidden": true }, name.split("-")[1]),
     h(
       "span.fan",
@@ -63,16 +76,17 @@ function pile(game, name, cards, { hidden = 0, shown = cards, empty = "" }) {
       Array.from({ length: hidden }, cardBack),
       shown.map((each, index) => card(each, selected && index >= firstLifted)),
       !contents.length && h("span.card.space", { key: "space" }, empty),
+      target && h("span.here", { key: "here" }, msg("Here")),
     ),
   );
 }
 
 function stock(game) {
   const label = game.stock
-    ? `Deal a card: ${game.stock} left`
+    ? msg("Deal a card: {count} left", { count: game.stock })
     : game.deal
-      ? "Turn the pack over"
-      : "No cards to deal";
+      ? msg("Turn the pack over")
+      : msg("No cards to deal");
   return h(
     "button.pile.stock",
     {
@@ -97,41 +111,59 @@ function victory(game) {
   return h(
     "div.victory",
     { key: "victory" },
-    h("h2", {}, "You won!"),
-    h("p", {}, `All 52 cards are home, in ${counted(game.move_count, "move")}.`),
-    button("Play again", () => act(game.new_game), { icon: "again" }),
+    h("h2", {}, msg("You won!")),
+    h(
+      "p",
+      {},
+      plural(
+        "All 52 cards are home, in {count} move.",
+        "All 52 cards are home, in {count} moves.",
+        game.move_count,
+      ),
+    ),
+    button(msg("Play again"), () => act(game.new_game), { icon: "again" }),
   );
 }
 
 function advice(game) {
-  if (game.won) return "Well played.";
-  return selectedIn(game) ? "Now choose its place." : "Choose a pile to move.";
+  if (game.won) return msg("Well played.");
+  return selectedIn(game) ? msg("Now choose its place.") : msg("Choose a pile to move.");
+}
+
+/** The card that would move, and the one that it would lie on. */
+export function movePicture({ slots }, game) {
+  const cards = [game.waste, ...game.foundations, ...game.columns.map((column) => column.cards)].flat();
+  const find = (end) =>
+    cards.find(({ suit, value }) => suit === slots[`${end}_suit`] && String(value) === slots[`${end}_value`]);
+  return find("from") && [find("from"), find("to")].map((each) => each && card(each));
 }
 
 export function patience(game) {
   const top = (name, cards, empty) => pile(game, name, cards, { shown: cards.slice(-1), empty });
   const column = ({ hidden, cards }, index) =>
-    pile(game, `column-${index + 1}`, cards, { hidden, empty: "K" });
-  return [
+    pile(game, `column-${index + 1}`, cards, { hidden, empty: RANKS[13] });
+  return h(
+    "div.patience",
+    {},
     heading(
-      "Patience",
-      `${counted(game.move_count, "move")}. ${advice(game)}`,
-      game.finish &&
-        button("Finish", () => act(game.finish), { icon: "check", class: "primary", key: "finish" }),
-      button("Hint", () => act(game.hint), { icon: "light", disabled: !game.hint }),
-      button("New game", () => act(game.new_game), { icon: "again" }),
+      msg("Patience"),
+      sentences(plural("{count} move.", "{count} moves.", game.move_count), advice(game)),
+      game.finish
+        ? button(msg("Finish"), () => act(game.finish), { icon: "check", class: "primary", key: "finish" })
+        : button(msg("Hint"), () => act(game.hint), { icon: "light", disabled: !game.hint }),
+      button(msg("New game"), () => act(game.new_game), { icon: "again" }),
     ),
     group(
       "div.felt",
-      { role: "group", "aria-label": "Card table", "data-scan-start": true },
+      { role: "group", "aria-label": msg("Card table"), "data-scan-start": true },
       h(
         "div.upper",
         { key: "upper" },
         stock(game),
         top("waste", game.waste, ""),
-        game.foundations.map((cards, index) => top(`foundation-${index + 1}`, cards, "A")),
+        game.foundations.map((cards, index) => top(`foundation-${index + 1}`, cards, RANKS[1])),
       ),
       game.won ? victory(game) : h("div.columns", { key: "columns" }, game.columns.map(column)),
     ),
-  ];
+  );
 }

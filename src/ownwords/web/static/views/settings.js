@@ -1,19 +1,22 @@
 // Settings. Those about listening are kept in the profile; those about pressing and looks, in this browser.
 
+import { tryOut } from "../access/trial.js";
 import { command, refreshReports, report } from "../connection.js";
 import { button, choice, confirmFirst, heading, section, YES_OR_NO } from "../controls.js";
 import { h } from "../dom.js";
+import { msg } from "../language.js";
 import { startMicrophone, stopMicrophone } from "../microphone.js";
-import { chosenVoice, localVoices, NO_VOICE, speak } from "../sound.js";
+import { chosenVoice, localVoices, NO_VOICE, speak } from "../speech.js";
 import { prefer, preferences, state } from "../state.js";
 
 const SWITCHES = [
-  [0, "Off"],
-  [1, "One switch"],
-  [2, "Two switches"],
+  [0, msg("Off")],
+  [1, msg("One switch")],
+  [2, msg("Two switches")],
 ];
 
-const seconds = (...values) => values.map((value) => [value, value ? `${value} s` : "Off"]);
+const seconds = (...values) =>
+  values.map((value) => [value, value ? msg("{seconds} s", { seconds: value }) : msg("Off")]);
 
 /** A value that was set some other way, such as on the command line, is shown among the usual ones. */
 function shared(name, title, help, options) {
@@ -27,6 +30,11 @@ function own(name, title, help, options) {
   return choice(title, help, options, preferences[name], (value) => prefer({ [name]: value }));
 }
 
+/** One stray press on these could leave a switch user unable to press anything again. */
+function onTrial(name, title, help, options) {
+  return choice(title, help, options, preferences[name], (value) => tryOut({ [name]: value }));
+}
+
 function listening() {
   const { microphones } = state;
   const useMicrophone = (microphoneId) => {
@@ -35,40 +43,40 @@ function listening() {
   };
   const named = microphones.map(({ deviceId, label }) => [deviceId, label]);
   return section(
-    "Listening",
-    choice("Microphone on", null, YES_OR_NO, preferences.microphoneOn, (on) =>
+    msg("settings|Listening"),
+    choice(msg("Microphone on"), null, YES_OR_NO, state.microphone !== "off", (on) =>
       on ? startMicrophone() : stopMicrophone(),
     ),
     named.length > 1 &&
-      choice("Which microphone", null, named, preferences.microphoneId ?? named[0][0], useMicrophone),
-    shared("hands_free", "When to listen", null, [
-      [true, "Hands-free"],
-      [false, "After one press"],
+      choice(msg("Which microphone"), null, named, preferences.microphoneId ?? named[0][0], useMicrophone),
+    shared("hands_free", msg("When to listen"), null, [
+      [true, msg("Hands-free")],
+      [false, msg("After one press")],
     ]),
     shared(
       "caution",
-      "How careful to be",
-      "More careful means more questions and fewer mistakes. Risky things always ask.",
+      msg("How careful to be"),
+      msg("More careful means more questions and fewer mistakes. Risky things always ask."),
       [
-        [0.25, "Bold"],
-        [0.5, "Balanced"],
-        [0.75, "Careful"],
-        [1, "Very careful"],
+        [0.25, msg("Bold")],
+        [0.5, msg("Balanced")],
+        [0.75, msg("Careful")],
+        [1, msg("Very careful")],
       ],
     ),
     shared(
       "pause",
-      "Pause allowed inside a command",
-      "It also learns how long your pauses are.",
+      msg("Pause allowed inside a command"),
+      msg("It also learns how long your pauses are."),
       seconds(2, 4, 5.5, 10, 15),
     ),
     shared(
       "only_my_voice",
-      "Only my voice",
-      "A command in another voice is asked about, even in plain English.",
+      msg("Only my voice"),
+      msg("A command in another voice is asked about, even in plain English."),
       YES_OR_NO,
     ),
-    shared("teach_by_doing", "Learn when I say something and then do it", null, YES_OR_NO),
+    shared("teach_by_doing", msg("Learn when I say something and then do it"), null, YES_OR_NO),
   );
 }
 
@@ -77,68 +85,56 @@ function speaking() {
   const turn = (by) => () => {
     const index = voices.findIndex((voice) => voice.voiceURI === chosenVoice().voiceURI);
     prefer({ voice: voices.at((index + by) % voices.length).voiceURI });
-    speak("This is how I sound.");
+    speak(msg("This is how I sound."));
   };
   return section(
-    "Speaking",
+    msg("Speaking"),
     shared(
       "speak_replies",
-      "Speak replies aloud",
-      voices.length ? "Only voices that work offline are used." : NO_VOICE,
+      msg("Speak replies aloud"),
+      voices.length ? msg("Only voices that work offline are used.") : NO_VOICE,
       YES_OR_NO,
     ),
+    own("cues", msg("Short sounds"), msg("For done, asking, not understood and failed."), YES_OR_NO),
     voices.length > 1 && [
-      h("p", {}, h("strong", {}, "Voice: "), chosenVoice().name),
+      h("p", {}, msg("Voice: {name}", { name: chosenVoice().name })),
       h(
         "div.row",
         {},
-        button("Previous voice", turn(-1), { icon: "back" }),
-        button("Next voice", turn(1), { icon: "next" }),
+        button(msg("Previous voice"), turn(-1), { icon: "back" }),
+        button(msg("Next voice"), turn(1), { icon: "next" }),
       ),
     ],
-  );
-}
-
-/** One stray press here could leave a switch user unable to press anything again. */
-function useSwitches(switches) {
-  const change = () => prefer({ switches });
-  if (preferences.switches === 0 || switches === preferences.switches) return change();
-  confirmFirst(
-    "Change switch scanning?",
-    "If you rely on your switch, you may need help to change it back.",
-    "Change it",
-    change,
   );
 }
 
 function pressing() {
   const { switches } = preferences;
   return section(
-    "Pressing",
-    choice(
-      "Switch scanning",
-      "A switch should send Space or Enter. With one, the highlight moves by itself.",
+    msg("Pressing"),
+    onTrial(
+      "switches",
+      msg("Switch scanning"),
+      msg("A switch should send Space or Enter. With one, the highlight moves by itself."),
       SWITCHES,
-      switches,
-      useSwitches,
     ),
-    switches === 1 && own("scanSeconds", "Time on each step", null, seconds(0.6, 1, 1.5, 2.5, 4, 8)),
+    switches === 1 && onTrial("scanSeconds", msg("Time on each step"), null, seconds(0.6, 1, 1.5, 2.5, 4, 8)),
     switches === 2 &&
-      own("moveKey", "The switch that moves", "The other one chooses.", [
-        [" ", "Space"],
-        ["Enter", "Enter"],
+      onTrial("moveKey", msg("The switch that moves"), msg("The other one chooses."), [
+        [" ", msg("key|Space")],
+        ["Enter", msg("key|Enter")],
       ]),
     switches > 0 &&
-      own(
+      onTrial(
         "clickIsSwitch",
-        "A click or tap anywhere is my switch",
-        "A helper can press Tab to take over for a while.",
+        msg("A click or tap anywhere is my switch"),
+        msg("A helper can hold Shift and click."),
         YES_OR_NO,
       ),
     own(
       "repeatSeconds",
-      "Ignore a second press within",
-      "For a hand that trembles or bounces.",
+      msg("Ignore a second press within"),
+      msg("For a hand that trembles or bounces."),
       seconds(0, 0.4, 0.8, 1.5, 3),
     ),
   );
@@ -146,61 +142,60 @@ function pressing() {
 
 function looks() {
   return section(
-    "Looks",
-    own("theme", "Colours", null, [
-      ["auto", "Automatic"],
-      ["light", "Light"],
-      ["dark", "Dark"],
+    msg("Looks"),
+    own("theme", msg("Colours"), null, [
+      ["auto", msg("Automatic")],
+      ["light", msg("colours|Light")],
+      ["dark", msg("Dark")],
     ]),
-    own("textSize", "Size", null, [
-      [100, "Normal"],
-      [120, "Large"],
-      [140, "Largest"],
+    own("textSize", msg("Size"), null, [
+      [100, msg("Normal")],
+      [120, msg("Large")],
+      [140, msg("Largest")],
     ]),
   );
 }
 
 function tablet() {
-  if (state.remote)
-    return section("Tablet", h("p", {}, "This device is paired, and its connection is encrypted."));
+  if (state.remote) {
+    const paired =
+      state.connection === "open" && msg("This device is paired, and its connection is encrypted.");
+    return section(msg("Tablet"), h("p", {}, paired || state.refusal || msg("Not connected")));
+  }
   const link = report("/api/pairing")?.link;
   if (!link) {
-    const how = [
-      "To use this page on a tablet or phone, start it with ",
-      h("code", {}, "ownwords serve --tablet"),
-      ".",
-    ];
-    return section("Tablet", h("p.quiet", {}, "Only this computer can reach this page. ", how));
+    const how = msg(
+      "Only this computer can reach this page. To use it on a tablet or phone, start it like this:",
+    );
+    return section(msg("Tablet"), h("p.quiet", {}, how), h("code", {}, "ownwords serve --tablet"));
   }
   const unpair = () =>
-    confirmFirst("Unpair every tablet?", "Each will need the new code.", "Unpair them", () =>
+    confirmFirst(msg("Unpair every tablet?"), msg("Each will need the new code."), msg("Unpair them"), () =>
       command("unpair").then(refreshReports),
     );
   return section(
-    "Tablet",
+    msg("Tablet"),
     h(
       "p",
       {},
-      "Scan this with the tablet's camera. Its browser warns once about the certificate, which this computer made: choose to go on.",
+      msg(
+        "Scan this with the tablet's camera. Its browser warns once about the certificate, which this computer made: choose to go on.",
+      ),
     ),
     h("img.code", {
       key: link,
       src: `/api/pairing.svg?${encodeURIComponent(link.slice(-4))}`,
-      alt: "QR code of the link below",
+      alt: msg("QR code of the link below"),
     }),
-    h(
-      "p.quiet",
-      {},
-      "Anyone with this link can use your controls and hear your recordings: ",
-      h("code", {}, link),
-    ),
-    h("div.row", {}, button("Unpair every tablet", unpair)),
+    h("p.quiet", {}, msg("Anyone with this link can use your controls and hear your recordings:")),
+    h("code", {}, link),
+    h("div.row", {}, button(msg("Unpair every tablet"), unpair)),
   );
 }
 
 export function settings() {
   return [
-    heading("Settings", "Changes apply at once."),
+    heading(msg("Settings"), msg("Changes apply at once.")),
     pressing(),
     listening(),
     speaking(),

@@ -1,25 +1,28 @@
 // The ways to teach: by doing, guided, one chosen command, and the user's own yes, no and undo.
 
 import { command, report } from "../connection.js";
-import { button, counted, heading, section, teach } from "../controls.js";
+import { button, heading, section, teach } from "../controls.js";
 import { h } from "../dom.js";
+import { msg } from "../language.js";
 import { state, update } from "../state.js";
+import { recordings } from "./words.js";
 
 const CONTROLS = {
-  control_yes: "Yes",
-  control_no: "No",
-  control_undo: "Undo",
-  control_stop: "Stop",
-  control_again: "Again",
-  control_more: "More",
-  control_less: "Less",
-  control_sleep: "Sleep",
-  control_wake: "Wake",
+  control_yes: msg("Yes"),
+  control_no: msg("No"),
+  control_undo: msg("Undo"),
+  control_stop: msg("Stop"),
+  control_again: msg("Again"),
+  control_more: msg("amount|More"),
+  control_less: msg("Less"),
+  control_always: msg("Always do this without asking"),
+  control_sleep: msg("Sleep"),
+  control_wake: msg("Wake"),
 };
 const BY_DOING = [
-  ["Say it", "Any word, sound or language that is easy for you."],
-  ["Do it", "Then press the control, or have a helper press it."],
-  ["That is all", "Next time, just say it. The first time, it checks with you."],
+  [msg("Say it"), msg("Any word, sound or language that is easy for you.")],
+  [msg("Do it"), msg("Then press the control, or have a helper press it.")],
+  [msg("That is all"), msg("Next time, just say it. The first time, it checks with you.")],
 ];
 
 function guide(view) {
@@ -34,10 +37,7 @@ function pick(view) {
 
 function control([frame, label]) {
   const taught = report("/api/words")?.commands.find((each) => each.frame === frame)?.demonstrations;
-  const content = [
-    h("strong", {}, label),
-    h("small", {}, taught ? counted(taught, "recording") : "not taught"),
-  ];
+  const content = [h("strong", {}, label), h("small", {}, taught ? recordings(taught) : msg("not taught"))];
   return button(content, () => teach({ frame, slots: {} }), { class: "two-lines" });
 }
 
@@ -53,28 +53,33 @@ export function teaching(deviceViews) {
     );
   const step = ([title, text]) => h("li", {}, h("h3", {}, title), h("p.quiet", {}, text));
   return [
-    heading("Teach", "It learns only what you show it or confirm, never from its own guesses."),
+    heading(
+      msg("view|Teach"),
+      msg("It learns only what you show it or confirm, never from its own guesses."),
+    ),
     section(
-      "Teach by doing",
+      msg("Teach by doing"),
       h("ol.steps", {}, BY_DOING.map(step)),
-      state.settings.teach_by_doing === false && h("p", {}, "This is turned off in Settings."),
+      state.settings.teach_by_doing === false && h("p", {}, msg("This is turned off in Settings.")),
     ),
     section(
-      "Be guided",
-      h("p.quiet", {}, "It asks for the recordings that will help most. Stop whenever you like."),
-      each("guided", guide),
+      msg("Be guided"),
+      h("p.quiet", {}, msg("It asks for the recordings that will help most. Stop whenever you like.")),
+      each(msg("guided"), guide),
     ),
     section(
-      "Teach one command",
-      h("p.quiet", {}, "Press a control, then say your words for it. Nothing is carried out."),
-      each("pick a command", pick),
+      msg("Teach one command"),
+      h("p.quiet", {}, msg("Press a control, then say your words for it. Nothing is carried out.")),
+      each(msg("pick a command"), pick),
     ),
     section(
-      "Your own yes and no",
+      msg("Your own yes and no"),
       h(
         "p.quiet",
         {},
-        "Answer questions and undo by voice. Sleep and wake are optional: asleep, it ignores all but your wake sound and urgent commands.",
+        msg(
+          "Answer questions and undo by voice. Sleep and wake are optional: asleep, it ignores all but your wake sound and urgent commands.",
+        ),
       ),
       h("div.row", {}, Object.entries(CONTROLS).map(control)),
     ),

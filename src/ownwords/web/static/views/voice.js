@@ -1,22 +1,25 @@
 // The panel beside every view: whether it is listening, what it made of the last command, and its questions.
 
 import { command } from "../connection.js";
-import { button, counted, field, form, group } from "../controls.js";
+import { button, field, form, group } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { FAULTS, offerMicrophone, startMicrophone, stopMicrophone } from "../microphone.js";
+import { msg, plural, quoted } from "../language.js";
+import { FAULTS, listenHere, startMicrophone, stopMicrophone } from "../microphone.js";
 import { preferences, state, update } from "../state.js";
+import { pictureOf } from "./index.js";
+import { question } from "./question.js";
 
 const LISTENER = {
-  listening: ["Listening", "Speak any time."],
-  hearing: ["Hearing you", "Go on."],
-  waiting: ["Waiting", "Take your time."],
-  muted: ["Playing sound", "Not listening."],
+  listening: [msg("Listening"), msg("Speak any time.")],
+  hearing: [msg("Hearing you"), msg("Go on.")],
+  waiting: [msg("Waiting"), msg("Take your time.")],
+  muted: [msg("Playing sound"), msg("Only urgent words are heard.")],
 };
 const TONE_ICONS = { done: "check", note: "words", error: "warning" };
 const MISSED = {
-  teachable: "Not understood. If that was a command, do it by hand now to teach it.",
-  ignored: "Heard something, and let it pass.",
+  teachable: msg("Not understood. If that was a command, do it by hand now to teach it."),
+  ignored: msg("Heard something, and let it pass."),
 };
 const EXAMPLES_SHOWN = 3;
 
@@ -26,47 +29,68 @@ function status() {
   const stalled = (symbol, title, detail, remedy) => ({ look: "stalled", symbol, title, detail, remedy });
   const fault = (title, detail, remedy) => ({ look: "fault", symbol: "warning", title, detail, remedy });
   const remedy = (label, onclick) => button(label, onclick, { class: "primary", key: "remedy" });
-  if (connection === "connecting") return stalled("wait", "Connecting", "One moment.");
+  if (connection === "connecting") return stalled("wait", msg("Connecting"), msg("One moment."));
   if (connection === "lost") {
     return fault(
-      "Not connected",
-      state.refusal ?? "Is ownwords still running? This page keeps trying by itself.",
+      msg("Not connected"),
+      state.refusal ?? msg("Is ownwords still running? This page keeps trying by itself."),
     );
   }
   if (microphone in FAULTS)
-    return fault("No microphone", FAULTS[microphone], remedy("Try again", startMicrophone));
-  if (model.state === "failed") return fault("No speech model", `${model.text}. It keeps trying by itself.`);
+    return fault(msg("No microphone"), FAULTS[microphone], remedy(msg("Try again"), startMicrophone));
+  if (model.state === "failed")
+    return fault(msg("No speech model"), msg("{fault}. It keeps trying by itself.", { fault: model.text }));
   if (model.state === "downloading") {
-    const progress = h("progress", { max: model.total, value: model.megabytes, "aria-label": "Download" });
-    const detail = `${model.megabytes} of about ${model.total} MB. This happens only once.`;
-    return stalled("download", "Fetching the speech model", detail, progress);
+    const progress = h("progress", {
+      max: model.total,
+      value: model.megabytes,
+      "aria-label": msg("Download"),
+    });
+    const detail = msg("{megabytes} of about {total} MB. This happens only once.", model);
+    return stalled("download", msg("Fetching the speech model"), detail, progress);
   }
   if (microphone === "off") {
-    const detail = state.listeningIn ? "It is listening in another window." : "You can still press and type.";
-    return stalled("muted", "Microphone off", detail, remedy("Turn on the microphone", startMicrophone));
+    const detail = state.listeningIn
+      ? msg("It is listening in another window.")
+      : msg("You can still press and type.");
+    return stalled(
+      "muted",
+      msg("Microphone off"),
+      detail,
+      remedy(msg("Turn on the microphone"), startMicrophone),
+    );
   }
   if (microphone === "asking")
-    return stalled("wait", "Opening the microphone", "If the browser asks, choose Allow.");
+    return stalled("wait", msg("Opening the microphone"), msg("If the browser asks, choose Allow."));
   if (microphone === "suspended")
-    return stalled("muted", "Paused by the browser", "Press anything to go on.");
+    return stalled("muted", msg("Paused by the browser"), msg("Press anything to go on."));
   if (state.listeningIn === "elsewhere") {
-    const here = remedy("Listen here", () => offerMicrophone(true));
-    return stalled("muted", "Listening in another window", "This one takes over when that one closes.", here);
+    const here = remedy(msg("Listen here"), listenHere);
+    return stalled(
+      "muted",
+      msg("Listening in another window"),
+      msg("This one takes over when that one closes."),
+      here,
+    );
   }
-  if (model.state === "loading") return stalled("wait", "Getting ready", "Loading the speech model.");
+  if (model.state === "loading")
+    return stalled("wait", msg("Getting ready"), msg("Loading the speech model."));
   if (state.asleep) {
     return stalled(
       "moon",
-      "Asleep",
-      "It waits for your wake sound.",
-      remedy("Wake up", () => command("wake")),
+      msg("Asleep"),
+      msg("It waits for your wake sound."),
+      remedy(msg("Wake up"), () => command("wake")),
     );
   }
   const handsFree = state.settings.hands_free !== false;
-  const talk = !handsFree && remedy(listener === "idle" ? "Talk" : "I have finished", () => command("press"));
+  const talk =
+    !handsFree && remedy(listener === "idle" ? msg("Talk") : msg("I have finished"), () => command("press"));
   if (listener === "idle") {
-    const how = preferences.switches ? "Choose Talk, then speak." : "Press Talk or Space, then speak.";
-    return stalled("microphone", "Ready", how, talk);
+    const how = preferences.switches
+      ? msg("Choose Talk, then speak.")
+      : msg("Press Talk or Space, then speak.");
+    return stalled("microphone", msg("Ready"), how, talk);
   }
   const [title, detail] = LISTENER[listener] ?? LISTENER.listening;
   return { look: listener, symbol: "microphone", title, detail, remedy: talk };
@@ -87,35 +111,23 @@ function listeningBar() {
   ];
 }
 
-function question({ id, text, options, kind }) {
-  const answer = (choice) => () => command("answer", { id, choice });
-  const single = options.length === 1;
-  const option = ({ label, risky }, index) =>
-    button(single ? `Yes: ${label}` : label, answer(index), {
-      class: index === 0 && !risky && "primary",
-      icon: risky ? "warning" : single && "check",
-    });
-  return group(
-    "div.question",
-    { key: id, role: "group", "aria-labelledby": "question-text", tabindex: -1, "data-kind": kind },
-    h("h3", { id: "question-text" }, text),
-    options.map(option),
-    button(single ? "No" : "None of these", answer(null), { icon: "close" }),
-  );
-}
-
 function prompt({ action, reason, done, takes }) {
   return group(
     "div.prompt",
     { key: "prompt" },
-    h("p", {}, "Say your own words for"),
-    h("h3", {}, action.label),
-    h("p.quiet", {}, `Recording ${Math.min(done + 1, takes)} of ${takes}`, reason && ` · ${reason}`),
+    h("p", {}, msg("Say your own words for")),
+    h("h3", {}, h("span.picture", { "aria-hidden": true }, pictureOf(action)), action.label),
+    h(
+      "p.quiet",
+      {},
+      msg("Recording {number} of {takes}", { number: Math.min(done + 1, takes), takes }),
+      reason && ` · ${reason}`,
+    ),
     h(
       "div.row",
       {},
-      button("Skip", () => command("skip_prompt"), { icon: "next" }),
-      button("Stop", () => command("stop_guide"), { icon: "close", about: "teaching" }),
+      button(msg("Skip"), () => command("skip_prompt"), { icon: "next" }),
+      button(msg("Stop teaching"), () => command("stop_guide"), { icon: "close" }),
     ),
   );
 }
@@ -124,9 +136,9 @@ function picking() {
   return h(
     "div.prompt",
     { key: "picking" },
-    h("h3", {}, "Press the control that you want to teach"),
-    h("p.quiet", {}, "It will not be carried out."),
-    button("Cancel", () => update({ picking: false }), { icon: "close" }),
+    h("h3", {}, msg("Press the control that you want to teach")),
+    h("p.quiet", {}, msg("It will not be carried out.")),
+    button(msg("Cancel"), () => update({ picking: false }), { icon: "close" }),
   );
 }
 
@@ -134,36 +146,36 @@ function recording({ steps, stop }) {
   return h(
     "div.prompt",
     { key: "recording" },
-    h("h3", {}, "Press the controls for your button, in order"),
-    h("p.quiet", { role: "status" }, `${counted(steps.length, "step")} so far.`),
-    button("Stop recording", stop, { icon: "check" }),
+    h("h3", {}, msg("Press the controls for your button, in order")),
+    h("p.quiet", { role: "status" }, plural("{count} step so far.", "{count} steps so far.", steps.length)),
+    button(msg("Stop recording"), stop, { icon: "check" }),
   );
 }
 
 function lesson({ text, forget: { type, ...details } }) {
   const forget = async () => (await command(type, details)) && update({ lesson: null });
-  return h("div.lesson", { key: "lesson" }, h("p", {}, text), button("Forget that", forget));
+  return h("div.lesson", { key: "lesson" }, h("p", {}, text), button(msg("Forget that"), forget));
 }
 
 function examples(view) {
   const sentences = state.devices[view.device]?.examples?.slice?.(0, EXAMPLES_SHOWN) ?? [];
-  const item = (sentence) => h("li", {}, `“${sentence}”`);
+  const item = (sentence) => h("li", { dir: "auto" }, quoted(sentence));
   return (
     sentences.length > 0 &&
     h(
       "div.examples",
       { key: "examples" },
-      h("h3", {}, "Try saying"),
+      h("h3", {}, msg("Try saying")),
       h("ul", {}, sentences.map(item)),
-      h("p.quiet", {}, "Or say it your own way, then do it by hand. It learns what you meant."),
+      h("p.quiet", {}, msg("Or say it your own way, then do it by hand. It learns what you meant.")),
     )
   );
 }
 
-const undoes = (last) => last && (last.label ?? `(${last.final} cannot be taken back)`);
+const undoes = (last) => last && (last.label ?? msg("({label} cannot be taken back)", { label: last.final }));
 
 function underWay({ label, undoing }, index) {
-  const text = `${undoing ? "Undoing" : "Under way"}: ${label}`;
+  const text = undoing ? msg("Undoing: {label}", { label }) : msg("Under way: {label}", { label });
   return h("p.message.acting", { key: `acting ${index}` }, icon("wait"), text);
 }
 
@@ -173,30 +185,41 @@ function trouble([kind, text]) {
 
 export function voicePanel(view) {
   const { heard, reply, missed, undoable } = state;
-  const asking = state.question ? question(state.question) : state.prompt && prompt(state.prompt);
+  const asking = state.question
+    ? !state.question.interrupts && question(state.question)
+    : state.prompt && prompt(state.prompt);
   return group(
     "section.voice",
-    { "aria-label": "Voice control" },
+    { "aria-label": msg("Voice control") },
     listeningBar(),
     h(
       "div.tools",
       { key: "tools" },
-      button("Undo", () => command("undo"), { icon: "undo", disabled: !undoable, about: undoes(undoable) }),
-      state.microphone === "on" && button("Mic off", stopMicrophone, { icon: "muted", class: "mute" }),
+      button(msg("Undo"), () => command("undo"), {
+        icon: "undo",
+        disabled: !undoable,
+        about: undoes(undoable),
+      }),
+      state.microphone === "on" && button(msg("Mic off"), stopMicrophone, { icon: "muted", class: "mute" }),
     ),
     h(
       "div.talk",
       { key: "talk" },
       Object.entries(state.troubles).map(trouble),
-      heard && h("p.heard", { key: "heard", dir: "auto" }, `“${heard}”`),
+      heard && h("p.heard", { key: "heard", dir: "auto" }, quoted(heard)),
       reply &&
-        h("p.message.reply", { key: "reply", class: reply.tone }, icon(TONE_ICONS[reply.tone]), reply.text),
+        h(
+          "p.message.reply",
+          { key: "reply", class: reply.tone },
+          icon(TONE_ICONS[reply.tone]),
+          h("span", { dir: "auto" }, reply.text),
+        ),
+      missed && h("p.missed", { key: "missed" }, MISSED[missed]),
       state.acting.map(underWay),
       state.picking && picking(),
       state.recording && recording(state.recording),
       asking,
       state.lesson && lesson(state.lesson),
-      missed && h("p.missed", { key: "missed" }, MISSED[missed]),
       !asking && !state.picking && examples(view),
     ),
   );
@@ -208,12 +231,12 @@ export function typedCommand() {
   };
   return group(
     "section.typing",
-    { "aria-label": "Typed commands" },
+    { "aria-label": msg("Typed commands") },
     form(
       "form",
       submit,
-      field("Type a command", "text", { enterkeyhint: "send" }),
-      button(null, null, { type: "submit", icon: "next", about: "Send" }),
+      field(msg("Type a command"), "text", { enterkeyhint: "send" }),
+      button(null, null, { type: "submit", icon: "next", about: msg("Send") }),
     ),
   );
 }

@@ -1,0 +1,64 @@
+// Speaking aloud, with the browser's voices that run on this device.
+
+import { reply } from "./announce.js";
+import { onGesture } from "./gestures.js";
+import { language, msg } from "./language.js";
+import { began, ended, isSounding } from "./sound.js";
+import { preferences, update } from "./state.js";
+
+export const NO_VOICE = msg("This browser has no voice that works offline, so it cannot speak aloud.");
+const NOT_SPOKEN = msg("The browser would not speak that aloud. Pressing anything once may help.");
+const START_MS = 5000;
+
+let unlocked = false;
+
+window.speechSynthesis?.addEventListener("voiceschanged", () => update());
+window.speechSynthesis?.getVoices(); // some browsers only start to load their voices when first asked
+onGesture(unlock);
+
+/** On iPhone and iPad, speech is dropped without an event until some has been asked for inside a press. */
+function unlock() {
+  const voice = !unlocked && navigator.userActivation?.isActive !== false && chosenVoice();
+  if (!voice) return;
+  unlocked = true;
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(""), { voice, volume: 0 }));
+}
+
+/** Voices that run on this device, likeliest first. The others would send the text to their makers. */
+export function localVoices() {
+  const ours = [language.code, language.voice];
+  const rank = (voice) =>
+    4 * ours.includes(voice.lang.split(/[-_]/)[0]) + 2 * (voice.lang === navigator.language) + voice.default;
+  const voices = window.speechSynthesis?.getVoices() ?? [];
+  return voices.filter((voice) => voice.localService).sort((a, b) => rank(b) - rank(a));
+}
+
+export function chosenVoice() {
+  const voices = localVoices();
+  return voices.find((voice) => voice.voiceURI === preferences.voice) ?? voices[0];
+}
+
+/** The microphone is ignored only once speech has really begun. */
+export function speak(words) {
+  const text = String(words);
+  const voice = chosenVoice();
+  const showInstead = (why) => reply(msg("{text} ({why})", { text, why }), "error");
+  if (!voice) return showInstead(NO_VOICE);
+  const utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang });
+  const stalled = setInterval(() => !isSounding() && utterance.onerror(), START_MS);
+  utterance.onstart = () => {
+    clearInterval(stalled);
+    began(utterance, text);
+    // Some engines never report the end, and the user would then not be heard again.
+    setTimeout(ended, 5000 + 200 * text.length, utterance);
+  };
+  utterance.onend = () => {
+    clearInterval(stalled);
+    ended(utterance);
+  };
+  utterance.onerror = () => {
+    utterance.onend();
+    showInstead(NOT_SPOKEN);
+  };
+  speechSynthesis.speak(utterance);
+}
