@@ -10,8 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.live import house
+from support.speech import say
 
 from ownwords.audio import read_audio
+from ownwords.cli.devices import built_in_devices
 from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.profile import Profile
 
@@ -109,6 +112,35 @@ def test_a_profile_of_format_1_still_opens(tmp_path):
             assert len(samples) == round(demonstration.seconds * 16_000) and np.abs(samples).max() > 0.1
         assert [word.text for word in profile.words()] == ["glim"]
         assert (profile.get("caution"), profile.texts("supplied")) == (0.75, ["the lamp is by the bed"])
+
+
+def test_a_profile_that_the_first_release_was_used_with_opens_whole(tmp_path, rooms):
+    """The fixture, of synthetic speech, was written by that release's session. Never regenerate it."""
+    (path := tmp_path / "p").write_bytes(Path(__file__).with_name("format-1-used.sqlite").read_bytes())
+    profile = Profile(path, create=False)
+    room = rooms(devices := built_in_devices(profile, None), profile)
+    game, home, buttons = devices
+    settings = room.of("settings")[-1]
+    assert [settings[name] for name in ("caution", "speak_replies", "hands_free", "pause")] == [
+        0.6,
+        True,
+        False,
+        8,
+    ]
+    assert (game.view()["stock"], [card["id"] for card in game.view()["waste"]]) == (22, ["s4", "d8"])
+    assert home.is_in_effect(house("on", "hall", "light"))
+    tea, bell = buttons
+    assert (tea.name, tea.steps[0].say) == ("Cup of tea", "Tea, please")
+    assert (bell.ask_first, bell.steps[0].webhook, bell.steps[0].method) == (
+        True,
+        "http://127.0.0.1:9/ring",
+        "GET",
+    )
+    room.session.wait()
+    room.session.hear(room.recorded(say("zabbo", speed=150)))
+    assert (room.taught, room.of("say")[-1]["text"]) == ([tea.frame] * 3, "Tea, please")
+    room.session.type("turn on the gogglebox")
+    assert room.offered == [house("on", "living room", "tv")]
 
 
 def format_1(tmp_path, *changes):

@@ -4,6 +4,7 @@ import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.profile import NewDemonstration, Profile, store
 from ownwords.profile.cache import CachedModel
-from ownwords.profile.database import FORMAT_VERSION
+from ownwords.profile.database import FORMAT_VERSION, sqlite_uri
 
 LAMP = Schema("lamp", {"state": ("on", "off")}, {"switch": {"state": "state"}, "blink": {}})
 ON = Frame("switch", {"state": "on"})
@@ -229,3 +230,13 @@ def test_only_the_latest_accepted_commands_are_kept(monkeypatch):
     profile.add_texts("supplied", ["x", "y", "z"])
     profile.add_texts("accepted", ["a", "b", "c"])
     assert (profile.texts("accepted"), profile.texts("supplied")) == (["b", "c"], ["x", "y", "z"])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs a system on which //tmp is /tmp")
+def test_sqlite_opens_the_address_of_a_windows_network_path(tmp_path):
+    (folder := tmp_path / "my share").mkdir()
+    Profile(folder / "100% #1").close()
+    network = PureWindowsPath(f"/{folder}/100% #1")
+    assert network.drive.startswith("\\\\")
+    with closing(sqlite3.connect(f"{sqlite_uri(network)}?mode=rw", uri=True)) as connection:
+        assert connection.execute("SELECT count(*) FROM devices").fetchall() == [(0,)]

@@ -24,7 +24,7 @@ from ownwords.decision.confidence import Resolve, alone
 from ownwords.frames import DEFAULT_CAUTION, Candidates, Frame, Hearing, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_from_data, frame_to_data, read_schema
 from ownwords.frames.hearing import needed_to_act
-from ownwords.frames.naming import find_frame, namesakes, with_intents_renamed
+from ownwords.frames.naming import find_frame
 from ownwords.frames.text import read_bytes
 from ownwords.personal.interface import Lexicon
 from ownwords.profile import Demonstration, NewDemonstration, Profile, StoredWord
@@ -133,14 +133,12 @@ class Assistant:
             from ownwords.grammar import read_grammar
 
             grammar = read_grammar(grammar)
-        self._written.set(name, grammar and self._with_frame_names(grammar))
+        self._written.set(name, grammar)
 
-    def _with_frame_names(self, grammar: Mapping[str, Any]) -> Mapping[str, Any]:
-        """An intent is the frame of that name, even if the profile has had to qualify it."""
-        devices, intents = self.profile.devices(), grammar.get("intents")
-        written = intents if isinstance(intents, Mapping) else ()
-        found = {name: list(namesakes(devices, name).values()) for name in written}
-        return with_intents_renamed(grammar, {name: own[0] for name, own in found.items() if len(own) == 1})
+    @property
+    def grammar_error(self) -> str | None:
+        """Why, since `warm`, written sentences can be typed but not heard."""
+        return self._written.error
 
     # Recognising
 

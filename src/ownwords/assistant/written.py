@@ -7,6 +7,8 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from ownwords.frames import OwnwordsError
+from ownwords.frames.naming import namesakes, with_intents_renamed
 from ownwords.profile import Profile, StoredWord
 from ownwords.whisper import Whisper
 
@@ -26,6 +28,8 @@ class GrammarKeeper:
     def __init__(self, profile: Profile, whisper: Whisper, thresholds: Thresholds | None) -> None:
         self.grammar: Grammar | None = None
         self.recognizer: GrammarRecognizer | None = None
+        self.error: str | None = None
+        """Why there is no `recognizer` for the grammar, which then reads only typed commands."""
         self.words: tuple[StoredWord, ...] = ()
         self._profile, self._whisper, self._thresholds = profile, whisper, thresholds
         self._documents: dict[str, Mapping[str, Any]] = {}
@@ -36,6 +40,7 @@ class GrammarKeeper:
 
     def set(self, name: str, document: Mapping[str, Any] | None) -> None:
         """Add, replace or remove one source of sentences. A faulty one changes nothing."""
+        document = document and self._with_frame_names(document)
         with self._building:
             if self._documents.get(name) == document:
                 return
@@ -45,8 +50,15 @@ class GrammarKeeper:
 
                 self._install(Grammar(documents))
             else:
-                self.grammar = self.recognizer = None
+                self.grammar = self.recognizer = self.error = None
             self._documents = documents
+
+    def _with_frame_names(self, document: Mapping[str, Any]) -> Mapping[str, Any]:
+        """An intent is the frame of that name, even if the profile has had to qualify it."""
+        devices, intents = self._profile.devices(), document.get("intents")
+        written = intents if isinstance(intents, Mapping) else ()
+        found = {name: list(namesakes(devices, name).values()) for name in written}
+        return with_intents_renamed(document, {name: own[0] for name, own in found.items() if len(own) == 1})
 
     def update(self, patient: bool = False) -> None:
         with self._building:
@@ -54,7 +66,7 @@ class GrammarKeeper:
                 return
             due = not patient or time.monotonic() - self._built > TEXT_PATIENCE_SECONDS
             if self._words != self._profile.revision("words") or (
-                due and self._texts != self._profile.revision("texts")
+                due and (self.error or self._texts != self._profile.revision("texts"))
             ):
                 self._install(self.grammar)
 
@@ -62,8 +74,18 @@ class GrammarKeeper:
         """Load the decoder now, and from now on prepare each new recogniser before it takes over."""
         with self._building:
             self._warm = True
-            if self.recognizer:
-                self.recognizer.warm()
+            self.recognizer = self.recognizer and self._prepared(self.recognizer)
+
+    def _prepared(self, recognizer: GrammarRecognizer) -> GrammarRecognizer | None:
+        """Taught words need neither the decoder nor the tokenizer, so they outlast damage to those."""
+        try:
+            if self._warm:
+                recognizer.warm()
+        except OwnwordsError as error:
+            self.error = str(error)
+            return None
+        self.error = None
+        return recognizer
 
     def _install(self, grammar: Grammar) -> None:
         from ownwords.grammar import Addition, GrammarRecognizer, Thresholds
@@ -76,7 +98,5 @@ class GrammarKeeper:
         if additions != tuple(grammar.additions):
             grammar = grammar.with_additions(additions)
         recognizer = GrammarRecognizer(self._whisper, grammar, texts, self._thresholds or Thresholds())
-        if self._warm:
-            recognizer.warm()
-        self.words, self.grammar, self.recognizer = tuple(words), grammar, recognizer
+        self.words, self.grammar, self.recognizer = tuple(words), grammar, self._prepared(recognizer)
         (self._words, self._texts), self._built = revisions, time.monotonic()

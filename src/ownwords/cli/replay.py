@@ -1,6 +1,7 @@
 """`ownwords replay`, and the log that it reads."""
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -12,11 +13,16 @@ from ownwords.dialogue.effects import Effect, Forget, Perform, Store, Tell
 from ownwords.frames import OwnwordsError
 
 
-def open_log(path: Path | None) -> AbstractContextManager[TextIO | None]:
+@contextmanager
+def open_log(path: Path | None) -> Iterator[TextIO | None]:
     """It says what the user did and when, so only its owner may read it."""
-    if path is None:
-        return nullcontext()
-    return open_private(path, "a")
+    file = open_private(path, "a") if path else None
+    try:
+        yield file
+    finally:
+        with suppress(OSError):  # the session has told that it cannot be written to
+            if file:
+                file.close()
 
 
 def replay(file: Annotated[Path, typer.Argument(metavar="LOG", help="Written by `--log`.")]) -> None:

@@ -126,7 +126,13 @@ async def _run(
 
 
 def _show_trouble(event: Event) -> None:
-    if event["type"] == "trouble" and event["kind"] in ("microphone", "loudspeaker"):
+    if event["type"] == "trouble" and event["kind"] in (
+        "microphone",
+        "loudspeaker",
+        "profile",
+        "grammar",
+        "log",
+    ):
         err.print(event["text"] or f"The {event['kind']} is back.", soft_wrap=True)
 
 

@@ -59,6 +59,9 @@ class Device(ABC):
     on_say: Callable[[str], None] | None = None
     """Set by the session. The device calls it to have something said aloud before its action has ended."""
 
+    on_notice: Callable[[str], None] | None = None
+    """Set by the session. The device calls it with news of an action that has ended."""
+
     on_failed: Callable[[str], None] | None = None
     """Set by the session. The device calls it when something goes wrong after its action has ended."""
 

@@ -126,6 +126,15 @@ class DialogueState:
         holders = (self.question, *self.unplaced, *self.jobs, *self.history)
         return (each.heard.id for each in holders if isinstance(each, _HOLDERS) and each.heard)
 
+    def known_jobs(self) -> set[int]:
+        """The ids of the jobs that may still be undone or learnt from."""
+        presses = (*self.presses, *(self.question.presses if self.question else ()))
+        return {
+            *(job.id for job in self.jobs),
+            *(done.id for done in self.history),
+            *(p.job or 0 for p in presses),
+        }
+
     def done_by_hand(self, since: float = -float("inf")) -> tuple[Frame, ...]:
         return tuple(press.action.frame for press in self.presses if press.time > since)
 

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from ownwords.frames import OwnwordsError
@@ -49,12 +49,15 @@ PADDING = "zeroblob(4096)"
 """Goes before private data in a row. SQLite wipes a deleted row, but not the copies of its first page that
 rebalancing has left behind; this makes that page hold nothing."""
 
+REPLACED = -1
+"""Our own code, beside SQLite's."""
 _ADVICE = {
     sqlite3.SQLITE_FULL: "the disk is full; free some space and try again",
     sqlite3.SQLITE_IOERR: "the disk refused; it may be full or failing",
     sqlite3.SQLITE_BUSY: "another program has kept the profile locked; close it and try again",
     sqlite3.SQLITE_READONLY: "the profile cannot be written to",
     sqlite3.SQLITE_CANTOPEN: "the profile cannot be opened; check its permissions and the free space",
+    REPLACED: "the profile was replaced or moved while in use; restart ownwords to open it afresh",
     sqlite3.SQLITE_NOTADB: "not an ownwords profile",
     sqlite3.SQLITE_CORRUPT: "the profile is damaged; use a backup, or see what `ownwords export` can save",
 }
@@ -63,10 +66,13 @@ _ADVICE = {
 class StorageError(OwnwordsError):
     """SQLite could not do something. Whatever was stored before is as it was."""
 
-    def __init__(self, name: object, error: Exception) -> None:
-        """An `error` that is not SQLite's came from what SQLite handed back, which must then be damaged."""
+    def __init__(self, name: object, error: Exception | None) -> None:
+        """An `error` that is not SQLite's came from what SQLite handed back, which must then be damaged.
+
+        With none, the file has been replaced.
+        """
         usual = sqlite3.SQLITE_ERROR if isinstance(error, sqlite3.Error) else sqlite3.SQLITE_CORRUPT
-        self.code = getattr(error, "sqlite_errorcode", usual) & 0xFF
+        self.code = REPLACED if error is None else getattr(error, "sqlite_errorcode", usual) & 0xFF
         super().__init__(f"{name}: {_ADVICE.get(self.code, f'the profile cannot be used ({error})')}")
 
 
@@ -80,7 +86,9 @@ class Database:
     def __init__(self, path: Path | None, create: bool) -> None:
         self._name = path or "profile"
         self._lock = threading.RLock()
-        with self._turn():
+        self._opened: tuple[Path, os.stat_result] | None = None
+        self._overwritten = False
+        with self.turn():
             address = ":memory:" if path is None else self._address(path, create)
             self._connection = sqlite3.connect(
                 address, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
@@ -90,12 +98,33 @@ class Database:
         except BaseException:
             self.close()
             raise
-        if path is not None and path.stat().st_mode & 0o077:
-            with suppress(OSError):  # a read-only disk, or one with no permissions
-                path.chmod(path.stat().st_mode & 0o700)
+        if path is not None:
+            self._opened = path.resolve(), (opened := path.stat())
+            if opened.st_mode & 0o077:
+                with suppress(OSError):  # a read-only disk, or one with no permissions
+                    path.chmod(opened.st_mode & 0o700)
+
+    def check_in_place(self, overwritten: bool = False) -> None:
+        """Raise StorageError if the file is no longer the one that was opened, or has been `overwritten`."""
+        with self.turn():
+            if overwritten or self._version != FORMAT_VERSION:
+                self._overwritten = True
+                self.run("PRAGMA query_only = ON")  # what we hold in memory would not fit it
+        if self._replaced:
+            raise StorageError(self._name, None)
+
+    @property
+    def _replaced(self) -> bool:
+        if self._opened is None or self._overwritten:
+            return self._overwritten
+        path, opened = self._opened
+        try:
+            return not os.path.samestat(path.stat(), opened)
+        except OSError:
+            return True
 
     def run(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        with self._turn():
+        with self.turn():
             return self._connection.execute(statement, values).fetchall()
 
     def read(self, build: Callable[..., T], query: str, values: Sequence[object] = ()) -> list[T]:
@@ -108,13 +137,13 @@ class Database:
 
     def insert(self, statement: str, values: Sequence[object]) -> int:
         """Run an INSERT and give the new row's id."""
-        with self._turn():
+        with self.turn():
             return self._connection.execute(statement, values).lastrowid or 0
 
     @contextmanager
     def transaction(self, writing: bool = True) -> Iterator[None]:
         """All or nothing, and on the disk when it ends. Inside another, it is part of that one."""
-        with self._turn():
+        with self.turn():
             if self._connection.in_transaction:
                 yield
                 return
@@ -127,7 +156,7 @@ class Database:
 
     def abandon(self, tables: Sequence[str]) -> None:
         """Drop tables too damaged to walk: forget them, then rewrite the file from what is left."""
-        with self._turn():
+        with self.turn():
             self.run("PRAGMA writable_schema = ON")
             try:
                 with self.transaction():
@@ -143,12 +172,13 @@ class Database:
             self._connection.close()
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def turn(self) -> Iterator[None]:
+        """No other thread uses the connection meanwhile."""
         with self._lock:
             try:
                 yield
             except (sqlite3.Error, UnicodeDecodeError) as error:
-                raise StorageError(self._name, error) from error
+                raise StorageError(self._name, None if self._replaced else error) from error
             except UnicodeEncodeError as error:
                 raise OwnwordsError(f"{error.object[:80]!r} is not valid text") from None
 
@@ -165,7 +195,7 @@ class Database:
             raise OwnwordsError(f"{path}: cannot be used as a profile ({error.strerror})") from None
         if not path.is_file() or 0 < size < SMALLEST_DATABASE:
             raise OwnwordsError(f"{path}: not an ownwords profile")
-        address = path.resolve().as_uri()
+        address = sqlite_uri(path.resolve())
         # Merely opening another program's database can change it, so look first as if it were read-only
         # media. What cannot be read this way may be a profile in mid-write, and is checked again once open.
         with (
@@ -218,8 +248,14 @@ class Database:
 
     def _read_a_copy(self) -> None:
         """An older profile on a full or read-only disk can still be read and exported."""
-        with self._turn(), closing(self._connection) as file:
+        with self.turn(), closing(self._connection) as file:
             self._connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
             file.backup(self._connection)
         self._migrate()
         self.run("PRAGMA query_only = ON")
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows network path has to be part of the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)

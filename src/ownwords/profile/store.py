@@ -38,13 +38,17 @@ def default_profile_path() -> Path:
 
 
 class Profile:
-    """One SQLite file, which threads and processes may share. A change is on disk when its call returns."""
+    """One SQLite file, which threads and processes may share. A change is on disk when its call returns.
+
+    The one exception is `update`.
+    """
 
     def __init__(self, path: Path | str | None, create: bool = True) -> None:
         self.path = None if path is None else Path(path)
         self._database = Database(self.path, create)
         self._run = self._database.run
         self._parsed: dict[int, Demonstration] = {}
+        self._unsaved: dict[str, dict[str, Any]] = {}
         self.cache = Cache(self._database)
 
     @classmethod
@@ -74,17 +78,43 @@ class Profile:
     # Settings and device state
 
     def get(self, key: str, default: Any = None) -> Any:
-        values = self._database.read(json.loads, "SELECT value FROM settings WHERE key = ?", [key])
+        with self._database.turn():
+            values = self._database.read(json.loads, "SELECT value FROM settings WHERE key = ?", [key])
+            if key in self._unsaved:
+                return dict(*values, **self._unsaved[key])
         return values[0] if values else default
 
     def set(self, key: str, value: object) -> None:
+        with self._database.turn():
+            self._put(key, value)
+            self._unsaved.pop(key, None)
+
+    def _put(self, key: str, value: object) -> None:
         self._run("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
 
     def update(self, key: str, changes: Mapping[str, object]) -> dict[str, Any]:
-        """Change some entries of a stored mapping, and give it all. Other programs' entries stay."""
-        with self.transaction():
-            self.set(key, merged := {**self.get(key, {}), **changes})
-        return merged
+        """Change some entries of a stored mapping, and give it all. Other programs' entries stay.
+
+        A light must switch even if the disk is full, so a change that it refuses is held for `save`.
+        """
+        with self._database.turn():
+            self._unsaved[key] = self._unsaved.get(key, {}) | json.loads(json.dumps(dict(changes)))
+            self.save()
+            return dict(self.get(key))
+
+    def save(self) -> str | None:
+        """Store the changes that `update` is holding. If the profile cannot be written to, say why."""
+        with self._database.turn():
+            try:
+                self._database.check_in_place()
+                if self._unsaved:
+                    with self.transaction():
+                        for key in self._unsaved:
+                            self._put(key, self.get(key))
+                    self._unsaved.clear()
+            except StorageError as error:
+                return str(error)
+        return None
 
     # Devices
 
@@ -121,11 +151,14 @@ class Profile:
 
     def remove_device(self, name: str) -> None:
         """Its demonstrations are kept for its return. No other device gets them."""
+        if not self._run("SELECT 1 FROM devices WHERE name = ?", [name]):
+            return
         with self.transaction():
-            if names := set(self.frame_names(name).values()):
-                names -= {d.frame.name for d in self.demonstrations()}
-                for unused in names - {word.meaning.get("frame") for word in self.words()}:
-                    self._run("DELETE FROM frames WHERE name = ?", [unused])
+            used = {d.frame.name for d in self.demonstrations()} | {
+                w.meaning.get("frame") for w in self.words()
+            }
+            for unused in set(self.frame_names(name).values()) - used:
+                self._run("DELETE FROM frames WHERE name = ?", [unused])
             self._run("DELETE FROM devices WHERE name = ?", [name])
             self._revise("demonstrations")
 
@@ -134,7 +167,9 @@ class Profile:
     def demonstrations(self) -> list[Demonstration]:
         """All of them, oldest first."""
         with self.transaction(writing=False):
-            ids = [row[0] for row in self._run("SELECT id FROM demonstrations ORDER BY id")]
+            ids = dict(self._run("SELECT id, digest FROM demonstrations ORDER BY id"))
+            if any(ids.get(id, known.digest) != known.digest for id, known in self._parsed.items()):
+                self._database.check_in_place(overwritten=True)
             self._parsed = {id: self._parsed.get(id) or self.demonstration(id) for id in ids}
             return list(self._parsed.values())
 

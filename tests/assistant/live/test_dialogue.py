@@ -9,7 +9,6 @@ from support.speech import say
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.house import House
 from ownwords.frames import Frame, OwnwordsError
-from ownwords.listening import Trouble
 from ownwords.profile import Profile
 
 
@@ -231,10 +230,11 @@ def test_the_wake_sound_works_when_a_question_was_left_open(room):
 
 def test_trouble_is_a_state_that_is_spoken_and_ends_with_its_listener(room):
     room.session.configure(speak_replies=True)
-    room.listener._deliver(Trouble(1.0, "loud", "The room is too loud."))
+    room.hiss = 0  # as from a microphone that is switched off
+    room.wait(12)
     room.session.subscribe((told := []).append)()
-    assert [event["text"] for event in told if event["type"] == "trouble"] == ["The room is too loud."]
-    assert room.of("say")[-1]["text"] == "The room is too loud."
+    (trouble,) = (event["text"] for event in told if event["type"] == "trouble")
+    assert "microphone" in trouble and room.of("say")[-1]["text"] == trouble
     room.listener.close()
     assert room.of("trouble")[-1]["text"] is None
 

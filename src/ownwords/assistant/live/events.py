@@ -95,6 +95,14 @@ class Events:
                 self._states[kind, key] = event
                 self.emit(kind, at=at, **fields)
 
+    def trouble(self, kind: str, text: str | None) -> None:
+        """Something is wrong until this is called with None."""
+        with self._lock:
+            if text is not None:
+                self.state("trouble", kind, kind=kind, text=text)
+            elif self._states.pop(("trouble", kind), None):
+                self.emit("trouble", kind=kind, text=None)
+
     def forget(self, kind: str, key: str = "") -> None:
         with self._lock:
             self._states.pop((kind, key), None)

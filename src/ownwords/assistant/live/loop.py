@@ -4,37 +4,32 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, TextIO, TypeVar, assert_never
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live.commands import Command, decided
 from ownwords.assistant.live.devices import Devices
-from ownwords.assistant.live.events import Events, explained
+from ownwords.assistant.live.events import Events
+from ownwords.assistant.live.jobs import Jobs, Work, is_urgent
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.queues import DeviceQueue
+from ownwords.assistant.live.settings import Settings
 from ownwords.decision import Hypotheses
 from ownwords.devices.device import Observed
 from ownwords.dialogue import DialogueState, effects, inputs, log, step
 from ownwords.dialogue.commands import pointless
 from ownwords.frames import Frame, OwnwordsError, Seconds
-from ownwords.listening import DEFAULT_PATIENCE, Situation
+from ownwords.listening import Situation
+from ownwords.locale import msg
+from ownwords.profile.database import StorageError
 
 T = TypeVar("T")
 
 QUICK_DEVICE: Seconds = 2.0
 """Whoever waits for the outcome of a command does so for this long. After that it comes as an event."""
 _LASTING = {"question", "prompt", "asleep", "undoable"}
-
-
-@dataclass(frozen=True)
-class _Performed:
-    """What the dialogue refers to by a job's id. `candidates` is what else was possible then."""
-
-    undo: Callable[[], None] | None = None
-    candidates: tuple[Frame, ...] = ()
-    undo_caveat: str = ""
 
 
 class Loop:
@@ -55,9 +50,9 @@ class Loop:
         self._disk = ThreadPoolExecutor(1, "ownwords profile")
         self._state = DialogueState()
         self._commands: dict[int, Hypotheses] = {}
-        self._performed: dict[int, _Performed] = {}
+        self._jobs = Jobs(devices)
         self._work: dict[Future[Any], float] = {}  # and until when each is waited for
-        self.least_patience, self.only_my_voice = DEFAULT_PATIENCE, False
+        self.settings = Settings()
         self.situation = Situation()
         events.state("asleep", asleep=False)
         events.state("undoable", label=None, final=None)
@@ -82,6 +77,8 @@ class Loop:
         self.call(partial(self._step, event, self._events.at if at is None else at))
 
     def take(self, command: Command) -> None:
+        if command.utterance is not None:
+            self._events.state("ready", ready=True)
         self.call(partial(self._take, command, self._events.at))
 
     def later(self, work: Callable[[], None]) -> None:
@@ -108,6 +105,11 @@ class Loop:
             self.later(partial(self._track, work, QUICK_DEVICE))
             work.add_done_callback(lambda _: self.later(self._publish))
 
+    def halt(self) -> None:
+        """End every lasting movement."""
+        for queue in self._devices.queues.values():
+            self.expect(queue.halt())
+
     def on_disk(self, work: Callable[[], T]) -> T:
         """Change the profile after the lessons that are on their way to it."""
         return self._disk.submit(work).result()
@@ -125,13 +127,15 @@ class Loop:
         context = self._devices.context(None if only is None else [only], state.done_by_hand(since), busy)
         return Situation(
             replace(
-                context, pointless=context.pointless | pointless(state), only_my_voice=self.only_my_voice
+                context,
+                pointless=context.pointless | pointless(state),
+                only_my_voice=self.settings.only_my_voice,
             ),
             self._assistant.caution,
             state.asleep,
             state.prompt.action.frame if state.prompt else None,
             state.hand_moved,
-            self.least_patience,
+            self.settings.pause,
             self._lessons.habits,
         )
 
@@ -140,7 +144,7 @@ class Loop:
     def record(self, event: inputs.Input | None, satellite: str | None = None) -> None:
         """Log an event of the page's dialogue or of a satellite's or, with None, that it starts afresh."""
         if self._journal and not isinstance(event, inputs.Tick):
-            self._to_disk(partial(print, log.to_line(event, satellite), file=self._journal, flush=True))
+            self._to_disk(partial(self._write, log.to_line(event, satellite)))
 
     def _reported(self, work: Callable[[], None]) -> None:
         with self._events.reporting():
@@ -181,15 +185,8 @@ class Loop:
             for effect in caused:
                 with self._events.reporting():
                     self._carry_out(effect, at)
-            state = self._state
-            self._commands = {id: self._commands[id] for id in state.commands()}
-            jobs = {each.id for each in state.history} | {each.id for each in state.jobs}
-            jobs |= {
-                press.job or 0
-                for press in (*state.presses, *(state.question.presses if state.question else ()))
-            }
-            for job in self._performed.keys() - jobs:
-                del self._performed[job]
+            self._commands = {id: self._commands[id] for id in self._state.commands()}
+            self._jobs.keep_only(self._state.known_jobs())
             self._publish()
         self.record(event)
 
@@ -219,14 +216,16 @@ class Loop:
                     partial(self._devices.named(effect.action.device).device.trust, effect.action.frame)
                 )
             case effects.Store():
-                candidates = self._performed.get(effect.job or 0, _Performed()).candidates
+                candidates = self._jobs.candidates(effect.job)
                 self._to_disk(partial(self._store, effect, self._commands[effect.heard], candidates, at))
             case effects.Forget():
                 self._to_disk(partial(self._lessons.forget, effect.lesson))
             case effects.Refuse():
-                self._to_disk(partial(self._assistant.refuse, self._commands[effect.heard], effect.frames))
+                self._to_disk(
+                    partial(_if_possible, self._assistant.refuse, self._commands[effect.heard], effect.frames)
+                )
             case effects.KeepText():
-                self._to_disk(partial(self._assistant.accept_text, effect.text))
+                self._to_disk(partial(_if_possible, self._assistant.accept_text, effect.text))
             case _:
                 assert_never(effect)
 
@@ -241,11 +240,10 @@ class Loop:
     def _to_disk(self, work: Callable[[], None]) -> None:
         self._track(self._disk.submit(self._reported, work))
 
-    def _start(self, job: effects.Perform | effects.Reverse, at: Seconds) -> None:
-        urgent = isinstance(job, effects.Perform) and job.action.urgent
+    def _start(self, job: Work, at: Seconds) -> None:
         try:
             queue = self._devices.named(job.action.device)
-            self._track(queue.submit(partial(self._run, queue, job, urgent, at), urgent), QUICK_DEVICE)
+            self._track(queue.submit(partial(self._run, queue, job, at), is_urgent(job)), QUICK_DEVICE)
         except (OwnwordsError, RuntimeError):
             gone = inputs.Finished(self._clock(), job.job, "That device has been removed.", failed=True)
             self.later(partial(self._step, gone, at))
@@ -261,50 +259,20 @@ class Loop:
         finally:
             self.send(inputs.Stored(self._clock(), lesson.lesson, succeeded), at)
 
-    def _run(
-        self,
-        queue: DeviceQueue,
-        job: effects.Perform | effects.Reverse,
-        urgent: bool,
-        at: Seconds,
-        interrupted: bool,
-    ) -> None:
+    def _write(self, line: str) -> None:
         try:
-            if interrupted:
-                raise OwnwordsError(f"“{job.action.label}” was interrupted before it began.")
-            with queue.doing(job.action.frame, urgent):
-                if not urgent:
-                    queue.own.refresh()
-                finished = (
-                    self._perform(queue, job) if isinstance(job, effects.Perform) else self._reverse(job)
-                )
-        except Exception as error:
-            finished = inputs.Finished(0, job.job, explained(error), failed=True)
+            if self._journal:
+                print(line, file=self._journal, flush=True)
+        except OSError as error:
+            self._journal = None  # a log with a gap could not be replayed
+            self._events.trouble("log", msg("The log has ended: {cause}.", cause=str(error.strerror)))
+
+    def _run(self, queue: DeviceQueue, job: Work, at: Seconds, interrupted: bool) -> None:
+        finished = self._jobs.run(queue, job, interrupted)
         self.send(replace(finished, time=self._clock()), at)
 
-    def _perform(self, queue: DeviceQueue, job: effects.Perform) -> inputs.Finished:
-        frame, possible = job.action.frame, queue.candidates
-        if self._devices.checked(job.action).risky and not job.action.risky:
-            return inputs.Finished(0, job.job, now_risky=True)
-        outcome = queue.device.perform(frame)
-        self._performed[job.job] = _Performed(
-            outcome.undo, () if frame.name in possible.open else possible.actions, outcome.undo_caveat
-        )
-        return inputs.Finished(
-            0,
-            job.job,
-            outcome.reply,
-            failed=outcome.failed,
-            speak=outcome.speak,
-            spoken=outcome.spoken,
-            changed=outcome.changed,
-            reversible=outcome.undo is not None,
-            undo_label=outcome.undo_label,
-        )
 
-    def _reverse(self, job: effects.Reverse) -> inputs.Finished:
-        if self._devices.action(job.action.frame).risky and not job.action.risky:
-            return inputs.Finished(0, job.job, now_risky=True)
-        if (undo := self._performed[job.done].undo) is not None:
-            undo()
-        return inputs.Finished(0, job.job, self._performed[job.done].undo_caveat)
+def _if_possible(store: Callable[..., None], *what: object) -> None:
+    """For what only improves recognition a little, and is not worth an error beside a command that worked."""
+    with suppress(StorageError):
+        store(*what)

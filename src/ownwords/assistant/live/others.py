@@ -56,9 +56,7 @@ class SessionDevices:
         """It takes its turn with the device's other actions, and so does its undoing."""
         queue, frame = self._queue(target), target.action
         named = queue.device.named(frame)
-        with queue.doing(named, urgent := queue.own.is_urgent(frame)):
-            if not urgent:
-                queue.own.refresh()
+        with queue.doing(named, queue.own.is_urgent(frame)):
             if not queue.own.resolve(frame):
                 raise OwnwordsError(queue.own.why_not(frame))
             label = f"Undo “{queue.own.describe(frame)}”"

@@ -99,6 +99,7 @@ class DeviceQueue:
         with self.held():
             self._running, self._stop_again, self._last = True, None, (action, float("inf"))
             try:
+                self.own.refresh()
                 yield
             finally:
                 self._running = False

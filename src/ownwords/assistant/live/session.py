@@ -3,20 +3,22 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import asdict, replace
 from functools import partial
-from itertools import count
 from typing import Any, Self, TextIO
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.background import Worker
 from ownwords.assistant.live.commands import Command
 from ownwords.assistant.live.devices import Devices
-from ownwords.assistant.live.events import Events, Subscriber, explained
+from ownwords.assistant.live.events import Events, Subscriber
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.loop import Loop
 from ownwords.assistant.live.others import SessionDevices
 from ownwords.assistant.live.planning import TAKES_OF_A_WORD, plan, prompt_for
 from ownwords.assistant.live.satellites import Satellites
+from ownwords.assistant.live.settings import SETTINGS_KEY, Settings
+from ownwords.assistant.live.streams import Streams
 from ownwords.audio.files import check_samples
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.controls import SLEEP, STOP, UNDO, WAKE, Controls
@@ -24,41 +26,10 @@ from ownwords.devices.device import Device
 from ownwords.dialogue import inputs
 from ownwords.dialogue.guide import MOST_TAKES
 from ownwords.frames import Frame, OwnwordsError, Samples, Seconds
-from ownwords.listening import (
-    DEFAULT_PATIENCE,
-    AudioFormat,
-    Failed,
-    Level,
-    Listener,
-    ListenerState,
-    Pressed,
-    Report,
-    Trouble,
-    Utterance,
-    hear_clip,
-)
+from ownwords.listening import AudioFormat, Listener, hear_clip
+from ownwords.locale import msg
 
-SETTINGS_KEY = "live"
-DEFAULTS: Mapping[str, Any] = {
-    "teach_by_doing": True,
-    "hands_free": True,
-    "only_my_voice": False,
-    "pause": DEFAULT_PATIENCE,
-}
-SHORTEST_PAUSE, LONGEST_PAUSE = 1, 15
 TICK_EVERY: Seconds = 2.0
-
-
-class _SessionListener(Listener):
-    """Waiting for it includes waiting for what its commands have set off."""
-
-    settle: Callable[[], None] | None
-    follows_setting: bool
-
-    def wait(self) -> None:
-        super().wait()
-        if self.settle:
-            self.settle()
 
 
 class Session:
@@ -80,15 +51,13 @@ class Session:
         aloud: bool = False,
     ) -> None:
         self.assistant, self._wall_clock, self._recorded = assistant, clock, False
-        self._events, self._defaults = Events(), {**DEFAULTS, "speak_replies": aloud}
+        self._events, self._defaults = Events(), Settings(speak_replies=aloud)
         self._events.state("ready", ready=False)
         self._devices = Devices(assistant, self._events, self._clock)
         self._lessons = Lessons(assistant, self._events)
         self._loop = Loop(assistant, self._devices, self._lessons, self._events, self._clock, log)
+        self._streams = Streams(assistant, self._loop, self._events, self.wake, self._await_learning)
         self._ticker = Worker("ticking", self._tick, TICK_EVERY)
-        self._listeners: list[_SessionListener] = []
-        self._numbers = count(1)
-        self._troubles: dict[str, int] = {}  # each kind, and the listener that has it
         self._focus: str | None = None
         self._closed = False
         try:
@@ -110,13 +79,13 @@ class Session:
         if self._closed:
             return
         self._closed = True
-        for listener in self._listeners:
-            listener.close()
+        self._streams.close()
         self._ticker.stop()
         self._devices.close()
         self._loop.settle()
         self._loop.close()
         self._lessons.close()
+        self._look_for_trouble()
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """Send the present state and then every event, until the function returned is called."""
@@ -125,8 +94,8 @@ class Session:
     def warm(self) -> None:
         """Load the models now, so that the first command is as quick as any."""
         self.assistant.warm()
-        self._lessons.wait()
-        self._send(inputs.Tick(self._clock()), wait=False)
+        self._await_learning()
+        self._look_for_trouble()
         self._events.state("ready", ready=True)
 
     def settle(self, patient: bool = False) -> None:
@@ -136,8 +105,8 @@ class Session:
     def wait(self) -> None:
         """Until the devices have finished, and everything taught has been learnt."""
         self._loop.settle(patient=True)
-        self._lessons.wait()
-        self._send(inputs.Tick(self._clock()))
+        self._await_learning()
+        self._look_for_trouble()
 
     # Devices
 
@@ -153,6 +122,7 @@ class Session:
         device.on_observed = partial(loop.observe, queue)
         device.on_changed = lambda: loop.expect(queue.changed())
         device.on_say = partial(self._events.say, always=True)
+        device.on_notice = lambda text: self._events.emit("notice", text=text)
         device.on_failed = lambda cause: self._events.emit("error", text=cause, spoken=True)
         device.changed()  # it may have, before it could tell us
         loop.settle()
@@ -189,27 +159,15 @@ class Session:
         `piped`, it may also be live, so nothing waits for a device or for learning.
         """
         self._recorded |= recorded
-        listener = _SessionListener(
-            self.assistant.hypothesize,
-            lambda: self._loop.situation,
-            partial(self._deliver, number := next(self._numbers), recorded and not piped),
-            audio,
-            number=number,
-            hands_free=self._settings["hands_free"] if hands_free is None else hands_free,
-            clock=None if recorded else self._clock,
-        )
-        listener.settle = None if piped else self._loop.settle
-        listener.follows_setting = hands_free is None
-        self._listeners = [*(other for other in self._listeners if not other.closed), listener]
-        return listener
+        return self._streams.open(audio, hands_free, None if recorded else self._clock, piped)
 
     def report_microphone(self, fault: str | None) -> None:
         """Say why a microphone cannot be opened or, with None, that it now can."""
-        self._trouble(0, "microphone", fault and f"I cannot hear you: {fault}.")
+        self._streams.trouble("microphone", fault and f"I cannot hear you: {fault}.")
 
     def report_loudspeaker(self, fault: str | None) -> None:
         """Say why something could not be spoken or, with None, that it could."""
-        self._trouble(0, "loudspeaker", fault)
+        self._streams.trouble("loudspeaker", fault)
 
     def hear(self, samples: Samples) -> None:
         """Take a whole clip as if it had just been said."""
@@ -283,43 +241,21 @@ class Session:
 
     # Settings
 
-    def configure(
-        self,
-        *,
-        caution: float | None = None,
-        speak_replies: bool | None = None,
-        teach_by_doing: bool | None = None,
-        hands_free: bool | None = None,
-        only_my_voice: bool | None = None,
-        pause: Seconds | None = None,
-    ) -> None:
-        """Change and store settings. `pause` is the least wait inside an incomplete command.
-
-        With `only_my_voice`, even a written sentence in another voice is at most a question.
-        """
-        if pause is not None and not SHORTEST_PAUSE <= pause <= LONGEST_PAUSE:
-            raise OwnwordsError(f"pause must be between {SHORTEST_PAUSE} and {LONGEST_PAUSE} s, not {pause}")
-        given = {
-            "speak_replies": speak_replies,
-            "teach_by_doing": teach_by_doing,
-            "hands_free": hands_free,
-            "only_my_voice": only_my_voice,
-            "pause": pause,
-        }
+    def configure(self, *, caution: float | None = None, **settings: Any) -> None:
+        """Change and store the caution, and any of the `Settings` that are not None."""
+        changes = {name: value for name, value in settings.items() if value is not None}
+        replace(self._defaults, **changes)  # refuses what is unknown or out of range
         if caution is not None:
             self.assistant.caution = caution
-        changes = {name: value for name, value in given.items() if value is not None}
         self._apply(self.assistant.profile.update(SETTINGS_KEY, changes))
 
     def _apply(self, stored: Mapping[str, Any]) -> None:
-        self._settings = settings = {**self._defaults, **stored}
-        self._events.speak_replies = settings["speak_replies"]
-        self._loop.least_patience, self._loop.only_my_voice = settings["pause"], settings["only_my_voice"]
-        for listener in self._listeners:
-            if listener.follows_setting:
-                listener.hands_free = settings["hands_free"]
-        self._send(inputs.Configured(self._clock(), settings["teach_by_doing"]), wait=False)
-        self._events.state("settings", caution=self.assistant.caution, **settings)
+        known = {name: stored[name] for name in asdict(self._defaults) if name in stored}
+        self._loop.settings = settings = replace(self._defaults, **known)
+        self._events.speak_replies = settings.speak_replies
+        self._streams.follow_settings()
+        self._send(inputs.Configured(self._clock(), settings.teach_by_doing), wait=False)
+        self._events.state("settings", caution=self.assistant.caution, **asdict(settings))
 
     # To the loop
 
@@ -332,57 +268,29 @@ class Session:
             self._loop.settle()
 
     def _take(self, command: Command, wait: bool) -> None:
-        if command.utterance is not None:
-            self._events.state("ready", ready=True)
         self._loop.take(command)
         if wait:
             self._loop.settle()
 
-    def _deliver(self, listener: int, recorded: bool, report: Report) -> None:
-        """A recording waits for quick devices and learning, which would be done before its next word."""
-        events = self._events
-        events.at = report.at
-        match report:
-            case Utterance():
-                self._take(Command(report.hypotheses, report), wait=recorded)
-                if recorded and self.assistant.learning:
-                    self._lessons.wait()
-                    self._send(inputs.Tick(self._clock()))
-            case Pressed():
-                self.wake()
-            case Level():
-                events.emit("level", listener=listener, level=round(report.level, 2), sound=report.sound)
-            case ListenerState(state=None):
-                events.forget("state", str(listener))
-                self._end_troubles(listener)
-                self._halt()
-            case ListenerState():
-                events.state("state", str(listener), listener=listener, state=report.state)
-            case Trouble():
-                self._trouble(listener, report.kind, report.text)
-            case Failed():
-                events.emit("error", text=explained(report.error))
+    def _await_learning(self) -> None:
+        self._lessons.wait()
+        self._send(inputs.Tick(self._clock()))
 
-    def _trouble(self, listener: int, kind: str, text: str | None) -> None:
-        if text is not None:
-            self._troubles[kind] = listener
-            self._events.state("trouble", kind, kind=kind, text=text)
-            self._halt()
-        elif self._troubles.pop(kind, None) is not None:
-            self._events.forget("trouble", kind)
-            self._events.emit("trouble", kind=kind, text=None)
-
-    def _halt(self) -> None:
-        """A stop might not be heard now."""
-        for queue in self._devices.queues.values():
-            self._loop.expect(queue.halt())
-
-    def _end_troubles(self, listener: int) -> None:
-        for kind in [kind for kind, whose in tuple(self._troubles.items()) if whose == listener]:
-            self._trouble(listener, kind, None)
+    def _look_for_trouble(self) -> None:
+        """Each of these disables one part, and the rest goes on."""
+        unsaved, unheard = self.assistant.profile.save(), self.assistant.grammar_error
+        self._events.trouble(
+            "profile",
+            unsaved and msg("Commands still work, but nothing can be saved: {cause}.", cause=unsaved),
+        )
+        self._events.trouble(
+            "grammar",
+            unheard and msg("I can hear only the words that you have taught: {cause}.", cause=unheard),
+        )
 
     def _tick(self) -> None:
         """Audio that can no longer become a demonstration is dropped; other programs' changes are seen."""
         for queue in self._devices.queues.values():
             queue.poll()
+        self._look_for_trouble()
         self._loop.send(inputs.Tick(self._clock()))

@@ -1,17 +1,16 @@
-"""The user's own buttons as a device."""
+"""The user's own buttons as a device: pressing them, and stopping what they set moving."""
 
 import time
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from threading import Event
 from typing import Any
 
-from ownwords.devices.buttons.routine import OtherDevices, Routine
-from ownwords.devices.buttons.steps import LISTS, NAME, Button, Definition, DeviceAction, Step
-from ownwords.devices.buttons.store import ButtonError, Shelf, definition_from, simple_steps
+from ownwords.devices.buttons.editing import ButtonEditor
+from ownwords.devices.buttons.routine import Routine
+from ownwords.devices.buttons.steps import LISTS, NAME, Button, DeviceAction, Step
 from ownwords.devices.buttons.view import step_view
 from ownwords.devices.device import Device, Outcome
 from ownwords.devices.motion import Motion
@@ -20,146 +19,22 @@ from ownwords.devices.templates import spoken
 from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.profile import Profile
 
-STATE_KEY, TURNED_KEY = "my-buttons.buttons", "my-buttons.turned"
+TURNED_KEY = "my-buttons.turned"
 STOP = Frame("stop_movement")
 
 
-class Buttons(Device):
+class Buttons(ButtonEditor, Device):
     """Buttons that are added, changed and removed while the app runs, and kept in the profile."""
 
-    others: OtherDevices | None = None
-    """Set by the session."""
-    left_behind: Mapping[str, int]
-    """The names of removed buttons that have recordings, and how many."""
-
     def __init__(self, profile: Profile, clock: Clock = time.monotonic) -> None:
-        self._profile, self._clock = profile, clock
+        self._clock = clock
         self._interrupted = Event()
         self._moving: tuple[Button, Motion] | None = None
-        self._saved: object = None
-        self.refresh()
+        super().__init__(profile)
 
-    def __iter__(self) -> Iterator[Button]:
-        return iter(self._shelf.buttons.values())
-
-    def refresh(self) -> None:
-        with self._profile.transaction(writing=False):
-            if (saved := self._profile.get(STATE_KEY, {})) == self._saved:
-                return
-            self._shelf, self._saved = Shelf.from_data(saved), saved
-            shelf = self._shelf
-            takes = self._takes() if shelf.removed else Counter()
-            self.left_behind = {
-                n: takes[id] for id, n in shelf.removed.items() if takes[id] and shelf.former(n) == id
-            }
-            self.schema = Schema(NAME, {}, {frame.name: {} for frame in self._frames()})
+    def _take_up(self) -> None:
+        self.schema = Schema(NAME, {}, {frame.name: {} for frame in self._frames()})
         self.changed()
-
-    # Editing
-
-    def add(
-        self,
-        name: str,
-        phrase: str | None = None,
-        url: str | None = None,
-        method: str = "POST",
-        ask_first: bool = False,
-        urgent: bool = False,
-    ) -> Button:
-        """Make a button that speaks `phrase`, calls `url`, or does both."""
-        steps = simple_steps(phrase, url, method)
-        return self.save(
-            definition_from({"name": name, "steps": steps, "ask_first": ask_first, "urgent": urgent})
-        )
-
-    def edit(self, id: str, **changes: object) -> Button:
-        """Change some of a Definition's fields."""
-        with self._editing():
-            old = self.button(id).model_dump(exclude={"id"}, exclude_defaults=True)
-            return self.save(definition_from(old | changes), id)
-
-    def save(self, definition: Definition, id: str | None = None, restore: bool = False) -> Button:
-        """Replace the button `id`, or add one. It may `restore` a removed namesake's recordings."""
-        with self._editing():
-            return self._store([(definition, id and self.button(id).id)], restore)[0]
-
-    def replace_by_name(self, definitions: Sequence[Definition], restore: bool = False) -> list[Button]:
-        """Add or replace them all, or none. They may press one another."""
-        with self._editing():
-            found = [(each, self.named(each.name)) for each in definitions]
-            return self._store([(new, old.id if old else None) for new, old in found], restore)
-
-    def remove(self, id: str) -> None:
-        with self._editing():
-            self._profile.set(STATE_KEY, self._shelf.without(self.button(id)).to_data())
-
-    def button(self, id: str) -> Button:
-        if (button := self._shelf.buttons.get(id)) is None:
-            raise OwnwordsError("There is no such button. It may have been removed.")
-        return button
-
-    def named(self, name: str) -> Button | None:
-        return self._shelf.named(name)
-
-    def _takes(self) -> Counter[str]:
-        return Counter(demonstration.frame.name for demonstration in self._profile.demonstrations())
-
-    @contextmanager
-    def _editing(self) -> Iterator[None]:
-        """An edit starts from what the profile holds, which another program may have changed."""
-        try:
-            with self._profile.transaction():
-                self.refresh()
-                yield
-        finally:
-            self.refresh()
-
-    def _store(self, entries: Sequence[tuple[Definition, str | None]], restore: bool) -> list[Button]:
-        shelf = self._shelf
-        for definition, id in entries:
-            former = shelf.former(definition.name) if restore else None
-            if former and self._takes()[former] and not (id and self._takes()[id]):
-                shelf, id = shelf.without(shelf.buttons[id]) if id else shelf, former
-            shelf = shelf.put(definition, id)
-        linked = [self._linked(button, shelf) for new, _ in entries if (button := shelf.named(new.name))]
-        shelf = replace(shelf, buttons={**shelf.buttons, **{button.id: button for button in linked}})
-        shelf.check_presses([button.id for button in linked])
-        self._profile.set(STATE_KEY, shelf.to_data())
-        return linked
-
-    def _linked(self, button: Button, shelf: Shelf) -> Button:
-        """The button with each sentence in its steps made an action that is known to exist."""
-
-        def link(key: str, index: int, step: Step) -> Step:
-            try:
-                if step.target:
-                    step = step.model_copy(update={step.kind: self._found(step.target, shelf)})
-                    if key == "stop" and self._step_is_risky(step, {}):
-                        raise OwnwordsError("A stop cannot do something that asks first.")
-                if step.toggle:
-                    self._others().opposite(step.toggle)
-            except OwnwordsError as error:
-                raise ButtonError(error, button.name, key, index) from None
-            return step
-
-        return button.with_steps(link)
-
-    def _found(self, target: DeviceAction, shelf: Shelf) -> DeviceAction:
-        if not target.device:
-            with suppress(OwnwordsError):  # it is too long for a name
-                if own := shelf.named(target.written or ""):
-                    return DeviceAction(device=NAME, frame=own.id)
-            target = self._others().understand(target.written or "")
-        if target.device != NAME:
-            self._others().describe(target)
-        elif target.frame not in shelf.buttons:
-            raise OwnwordsError(f"There is no button “{target.written or target.frame}”.")
-        return target
-
-    def _others(self) -> OtherDevices:
-        if self.others is None:
-            raise OwnwordsError("There are no other devices here.")
-        return self.others
 
     # Acting
 
@@ -238,7 +113,7 @@ class Buttons(Device):
     def _act(self, confirmed: bool, turned: bool, interrupted: Event, step: Step) -> Outcome:
         """A toggle of something that cannot tell its state goes by whether the button is `turned`."""
         if (target := step.target) is None or (
-            not confirmed and self._step_is_risky(step, self._shelf.buttons)
+            not confirmed and self._step_is_risky(step, self._stored.buttons)
         ):
             raise OwnwordsError("A step now has to be confirmed. Please press the button again.")
         if target.device == NAME:
@@ -257,15 +132,15 @@ class Buttons(Device):
         return "That button has been removed."
 
     def describe(self, frame: Frame) -> str:
-        button = self._shelf.buttons.get(frame.name)
+        button = self._stored.buttons.get(frame.name)
         return button.name if button else super().describe(frame).capitalize()
 
     def is_risky(self, frame: Frame) -> bool:
-        buttons = self._shelf.buttons
+        buttons = self._stored.buttons
         return (button := buttons.get(frame.name)) is not None and self._asks(button, buttons)
 
     def is_urgent(self, frame: Frame) -> bool:
-        return button.urgent if (button := self._shelf.buttons.get(frame.name)) else self.is_stop(frame)
+        return button.urgent if (button := self._stored.buttons.get(frame.name)) else self.is_stop(frame)
 
     def grammar(self) -> Mapping[str, Any] | None:
         intents = {b.id: {"data": [{"sentences": [f"[please] {spoken(b.name)} [please]"]}]} for b in self}
@@ -277,19 +152,6 @@ class Buttons(Device):
     def _frames(self) -> list[Frame]:
         moves = self._moving or any(button.stop for button in self)
         return [button.frame for button in self] + ([STOP] if moves else [])
-
-    def _asks(self, button: Button, buttons: Mapping[str, Button]) -> bool:
-        return button.ask_first or any(self._step_is_risky(s, buttons) for *_, s in button.placed_steps())
-
-    def _step_is_risky(self, step: Step, buttons: Mapping[str, Button]) -> bool:
-        if (target := step.target) is None:
-            return False
-        if target.device == NAME:
-            return target.frame in buttons and self._asks(buttons[target.frame], buttons)
-        with suppress(OwnwordsError):  # the step will fail
-            others = self._others()
-            return others.is_risky(target) or bool(step.toggle and others.is_risky(others.opposite(target)))
-        return False
 
     def _label(self, target: DeviceAction) -> str:
         with suppress(OwnwordsError):

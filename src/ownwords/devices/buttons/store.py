@@ -41,7 +41,7 @@ def simple_steps(phrase: str | None, url: str | None, method: str) -> list[dict[
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ButtonSet:
     """An id is used again only on request. `removed` has the last name of each id that is not in use."""
 
     buttons: Mapping[str, Button]

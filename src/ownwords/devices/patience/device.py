@@ -55,7 +55,7 @@ class Patience(Device):
 
     def set_game(self, game: Game) -> None:
         """Put this position on the table."""
-        self._profile.set(STATE_KEY, game.to_json())
+        self._profile.update(STATE_KEY, game.to_json())
         self.game = game
         self._offered.set(None)
         self.changed()
