@@ -30,7 +30,7 @@ class Capturing(_Message):
 
 
 class Playing(_Message):
-    """The page is making a sound, which is nothing but a voice saying `text`, if that is given."""
+    """The page is making a sound, in which there are no words but `text`, if that is given."""
 
     type: Literal["playing"]
     playing: bool

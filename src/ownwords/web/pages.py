@@ -101,9 +101,9 @@ class Pages:
 
     def _say_what_plays(self) -> None:
         """Any page's loudspeaker may be within earshot of the microphone."""
-        texts = [page.saying or "" for page in self._open if page.playing]
+        texts = [page.saying for page in self._open if page.playing]
         if self._listener:
-            self._listener.playing(bool(texts), " ".join(texts) if all(texts) else None)
+            self._listener.playing(bool(texts), None if None in texts else " ".join(filter(None, texts)))
 
     def _listen_to(self, source: tuple[Page, int] | None) -> None:
         if self._listener:
