@@ -188,7 +188,7 @@ def test_a_channel_that_is_inverted_does_not_cancel_the_other(gains, level):
 def test_of_several_tracks_the_default_one_is_heard():
     with av.open(file := io.BytesIO(), "w", format="matroska") as container:
         tracks = [container.add_stream("flac", rate=SAMPLE_RATE, layout="mono") for _ in range(3)]
-        tracks[1].disposition = av.stream.Disposition.default
+        tracks[1].disposition = av.stream.Disposition.default.value
         for track, gain in zip(tracks, (0, 1, 0), strict=True):
             block = av.AudioFrame.from_ndarray(gain * tone(SAMPLE_RATE)[None], "flt", "mono")
             block.sample_rate, block.pts = SAMPLE_RATE, 0
