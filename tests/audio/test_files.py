@@ -211,6 +211,15 @@ def test_a_stream_goes_on_after_a_glitch(format):
         assert samples[-12000:-4000].std() == pytest.approx(0.5 / np.sqrt(2), rel=0.1)
 
 
+@pytest.mark.parametrize("format", FORMATS[2:], ids=str)
+def test_a_damaged_stream_ends_with_its_samples_or_a_plain_error(format):
+    for damaged in mutations(recorded(*format[:4], seconds=0.2), int(os.environ.get("OWNWORDS_FUZZ", 25))):
+        try:
+            assert streamed(damaged).ndim == 1
+        except OwnwordsError as error:
+            assert str(error).startswith("the pipe: ")
+
+
 def test_a_stream_may_change_its_rate_and_channels():
     data = recorded("adts", "aac", 48000, "stereo") + recorded("adts", "aac", 22050, "mono")
     assert len(streamed(data)) == pytest.approx(2 * SAMPLE_RATE, rel=0.08)

@@ -89,3 +89,10 @@ def test_words_with_too_few_takes_and_clips_on_both_sides_are_told_of(speaker):
 def test_a_word_that_is_spelt_in_two_ways_is_told_of(speaker):
     lines = [{"frame": "Up.", "start": 99}, *LINES]
     assert "'Up.' and 'up' count as different words" in said(slices(speaker(lines, last=1)))
+
+
+def test_a_speaker_with_only_one_sitting_is_left_out_and_named(manifest):
+    lines = [*(line | {"speaker": "f01"} for line in LINES), LINES[0] | {"speaker": "m01"}]
+    design, told = Design([manifest(lines)], teach_on=Selection.parse(["session=0"])), []
+    assert [speaker.name for speaker in design.speakers(read_truths, told.append)] == ["f01"]
+    assert told == ["speaker 'm01' has no commands to test on, and is left out"]

@@ -152,7 +152,7 @@ def curve(
         read_speaker_columns(speakers) if speakers else None,
     )
     draw = Takes(takes, seeds or SEEDS, untaught) if takes else None
-    plans = list(map(draw.plan if draw else slices, design.speakers(read)))
+    plans = list(map(draw.plan if draw else slices, design.speakers(read, _warn)))
     tested = [truth for plan in plans for split in plan.splits for truth in split.test]
     for column in by:
         column_values([*(plan.speaker.notes for plan in plans), *(truth.notes for truth in tested)], column)

@@ -96,7 +96,10 @@ class Design:
     test_on: Selection = field(default_factory=Selection)
     speaker_notes: Mapping[str, Notes] | None = None
 
-    def speakers(self, read: Callable[[Path], Sequence[L]]) -> list[Speaker[L]]:
+    def speakers(
+        self, read: Callable[[Path], Sequence[L]], warn: Callable[[str], None] = lambda _: None
+    ) -> list[Speaker[L]]:
+        """A speaker whom `teach_on` and `test_on` leave nothing on one side is left out, with a warning."""
         names = _names(self.manifests)
         recorded = _by_speaker([read(path) for path in self.manifests], names)
         paired = names if len(self.tests) == len(names) else [None] * len(self.tests)
@@ -106,20 +109,28 @@ class Design:
                 raise lines[0].place.error(f"there is no training data for the speaker {name!r}")
         for selection, source in ((self.teach_on, recorded), (self.test_on, held_out or recorded)):
             selection.check([line.notes for lines in source.values() for line in lines])
-        return [self._speaker(name, lines, held_out.get(name, [])) for name, lines in recorded.items()]
+        speakers, faults = [], []
+        for name, lines in recorded.items():
+            tests = held_out.get(name, [])
+            train, test = self._divided(name, *([c for c in part if c.is_command] for part in (lines, tests)))
+            if train and (test or self._leaves_test_open):
+                others = [line for line in (*lines, *tests) if not line.is_command]
+                speakers.append(self._speaker(name, train, test, others))
+            else:
+                faults.append(f"speaker {name!r} has no commands to {'test on' if train else 'learn from'}")
+        if faults and not (speakers and self._selects):
+            raise OwnwordsError(faults[0])
+        for fault in faults:
+            warn(f"{fault}, and is left out")
+        return speakers
 
-    def _speaker(self, name: str, lines: Sequence[L], held_out: Sequence[L]) -> Speaker[L]:
-        commands = [line for line in lines if line.is_command]
-        train, test = self._divided(name, commands, [line for line in held_out if line.is_command])
-        if not train or not (test or self._leaves_test_open):
-            raise OwnwordsError(f"speaker {name!r} has no commands to {'test on' if train else 'learn from'}")
+    def _speaker(self, name: str, train: list[L], test: list[L], others: list[L]) -> Speaker[L]:
         if self.speaker_notes is not None and name not in self.speaker_notes:
             raise OwnwordsError(f"the table of speakers has no row for {name!r}")
         if self.distinct:
             test = list({line.utterance: line for line in reversed(test)}.values())[::-1]
         wanted = self.sizes or [*range(self.step, len(train), self.step), len(train)]
         sizes = sorted({min(size, len(train)) for size in wanted})
-        others = [line for line in (*lines, *held_out) if not line.is_command]
         notes = self.speaker_notes[name] if self.speaker_notes else Notes(speaker=name)
         return Speaker(name, train[: sizes[-1]], test + others, sizes, notes)
 
@@ -127,13 +138,17 @@ class Design:
     def test_kind(self) -> str:
         if self.tests:
             return "a separate test set"
-        if self.teach_on.values or self.test_on.values:
+        if self._selects:
             return "clips chosen by a column, such as another sitting"
         return f"the last {self.last} commands" if self.last else "the takes that were not drawn"
 
     @property
     def _leaves_test_open(self) -> bool:
-        return not (self.last or self.tests or self.teach_on.values or self.test_on.values)
+        return not (self.last or self.tests or self._selects)
+
+    @property
+    def _selects(self) -> bool:
+        return bool(self.teach_on.values or self.test_on.values)
 
     def _divided(self, name: str, lines: list[L], held_out: list[L]) -> tuple[list[L], list[L]]:
         teach, test = self.teach_on.has, self.test_on.has
