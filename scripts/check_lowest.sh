@@ -16,7 +16,8 @@ export NUMBA_CACHE_DIR="$lowest/numba" PYTHONPYCACHEPREFIX="$lowest/bytecode"
 "$lowest/bin/python" -c '
 import importlib, pkgutil, ownwords
 for module in pkgutil.walk_packages(ownwords.__path__, "ownwords."):
-    importlib.import_module(module.name)'
+    if not module.name.endswith("__main__"):  # importing one runs it
+        importlib.import_module(module.name)'
 "$lowest/bin/python" -m pytest -q -p no:cacheprovider -W ignore::DeprecationWarning \
     tests/audio/test_files.py tests/cli/test_usage.py tests/frames tests/grammar/test_{faulty,grammar_files}.py \
     tests/evaluation/test_findings.py tests/devices/homeassistant/test_commands.py tests/web/test_guard.py \
