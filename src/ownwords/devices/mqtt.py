@@ -3,12 +3,11 @@
 import math
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
-from threading import Thread
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, unquote, urlsplit
 
+from ownwords.devices.threads import in_background
 from ownwords.frames import OwnwordsError, Seconds
 
 if TYPE_CHECKING:
@@ -54,7 +53,8 @@ def connect(client: "Client") -> None:
     client.on_connect = lambda _c, _u, _f, reason, _p: refusals.extend([str(reason)] * reason.is_failure)
     deadline = time.monotonic() + client.connect_timeout
     try:
-        _open(client)
+        # A socket's timeout does not cover looking up the broker's name.
+        in_background("broker", client.reconnect).result(client.connect_timeout)
         _run_until(client.is_connected, client, deadline)
     except TimeoutError:
         raise _late(client) from None
@@ -77,20 +77,6 @@ def publish(broker: str, topic: str, payload: str, retain: bool, time_limit: Sec
         _run_until(lambda: bool(acknowledged), client, deadline)
     finally:
         client.disconnect()
-
-
-def _open(client: "Client") -> None:
-    """A socket's timeout does not cover looking up the broker's name."""
-    opened: Future[object] = Future()
-
-    def attempt() -> None:
-        try:
-            opened.set_result(client.reconnect())
-        except OSError as error:
-            opened.set_exception(error)
-
-    Thread(target=attempt, name="broker", daemon=True).start()
-    opened.result(client.connect_timeout)
 
 
 def _late(client: "Client") -> OwnwordsError:

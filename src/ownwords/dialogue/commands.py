@@ -146,9 +146,8 @@ def _wonder(turn: Turn, heard: Heard) -> None:
     if options and heard.best == options[0].action:
         turn.do(Asking(options[0].said or options[0].action.frame))
         options = options[:SPOKEN_OPTIONS] if screenless else options
-        options.sort(
-            key=lambda option: option.action.risky and not option.action.urgent
-        )  # yes takes the first
+        # Yes takes the first.
+        options.sort(key=lambda option: option.action.risky and not option.action.urgent)
         questions.ask(turn, Question("word" if words else "choose", tuple(options), heard, words=words))
     elif heard.addressed and not words:
         turn.notice(wording.NOT_UNDERSTOOD)

@@ -28,12 +28,9 @@ MOST_KEPT = 4
 
 def expire(turn: Turn) -> None:
     state, now = turn.state, turn.now
-    turn.set(
-        unplaced=tuple(u for u in state.unplaced if now - u.since <= AT_ALL * _leeway(u))[-MOST_KEPT:],
-        presses=tuple(p for p in state.presses if now - p.time <= AFTERWARDS + LONGEST_UTTERANCE)[
-            -MOST_KEPT:
-        ],
-    )
+    unplaced = tuple(u for u in state.unplaced if now - u.since <= AT_ALL * _leeway(u))
+    presses = tuple(p for p in state.presses if now - p.time <= AFTERWARDS + LONGEST_UTTERANCE)
+    turn.set(unplaced=unplaced[-MOST_KEPT:], presses=presses[-MOST_KEPT:])
 
 
 def clear(turn: Turn) -> None:

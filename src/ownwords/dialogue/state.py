@@ -123,8 +123,9 @@ class DialogueState:
 
     def commands(self) -> Iterator[int]:
         """The ids of the commands whose audio may still be needed."""
+        holders: tuple[Question | Unplaced | Job | Done | None, ...]
         holders = (self.question, *self.unplaced, *self.jobs, *self.history)
-        return (each.heard.id for each in holders if isinstance(each, _HOLDERS) and each.heard)
+        return (each.heard.id for each in holders if each and each.heard)
 
     def known_jobs(self) -> set[int]:
         """The ids of the jobs that may still be undone or learnt from."""
@@ -137,9 +138,6 @@ class DialogueState:
 
     def done_by_hand(self, since: float = -float("inf")) -> tuple[Frame, ...]:
         return tuple(press.action.frame for press in self.presses if press.time > since)
-
-
-_HOLDERS = (Question, Unplaced, Job, Done)
 
 
 class Turn:

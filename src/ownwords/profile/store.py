@@ -139,10 +139,8 @@ class Profile:
         if self._run("SELECT 1 FROM devices WHERE name = ? AND schema = ?", [schema.name, written]):
             return
         with self.transaction():
-            known, taken = (
-                self.frame_names(schema.name),
-                {row[0] for row in self._run("SELECT name FROM frames")},
-            )
+            known = self.frame_names(schema.name)
+            taken = {row[0] for row in self._run("SELECT name FROM frames")}
             for frame, name in new_names(schema, taken).items():
                 if frame not in known:
                     self._run("INSERT INTO frames VALUES (?, ?, ?)", [name, schema.name, frame])

@@ -2,12 +2,11 @@
 
 import asyncio
 import logging
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 
 from ownwords.assistant.live import Event, Session
+from ownwords.devices.threads import in_background
 from ownwords.frames import OwnwordsError
 from ownwords.whisper import store
 
@@ -21,7 +20,7 @@ log = logging.getLogger(__name__)
 async def load_model(session: Session, announce: Callable[[Event], None]) -> None:
     """Keeps trying, since the usual cause of a failure is a network that is not up yet."""
     while True:
-        warming = asyncio.wrap_future(_in_background(session.warm))
+        warming = asyncio.wrap_future(in_background("model", session.warm))
         try:
             while not warming.done():
                 announce({"type": "model", "state": "loading"} | _download(session.assistant.whisper.model))
@@ -36,23 +35,6 @@ async def load_model(session: Session, announce: Callable[[Event], None]) -> Non
         else:
             announce({"type": "model", "state": "ready"})
             return
-
-
-def _in_background(work: Callable[[], None]) -> Future[None]:
-    """A daemon thread, unlike a pool's, does not make Ctrl+C wait for the end of a download."""
-    future: Future[None] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            work()
-        except Exception as error:
-            future.set_exception(error)
-        else:
-            future.set_result(None)
-
-    threading.Thread(target=run, name="ownwords-model", daemon=True).start()
-    return future
 
 
 def _download(model: str) -> Event:

@@ -75,8 +75,9 @@ class Events:
         self._hushed = moving
         if not moving and self._unspoken:
             unspoken, self._unspoken = self._unspoken, set()
-            if (question := self._states.get(("question", ""))) and question["text"] in unspoken:
-                self.say(question["text"])
+            for waiting in filter(None, (self._states.get((kind, "")) for kind in ("prompt", "question"))):
+                if waiting["text"] in unspoken:
+                    self.say(waiting["text"])
 
     @contextmanager
     def diverted(self, hearer: Callable[[str], None]) -> Iterator[None]:

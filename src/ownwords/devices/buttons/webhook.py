@@ -8,11 +8,11 @@ import json
 import socket
 import ssl
 import threading
-from concurrent.futures import Future
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+from ownwords.devices.threads import in_background
 from ownwords.frames import OwnwordsError, Seconds
 
 TIME_LIMIT: Seconds = 5
@@ -42,22 +42,18 @@ def call(url: str, method: str, name: str, time_limit: Seconds = TIME_LIMIT) -> 
     parts = parse(url)
     kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
     connection = kind(parts.hostname or "", parts.port or kind.default_port, timeout=time_limit)
-    status: Future[int] = Future()
     given_up = threading.Event()
 
-    def exchange() -> None:
-        try:
-            with closing(connection):
-                connection.connect()
-                if not given_up.is_set():
-                    status.set_result(_request(connection, parts, method, name))
-        except Exception as error:
-            status.set_exception(error)
+    def exchange() -> int:
+        with closing(connection):
+            connection.connect()
+            if given_up.is_set():
+                raise TimeoutError
+            return _request(connection, parts, method, name)
 
-    # A socket's timeout covers neither the name look-up nor a server that answers a byte at a time.
-    threading.Thread(target=exchange, name="webhook", daemon=True).start()
     try:
-        code = status.result(time_limit)
+        # A socket's timeout covers neither the name look-up nor a server that answers a byte at a time.
+        code = in_background("webhook", exchange).result(time_limit)
     except TimeoutError:
         given_up.set()
         if (open_socket := connection.sock) is not None:
