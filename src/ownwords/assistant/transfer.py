@@ -15,6 +15,7 @@ import yaml
 from ownwords.assistant.manifest import Entry, read_manifest
 from ownwords.assistant.progress import Progress, quietly
 from ownwords.audio.files import audio_suffix, decode_audio
+from ownwords.decision import PAIRED
 from ownwords.frames import SAMPLE_RATE, Frame, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_to_data, schema_to_data
 from ownwords.frames.naming import (
@@ -122,7 +123,8 @@ def _demonstration(entry: Entry, frame: Frame, candidates: tuple[Frame, ...]) ->
     audio = entry.recording()
     check_sound(samples := decode_audio(audio, str(entry.audio)))
     origin = PureWindowsPath(entry.name).name.encode(errors="replace").decode()
-    return NewDemonstration(audio, len(samples) / SAMPLE_RATE, frame, candidates, "import", origin)
+    source = PAIRED if entry.data.get("source") == PAIRED else "import"  # an export confirms nothing
+    return NewDemonstration(audio, len(samples) / SAMPLE_RATE, frame, candidates, source, origin)
 
 
 def export(profile: Profile, folder: Path | str, progress: Progress = quietly) -> Path:

@@ -209,6 +209,14 @@ def test_a_word_from_one_pairing_asks_on_first_use_and_then_acts(room):
     assert (room.flat.done, room.question) == ([BELL] * 3, None)
 
 
+def test_a_pairing_is_still_unconfirmed_after_an_export_and_an_import(room, tmp_path):
+    room.assistant.demonstrate(room.recorded(say("zabbo")), BELL, source=PAIRED)
+    manifest = room.assistant.export(tmp_path / "out")
+    room.assistant.delete(room.assistant.demonstrations()[0].id)
+    room.assistant.import_manifest(manifest)
+    assert [stored.source for stored in room.assistant.demonstrations()] == [PAIRED]
+
+
 def test_a_pairing_never_outvotes_deliberate_recordings(room):
     room.knows("zabbo", FAN)
     clip = room.recorded(say("zabbo", speed=150))
