@@ -64,11 +64,8 @@ def decided(command: Command, situation: Situation, devices: Devices, now: float
 
 
 def _obstacle(decision: Decision, devices: Devices) -> str | None:
-    if (
-        not decision.clear
-        and decision.unknown_words
-        and (why := devices.out_of_reach(decision.hearing.text or ""))
-    ):
+    understood = decision.clear or (decision.plausible and decision.source == "personal")
+    if not understood and (text := decision.hearing.text) and (why := devices.out_of_reach(text)):
         return why
     if (said := decision.obstacle) is None or (device := devices.owner(said)) is None:
         return None
