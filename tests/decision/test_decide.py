@@ -19,6 +19,11 @@ def decided(confidences, caution=0.5, own=True, voice="unknown", fields=None, **
     return decide(hypotheses, Context(devices=DEVICES, **context), caution)
 
 
+def test_a_taught_word_is_not_vetoed_for_what_the_grammar_repaired_it_into():
+    heard = Hypotheses(hearing({BELL: 0.99}), hearing({BELL: 0.3}, repaired=True), trusted="personal")
+    assert decide(heard, Context(devices=DEVICES), 0.5).status is Status.ACCEPTED
+
+
 @pytest.mark.parametrize("caution", CAUTIONS)
 @pytest.mark.parametrize(
     ("veto", "frame", "how"),

@@ -73,7 +73,7 @@ def decide(hypotheses: Hypotheses, context: Context, caution: float) -> Decision
 
 def _vetoes(best: Option, weighed: Decision, hypotheses: Hypotheses, context: Context) -> frozenset[Veto]:
     hearing, own_words = weighed.hearing, weighed.source == "personal"
-    written = hypotheses.grammar if not own_words else None
+    written = None if own_words or hypotheses.trusted == "personal" else hypotheses.grammar
     doubted = context.unconfirmed
     reasons = {
         Veto.RISKY: context.devices is not None and context.devices[best.action.name].is_risky(best.action),
