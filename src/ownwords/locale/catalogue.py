@@ -18,7 +18,7 @@ Forms: TypeAlias = dict[str, str]
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 _CONTEXT = re.compile(r"(?:([a-z ]+)\|)?(.*)", re.DOTALL)
-_EVERY_KIND_OF_COUNT = range(201)
+_EVERY_KIND_OF_COUNT = (*range(201), 1_000_000)
 
 
 def split_id(name: str) -> tuple[str | None, str]:

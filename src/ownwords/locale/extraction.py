@@ -59,6 +59,7 @@ def update() -> None:
         after = Catalog(each.formats, charset="utf-8", fuzzy=False)
         for name, entry in entries(found):
             kept = entry.clone()
+            kept.flags.clear()
             kept.string = ("",) * before.num_plurals if entry.pluralizable else ""
             if (old := known.get(name)) and texts(old.id) == texts(entry.id):
                 kept.string, kept.user_comments, kept.flags = (

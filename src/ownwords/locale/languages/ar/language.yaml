@@ -1,0 +1,5 @@
+name: العربية
+tag: ar
+direction: rtl
+voice: ar
+machine_translated: yes

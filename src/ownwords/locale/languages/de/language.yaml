@@ -1,0 +1,5 @@
+name: Deutsch
+tag: de
+direction: ltr
+voice: de
+machine_translated: yes

@@ -1,0 +1,5 @@
+name: Español
+tag: es
+direction: ltr
+voice: es
+machine_translated: yes

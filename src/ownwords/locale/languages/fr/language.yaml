@@ -1,0 +1,5 @@
+name: Français
+tag: fr
+direction: ltr
+voice: fr
+machine_translated: yes

@@ -1,0 +1,5 @@
+name: Nederlands
+tag: nl
+direction: ltr
+voice: nl
+machine_translated: yes
