@@ -76,6 +76,9 @@ class Window:
     def prefer(self, **preferences):
         self.page.evaluate("async (p) => (await import('/static/state.js')).prefer(p)", preferences)
 
+    def use_language(self, code):
+        self.page.evaluate("async (code) => (await import('/static/language.js')).useLanguage(code)", code)
+
     def receive(self, event):
         """As if the server had sent it."""
         self.page.evaluate("async (event) => (await import('/static/events.js')).handle(event)", event)

@@ -13,7 +13,12 @@ export const FAULTS = {
   missing: msg("No microphone was found. Plug one in and listening will start."),
   busy: msg("The microphone could not be opened. Another program may be using it."),
 };
-const FAULT_OF_ERROR = { NotAllowedError: "denied", SecurityError: "denied", NotFoundError: "missing" };
+const FAULT_OF_ERROR = {
+  NotAllowedError: "denied",
+  SecurityError: "denied",
+  NotFoundError: "missing",
+  OverconstrainedError: "missing", // WebKit's word for it
+};
 const RETRY_MS = 5000;
 
 let capture = null;

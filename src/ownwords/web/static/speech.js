@@ -24,13 +24,18 @@ function unlock() {
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(""), { voice, volume: 0 }));
 }
 
+/** Firefox calls no voice of Linux's own speech-dispatcher local, and lists each in a hundred "+" variants. */
+const isLocal = ({ localService, voiceURI, name }) =>
+  voiceURI.startsWith("urn:moz-tts:speechd:") ? !name.includes("+") : localService;
+
 /** Voices that run on this device, likeliest first. The others would send the text to their makers. */
 export function localVoices() {
   const ours = [language.code, language.voice];
+  const exact = [navigator.language, language.tag];
   const rank = (voice) =>
-    4 * ours.includes(voice.lang.split(/[-_]/)[0]) + 2 * (voice.lang === navigator.language) + voice.default;
+    4 * ours.includes(voice.lang.split(/[-_]/)[0]) + 2 * exact.includes(voice.lang) + voice.default;
   const voices = window.speechSynthesis?.getVoices() ?? [];
-  return voices.filter((voice) => voice.localService).sort((a, b) => rank(b) - rank(a));
+  return voices.filter(isLocal).sort((a, b) => rank(b) - rank(a));
 }
 
 export function chosenVoice() {

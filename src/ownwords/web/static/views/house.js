@@ -44,7 +44,7 @@ export function housePicture({ slots }, { rooms }) {
   return [roomIcon(slots.room), h("span.badge", { class: active && "active" }, icon(thing))];
 }
 
-function tile(device, mentioned) {
+function tile(device, room, mentioned) {
   return h(
     "button.tile",
     {
@@ -54,13 +54,12 @@ function tile(device, mentioned) {
         .filter(Boolean)
         .join(" "),
       style: { "--glow": device.rgb ?? LAMPLIGHT },
-      "aria-label": `${device.label} ${device.summary}`,
       "data-device": device.id,
       "data-state": device.state,
       onclick: () => act(device.toggle),
     },
     h("span.badge", {}, icon(symbol(device, device.active))),
-    h("span.name", {}, capital(device.name)),
+    h("span.name", {}, h("span.unseen", {}, room.name, " "), capital(device.name)),
     h("span.state", {}, device.summary),
   );
 }
@@ -107,7 +106,7 @@ function roomPicture(room, mentioned) {
     h(
       "div.tiles",
       {},
-      room.devices.map((device) => tile(device, mentioned)),
+      room.devices.map((device) => tile(device, room, mentioned)),
       h(
         "button.tile.more",
         { type: "button", onclick: () => moreFor(room) },
