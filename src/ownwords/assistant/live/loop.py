@@ -15,7 +15,7 @@ from ownwords.assistant.live.events import Events
 from ownwords.assistant.live.jobs import Jobs, Work, is_urgent
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.queues import DeviceQueue
-from ownwords.assistant.live.settings import Settings
+from ownwords.assistant.live.settings import LiveSettings
 from ownwords.decision import Hypotheses
 from ownwords.devices.device import Observed
 from ownwords.dialogue import DialogueState, effects, inputs, log, step
@@ -52,7 +52,7 @@ class Loop:
         self._commands: dict[int, Hypotheses] = {}
         self._jobs = Jobs(devices)
         self._work: dict[Future[Any], float] = {}  # and until when each is waited for
-        self.settings = Settings()
+        self.settings = LiveSettings()
         self.situation = Situation()
         events.state("asleep", asleep=False)
         events.state("undoable", label=None, final=None)

@@ -17,7 +17,7 @@ from ownwords.assistant.live.loop import Loop
 from ownwords.assistant.live.others import SessionDevices
 from ownwords.assistant.live.planning import TAKES_OF_A_WORD, plan, prompt_for
 from ownwords.assistant.live.satellites import Satellites
-from ownwords.assistant.live.settings import SETTINGS_KEY, Settings
+from ownwords.assistant.live.settings import SETTINGS_KEY, LiveSettings
 from ownwords.assistant.live.streams import Streams
 from ownwords.audio.files import check_samples
 from ownwords.devices.buttons import Buttons
@@ -51,7 +51,7 @@ class Session:
         aloud: bool = False,
     ) -> None:
         self.assistant, self._wall_clock, self._recorded = assistant, clock, False
-        self._events, self._defaults = Events(), Settings(speak_replies=aloud)
+        self._events, self._defaults = Events(), LiveSettings(speak_replies=aloud)
         self._events.state("ready", ready=False)
         self._devices = Devices(assistant, self._events, self._clock)
         self._lessons = Lessons(assistant, self._events)
@@ -239,10 +239,10 @@ class Session:
     def unlearn_word(self, text: str) -> None:
         self._loop.on_disk(partial(self._lessons.delete_word, text))
 
-    # Settings
+    # LiveSettings
 
     def configure(self, *, caution: float | None = None, **settings: Any) -> None:
-        """Change and store the caution, and any of the `Settings` that are not None."""
+        """Change and store the caution, and any of the `LiveSettings` that are not None."""
         changes = {name: value for name, value in settings.items() if value is not None}
         replace(self._defaults, **changes)  # refuses what is unknown or out of range
         if caution is not None:

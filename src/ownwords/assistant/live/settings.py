@@ -10,7 +10,7 @@ SHORTEST_PAUSE, LONGEST_PAUSE = 1, 15
 
 
 @dataclass(frozen=True)
-class Settings:
+class LiveSettings:
     speak_replies: bool = False
     teach_by_doing: bool = True
     hands_free: bool = True
