@@ -47,6 +47,7 @@ class RealHomeAssistant:
         self.folder = Path(self._folder.name)
         configuration = (HERE / "configuration.yaml").read_text() + more_configuration
         (self.folder / "configuration.yaml").write_text(configuration)
+        shutil.copytree(HERE / "custom_components", self.folder / "custom_components")
         self.wyoming_port = None
         self.tokens = {}
         self._process = self._door = None
@@ -147,43 +148,70 @@ class RealHomeAssistant:
         fields = {"assistants": ["conversation"], "entity_ids": entity_ids, "should_expose": exposed}
         self.ask("homeassistant/expose_entity", **fields)
 
+    def amend(self, entity_id, **changes):
+        """Change an entity's name, area, labels or options, as in its settings."""
+        self.ask("config/entity_registry/update", entity_id=entity_id, **changes)
+
+    def amend_device(self, entity_id, **changes):
+        """The same for the device that an entity belongs to. Returns the device's id."""
+        device = self.ask("config/entity_registry/get", entity_id=entity_id)["device_id"]
+        return self.ask("config/device_registry/update", device_id=device, **changes)["id"]
+
     def add_wyoming(self):
-        """Add our service as a user would, and wait for its two entities. Returns the entry's id."""
+        """Add our service as a user would, and wait for its entities. Returns the entry's id."""
         flow = self.rest("config/config_entries/flow", {"handler": "wyoming"})
         done = self.rest(
             f"config/config_entries/flow/{flow['flow_id']}", {"host": "127.0.0.1", "port": 10300}
         )
         deadline = time.monotonic() + PATIENCE
-        while not {"stt.ownwords", "conversation.ownwords"} <= {s["entity_id"] for s in self.rest("states")}:
+        ours = {f"{domain}.ownwords" for domain in ("stt", "conversation", "wake_word")}
+        while not ours <= {state["entity_id"] for state in self.rest("states")}:
             if time.monotonic() > deadline:
                 raise RuntimeError(f"the Wyoming service was not added: {done}")
             time.sleep(0.1)
         return done["result"]["entry_id"]
 
     def pipeline(self, agent, language="en"):
-        """A new Assist pipeline that hears with ownwords. Returns its id."""
-        unused = dict.fromkeys(
-            ("tts_engine", "tts_language", "tts_voice", "wake_word_entity", "wake_word_id")
-        )
+        """A new Assist pipeline that wakes and hears with ownwords. Returns its id."""
+        engine = self.ask("tts/engine/list")["providers"][0]["engine_id"]
+        voice = {"tts_engine": engine, "tts_language": "en", "tts_voice": None}
+        waking = {"wake_word_entity": "wake_word.ownwords", "wake_word_id": "ownwords"}
         languages = dict.fromkeys(("language", "conversation_language", "stt_language"), language)
         engines = {"conversation_engine": agent, "stt_engine": "stt.ownwords"}
-        return self.ask("assist_pipeline/pipeline/create", name=agent, **engines, **languages, **unused)["id"]
+        return self.ask(
+            "assist_pipeline/pipeline/create", name=agent, **engines, **languages, **voice, **waking
+        )["id"]
 
-    def speak(self, pipeline, pcm, end=True, **fields):
-        """Run 16 kHz audio through a pipeline. Returns each of its events' data, by type."""
-        events = {}
+    def tell_satellite(self, pcm):
+        """The satellite hears 16 kHz audio, through the preferred pipeline. Returns the answer."""
+        (path := self.folder / "heard.pcm").write_bytes(pcm)
+        call = {"domain": "recorded_satellite", "service": "hear", "service_data": {"path": str(path)}}
+        return self.ask("call_service", **call, return_response=True)["response"]
+
+    def speak(self, pipeline, pcm, end=True, stages=("stt", "intent"), **fields):
+        """Run 16 kHz audio through a pipeline, and `end` it or go on in silence. Gives events by type."""
+        events, handler = {}, b""
         with self.session() as (socket, ask):
-            stages = {"start_stage": "stt", "end_stage": "intent", "input": {"sample_rate": 16000}}
-            ask("assist_pipeline/run", pipeline=pipeline, **stages, **fields)
+            audio = {"sample_rate": 16000, "timeout": 0}  # the wait for a wake word counts audio, not time
+            run = {"start_stage": stages[0], "end_stage": stages[1], "input": audio}
+            ask("assist_pipeline/run", pipeline=pipeline, **run, **fields)
+            deadline = time.monotonic() + PATIENCE
             while "run-end" not in events and "error" not in events:
-                event = json.loads(socket.recv(PATIENCE))["event"]
+                try:
+                    event = json.loads(socket.recv(0.1 if handler else PATIENCE))["event"]
+                except TimeoutError:
+                    if time.monotonic() > deadline:
+                        raise
+                    socket.send(handler + bytes(3200))
+                    continue
                 events[event["type"]] = event["data"]
-                if event["type"] == "stt-start":
+                if event["type"] == f"{stages[0]}-start":
                     handler = bytes([events["run-start"]["runner_data"]["stt_binary_handler_id"]])
                     for start in range(0, len(pcm), 3200):
                         socket.send(handler + pcm[start : start + 3200])
                     if end:
                         socket.send(handler)
+                        handler = b""
         return events
 
     def _await(self, coroutine):

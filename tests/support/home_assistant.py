@@ -1,25 +1,27 @@
 """Homes for tests: a small one that needs no server, and the real Home Assistant's demo."""
 
+import queue
 import time
 from contextlib import contextmanager
 
 import pytest
 from pydantic import SecretStr
 
+from ownwords.devices.device import Observed
 from ownwords.devices.homeassistant import HomeAssistant
-from ownwords.devices.homeassistant.home import Entity, Home, Place
-from ownwords.devices.homeassistant.risk import is_risky
+from ownwords.devices.homeassistant.home import Entity, Home, Region
+from ownwords.devices.homeassistant.risk import risk_of
 from ownwords.devices.homeassistant.settings import Settings
 from ownwords.frames import Frame
 from scripts.real_home_assistant.run import RealHomeAssistant, why_not
 
 ALL_FEATURES = 2**23 - 1
 PLACES = (
-    Place("area", "kitchen", ("Kitchen",), "down"),
-    Place("area", "garage", ("Garage",), "down"),
-    Place("area", "bedroom", ("Bedroom", "Sleeping room"), "up"),
-    Place("floor", "down", ("Downstairs",)),
-    Place("floor", "up", ("Upstairs",)),
+    Region("area", "kitchen", ("Kitchen",), "down"),
+    Region("area", "garage", ("Garage",), "down"),
+    Region("area", "bedroom", ("Bedroom", "Sleeping room"), "up"),
+    Region("floor", "down", ("Downstairs",)),
+    Region("floor", "up", ("Upstairs",)),
 )
 # entity id, name, area, state, attributes
 THINGS = (
@@ -68,17 +70,18 @@ def furnish(device, things):
     """What the device's link does when it has read the home."""
     states = {
         entity_id: state(entity_id, value)
-        | {"attributes": {"supported_features": ALL_FEATURES, **attributes}}
-        for entity_id, _, _, value, attributes in things
+        | {"attributes": {"friendly_name": name, "supported_features": ALL_FEATURES, **attributes}}
+        for entity_id, name, _, value, attributes in things
     }
     entities = tuple(
         Entity(
-            key(each), each, name, (name,), area, attributes.get("device_class"), is_risky(each, states, {})
+            key(each), each, name, (name,), area, attributes.get("device_class"), risk_of(each, states, {})
         )
         for each, name, area, _, attributes in things
     )
     device.link.states = states
-    device.update(Home("Home", "en", entities, PLACES))
+    device.update(Home("Home", "en", entities, PLACES, speakers={"by the sink": "kitchen"}))
+    device.configure(trusted={key("switch.kettle"): True})
     device.changed()
 
 
@@ -88,11 +91,29 @@ def real_home_assistant():
         pytest.skip(reason)
     with RealHomeAssistant() as server:
         server.expose("lock.front_door", "alarm_control_panel.security", "script.bedtime", "button.push")
+        server.expose("lock.poorly_installed_door", "lock.openable_lock", "lock.cellar_lock", "valve.trees")
+        server.expose("remote.remote_one", "select.speed", "number.volume", "text.password")
         yield server
 
 
 def real_action(device, name, entity_id, **slots):
     return Frame(f"ha_{name}", {"target": device.home.by_entity_id[entity_id].key, **slots})
+
+
+def latest(session, kind):
+    return next((event for event in reversed(session.events) if event["type"] == kind), None)
+
+
+def presses_during(server, home, happening):
+    """What is reported before a last press that marks the end, so that no test has to sit out a silence."""
+    seen, report = queue.Queue(), home.on_observed
+    home.on_observed = seen.put
+    happening()
+    server.press("button.press", "button.push")
+    end = Observed(real_action(home, "activate", "button.push"))
+    reported = list(iter(lambda: seen.get(timeout=90), end))
+    home.on_observed = report
+    return reported
 
 
 def eventually(condition, seconds=60):

@@ -7,17 +7,20 @@ import numpy as np
 import pytest
 from support.home_assistant import eventually, real_action, real_home_assistant
 from support.speech import say, silence, takes
-from support.wyoming import pcm, running
+from support.wyoming import pcm, running, understand
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Session
 from ownwords.devices import homeassistant
+from ownwords.devices.controls import WAKE
+from ownwords.devices.device import Observed
 from ownwords.devices.homeassistant.actions import ACTIONS
 from ownwords.devices.homeassistant.assist import intent_of, sentence_of
 from ownwords.frames import Frame
 from ownwords.profile import Profile
 
 BED, DESK, LOCK = "light.bed_light", "light.office_rgbw_lights", "lock.front_door"
+SATELLITE = "assist_satellite.recorded"
 OURS, THEIRS = "conversation.ownwords", "conversation.home_assistant"
 
 
@@ -27,13 +30,13 @@ def real(whisper):
         floor = server.ask("config/floor_registry/create", name="Upstairs")["floor_id"]
         area = server.ask("config/area_registry/create", name="Snug", floor_id=floor)["area_id"]
         for entity_id in (BED, "light.ceiling_lights", "cover.office_blind", "cover.living_room_window"):
-            device = server.ask("config/entity_registry/get", entity_id=entity_id)["device_id"]
-            server.ask("config/device_registry/update", device_id=device, area_id=area)
+            server.amend_device(entity_id, area_id=area)
         server.ask("config/entity_registry/update", entity_id="light.kitchen_lights", name="Worktop")
         # With an area of its own, Assist knows an entity by a shorter name than the one shown.
         hall = server.ask("config/area_registry/create", name="Hall")["area_id"]
         server.ask("config/entity_registry/update", entity_id=DESK, name="Desk", area_id=hall)
-        home = homeassistant.set_up(profile, server.address, server.tokens["admin"])
+        server.amend(SATELLITE, area_id=hall)
+        home = homeassistant.set_up(profile, server.address, server.tokens["admin"], area="Snug")
         with (
             closing(home),
             Assistant(profile, whisper=whisper) as assistant,
@@ -49,17 +52,28 @@ def real(whisper):
             with running(session) as service:
                 server.wyoming_port = service.port
                 server.add_wyoming()
-                yield SimpleNamespace(server=server, home=home, session=session)
+                server.ask("assist_pipeline/pipeline/set_preferred", pipeline_id=server.pipeline(OURS))
+                yield SimpleNamespace(server=server, home=home, session=session, service=service)
 
 
 @pytest.fixture
 def server(real):
+    for teach in (False, True):  # so that an earlier test's words are not learnt for this press
+        real.session.configure(teach_by_doing=teach)
     real.server.press("light.turn_off", BED)
     return real.server
 
 
 def reply(events):
     return events["intent-end"]["intent_output"]["response"]
+
+
+def said(answer):
+    return answer["response"]["speech"]["plain"]["speech"]
+
+
+def tell(server, words):
+    return server.tell_satellite(pcm(say(words, speed=140) if isinstance(words, str) else words))
 
 
 @pytest.mark.parametrize(("agent", "language"), [(OURS, "en"), (THEIRS, "en"), (THEIRS, "de"), (OURS, "yo")])
@@ -98,15 +112,89 @@ def test_home_assistants_own_agent_is_never_handed_a_lock(server):
 
 def test_a_lock_opens_only_after_a_yes_from_the_satellite_that_asked(server):
     pipeline = server.pipeline(OURS)
-    asked = reply(server.speak(pipeline, pcm(say("hola sesamo")), device_id="hall"))
-    assert asked["response_type"] == "error"
-    assert "Front Door" in asked["speech"]["plain"]["speech"]
+    asked = server.speak(pipeline, pcm(say("hola sesamo")), device_id="hall")["intent-end"]["intent_output"]
+    assert asked["continue_conversation"] and "Front Door" in said(asked)
     server.speak(pipeline, pcm(say("yabba dee")), device_id="attic")
     assert server.state(LOCK)["state"] == "locked"
     server.speak(pipeline, pcm(say("yabba dee")), device_id="hall")
     eventually(lambda: server.state(LOCK)["state"] == "unlocked")
     server.press("lock.lock", LOCK)
     eventually(lambda: server.state(LOCK)["state"] == "locked")
+
+
+def test_the_lights_in_here_are_the_satellites_and_not_the_computers(server):
+    for light in (BED, DESK):
+        server.press("light.turn_on", light)
+    assert said(tell(server, "turn off the lights in here")).endswith("Desk: done.")
+    assert [server.state(light)["state"] for light in (BED, DESK)] == ["on", "off"]
+    assert said(tell(server, "take that back")).startswith("Undone")
+    assert server.state(DESK)["state"] == "on"
+
+
+def test_home_assistants_own_agent_takes_the_lights_of_the_satellites_room_too(server):
+    device = server.amend_device("switch.ac", area_id="hall")
+    for light in (BED, DESK):
+        server.press("light.turn_on", light)
+    server.speak(
+        server.pipeline(THEIRS), pcm(say("turn off the lights in here", speed=140)), device_id=device
+    )
+    assert [server.state(light)["state"] for light in (BED, DESK)] == ["on", "off"]
+
+
+@pytest.mark.parametrize(
+    ("command", "outcome"),
+    [("lock the poorly installed door", "is jammed"), ("unlock the cellar lock", "cannot reach Cellar lock")],
+)
+def test_a_satellite_says_what_really_happened(server, command, outcome):
+    answers = [
+        server.ask("conversation/process", text=text, agent_id=OURS, satellite_id=SATELLITE)
+        for text in (command, "yes")
+    ]
+    assert [answer["continue_conversation"] for answer in answers] == [True, False]
+    assert outcome in said(answers[1]) and ": done" not in said(answers[1])
+
+
+def test_a_client_that_only_claims_to_be_a_satellite_makes_nothing_happen(real, server):
+    ended = server.ask("conversation/process", text="no", agent_id=OURS)["conversation_id"]
+    for conversation in ("made up", ended):
+        answer = understand(
+            real.service, "turn on the bed light", satellite_id=SATELLITE, conversation_id=conversation
+        )
+        assert answer.type == "intent"
+    assert server.state(BED)["state"] == "off"
+
+
+def test_a_satellite_learns_a_word_from_a_press_and_asks_by_itself(real, server):
+    def spoke(words):
+        return eventually(
+            lambda: words in (now := server.state(SATELLITE)["attributes"]).get("said", "") and now
+        )
+
+    tell(server, "moo fanta")
+    # With no user behind it, as from a wall switch, a change is only asked about.
+    real.home.on_observed(Observed(frame := real_action(real.home, "turn_off", DESK), certain=False))
+    assert spoke("Desk?")["listens"]
+    assert "Learnt" in said(tell(server, "yabba dee"))
+    assert real.session.assistant.demonstrations()[-1].frame == frame
+    real.session.wait()
+    tell(server, "crash ticky")
+    server.press("media_player.select_source", "media_player.lounge_room", source="youtube")
+    if spoke("Switch Lounge room to youtube")["listens"]:
+        tell(server, "yabba dee")
+    assert "youtube" in str(real.session.assistant.demonstrations()[-1].frame)
+    real.session.wait()
+
+
+def test_a_wake_sound_is_taught_through_the_satellite_and_then_wakes_it(real, server):
+    real.session.teach(WAKE, 3)
+    answers = [tell(server, take) for take in takes("oogle boogle", 3)]
+    assert [answer["continue_conversation"] for answer in answers] == [True, True, False], answers
+    assert "Once more" in said(answers[0])
+    real.session.wait()
+    other = np.concatenate([silence(0.5), say("zibble wock"), silence(1.5)])
+    sound = np.concatenate([other, say("oogle boogle"), silence(2.5)])
+    events = server.speak(server.pipeline(OURS), pcm(sound), end=False, stages=("wake_word", "wake_word"))
+    assert events["wake_word-end"]["wake_word_output"]["timestamp"] > len(other) / 16
 
 
 def reached(home, frame, response):

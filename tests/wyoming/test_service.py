@@ -18,6 +18,7 @@ from wyoming.asr import Transcribe, Transcript
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
 from wyoming.event import Event, write_event
 from wyoming.info import Describe, Info
+from wyoming.wake import Detect
 
 from ownwords.frames import OwnwordsError
 from ownwords.wyoming import client, discovery, parse_address, server
@@ -69,7 +70,7 @@ def test_no_speech_is_no_text(service, samples):
 def test_a_lock_is_never_a_sentence_and_takes_the_users_own_yes(service):
     ticket = transcribe(service, say("hola sesamo"))
     assert TICKET.fullmatch(ticket)
-    assert understand(service, ticket, device_id="hall").type == "not-recognized"
+    assert understand(service, ticket, device_id="hall").data["continue_conversation"]
     assert (
         understand(service, transcribe(service, say("yabba dee")), device_id="attic").type == "not-recognized"
     )
@@ -91,7 +92,7 @@ def test_the_word_for_a_removed_entity_says_so_and_works_again_when_it_returns(s
 def test_a_spoken_unknown_word_is_named_in_the_reply(service):
     ticket = transcribe(service, say("turn on the computer", speed=140))
     reply = understand(service, ticket, device_id="hall")
-    assert reply.type == "not-recognized"
+    assert reply.type != "intent"
     assert "computer" in reply.data["text"]
 
 
@@ -142,6 +143,23 @@ def test_audio_past_the_limit_is_refused(service):
         assert "limit of 120 s" in line.ask(AudioChunk(8000, 1, 1, bytes(8000 * 121))).data["text"]
 
 
+def test_a_wake_stream_has_no_limit_and_is_told_if_it_ends_with_no_wake_word(service, monkeypatch):
+    monkeypatch.setattr(client, "MAX_CLIP_SECONDS", 1)
+    with Line(service) as line:
+        line.send(Detect())
+        line.send(AudioChunk(16000, 2, 1, pcm(np.concatenate([say("zibble wock"), silence(2)]))))
+        assert line.ask(AudioStop()).type == "not-detected"
+
+
+def test_until_a_sound_is_taught_the_wake_word_is_wake_up(service):
+    with Line(service) as line:
+        line.send(Detect())
+        line.send(
+            AudioChunk(16000, 2, 1, pcm(np.concatenate([silence(1), say("wake up", speed=140), silence(2)])))
+        )
+        assert line.ask(AudioStop()).type == "detection"
+
+
 def test_an_idle_client_is_dropped(service, monkeypatch):
     monkeypatch.setattr(client, "IDLE_TIMEOUT", 0.05)
     with Line(service) as line:
@@ -188,7 +206,7 @@ def test_damaged_streams_never_unlock_break_or_log_and_leave_it_serving(service,
             with suppress(OSError):  # it may have hung up already
                 line.socket.shutdown(socket.SHUT_WR)
             answers |= {event.type for event in iter(line.receive, None)}
-    assert answers == {"error", "info", "not-recognized", "transcript"}
+    assert answers == {"error", "handled", "info", "transcript"}
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
     assert understand(service, "turn on the kettle").type == "intent"
 

@@ -18,7 +18,9 @@ app = typer.Typer(no_args_is_help=True, help="Connect to Home Assistant, see wha
 
 @app.command()
 def connect(
-    address: Annotated[str, typer.Argument(help="Such as http://homeassistant.local:8123.")],
+    address: Annotated[
+        str | None, typer.Argument(help="Such as homeassistant.local. Default: choose among those found.")
+    ] = None,
     profile: ProfileOption = None,
     language: Annotated[
         str | None, typer.Option(help="The language of written sentences. Default: Home Assistant's own.")
@@ -30,9 +32,9 @@ def connect(
     """Check an address and a long-lived access token, and keep them.
 
     The token is asked for, or read from standard input. It is never an argument, because other users of this
-    computer can read those.
+    computer can read those. The language and the room stay as they were, unless they are given.
     """
-    address = parse_address(address)
+    parse_address(address := address or _chosen())
     if sys.stdin.isatty():
         token = typer.prompt("Long-lived access token (not shown)", hide_input=True, err=True)
     else:
@@ -43,6 +45,19 @@ def connect(
     ):
         out.print(home.message, soft_wrap=True)
     out.print("`ownwords serve` will use it from its next start.")
+
+
+def _chosen() -> str:
+    """Even the only one found is confirmed, because it will be sent the token."""
+    if not (found := homeassistant.discover()):
+        raise OwnwordsError("no Home Assistant was found on this network; give its address")
+    for number, instance in enumerate(found, 1):
+        out.print(f"{number}. {instance.name}, at {instance.address}", soft_wrap=True)
+    if not sys.stdin.isatty():
+        raise OwnwordsError("give one of these addresses")
+    while not 1 <= (chosen := typer.prompt("Connect to which", type=int, err=True)) <= len(found):
+        out.print("There is none of that number.")
+    return found[int(chosen) - 1].address
 
 
 @app.command()
@@ -58,7 +73,8 @@ def status(profile: ProfileOption = None, as_json: JsonOption = False) -> None:
         return
     listing = table("Area", "Name", "Kind", "State", "Asks first")
     for each in view["entities"]:
-        listing.add_row(each["area"], each["name"], each["domain"], each["state"], "yes" * each["risky"])
+        asks = each["risky"] * ("until told not to" if each["unfamiliar"] else "yes")
+        listing.add_row(each["area"], each["name"], each["domain"], each["summary"], asks)
     out.print(listing)
     out.print(view["message"], soft_wrap=True)
 

@@ -1,4 +1,4 @@
-"""A Wyoming recognition and intent service, so that Home Assistant's satellites understand the user."""
+"""A Wyoming wake-word, recognition and intent service, for Home Assistant's voice satellites."""
 
 from ownwords.wyoming.peers import parse_network
 from ownwords.wyoming.server import Service, parse_address, serving

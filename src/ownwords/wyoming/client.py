@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Hashable
 from contextlib import suppress
 from typing import Annotated, Literal, cast
 
@@ -11,13 +10,14 @@ from wyoming.asr import Transcript
 from wyoming.error import Error
 from wyoming.event import Event, async_read_event, async_write_event
 from wyoming.ping import Pong
+from wyoming.wake import Detection, NotDetected
 
 from ownwords.assistant.live import AudioFormat, Listener
+from ownwords.assistant.live.commands import Command
 from ownwords.audio import MAX_CLIP_SECONDS
-from ownwords.dialogue import Heard
 from ownwords.frames import OwnwordsError, Seconds
-from ownwords.wyoming.info import description
-from ownwords.wyoming.relay import Relay
+from ownwords.wyoming.info import WAKE_WORD, description
+from ownwords.wyoming.relay import Relay, Request
 
 MAX_EVENT_BYTES = 4 * 2**20
 """Holds the longest clip at 16 kHz in one chunk. An event's header line is held to 64 KiB by asyncio."""
@@ -46,7 +46,7 @@ class _Context(BaseModel):
     conversation_id: Name | None = None
 
 
-class _Text(BaseModel):
+class _Text(_Language):
     text: str = Field(max_length=MAX_TEXT_LENGTH)
     context: _Context | None = None
 
@@ -71,6 +71,7 @@ class Client:
         self._listener: Listener | None = None
         self._bytes_left = 0
         self._answered = False
+        self._waking = False  # the stream is for the wake word, and so may go on for ever
 
     async def serve(self) -> None:
         try:
@@ -104,8 +105,9 @@ class Client:
                 await self._write(description())
             case "ping":
                 await self._write(Pong().event())
-            case "transcribe":
+            case "transcribe" | "detect":
                 self._language = _Language.model_validate(event.data).language
+                self._waking = event.type == "detect"
                 await self._stop_listening()
             case "audio-start":
                 await self._listen(_Format.model_validate(event.data))
@@ -113,19 +115,15 @@ class Client:
                 listener = self._listener or await self._listen(_Format.model_validate(event.data))
                 self._feed(listener, event.payload or b"")
             case "audio-stop":
-                if self._listener is None:
-                    await self._write(Transcript("").event())
-                elif not self._answered:
-                    await asyncio.to_thread(self._listener.flush)
-                await self._stop_listening()
+                await self._finish()
             case "transcript" | "recognize":
-                request = _Text.model_validate(event.data)
-                speaker = self._speaker(request.context or _Context())
-                await self._write(await asyncio.to_thread(self._understand, request.text, speaker))
+                await self._write(await asyncio.to_thread(self._understand, _Text.model_validate(event.data)))
 
-    def _understand(self, text: str, speaker: Hashable | None) -> Event:
+    def _understand(self, sent: _Text) -> Event:
+        peer, context = self._writer.get_extra_info("peername")[0], sent.context or _Context()
+        ids = (context.satellite_id, context.device_id, context.conversation_id)
         try:
-            return self._relay.intent(text, speaker)
+            return self._relay.intent(Request(sent.text, peer, sent.language, *ids))
         except OwnwordsError as error:
             # The cause may name files on this machine, which are none of a client's business.
             log.warning("a Wyoming command could not be understood: %s", error)
@@ -135,35 +133,49 @@ class Client:
         await self._stop_listening()
         loop, language = asyncio.get_running_loop(), self._language
 
-        def answer(
-            heard: Heard | None,
-        ) -> None:  # on the listener's thread, which waits until it has been sent
+        def answer(event: Event) -> None:
+            """On the listener's thread, which waits until it has been sent."""
             self._answered = True
-            transcript = Transcript(self._relay.transcript(heard, language))
             with suppress(OSError):
-                asyncio.run_coroutine_threadsafe(self._write(transcript.event()), loop).result()
+                asyncio.run_coroutine_threadsafe(self._write(event), loop).result()
 
-        pcm = AudioFormat(audio.rate, audio.channels, ENCODINGS[audio.width])
+        def transcribe(command: Command | None) -> None:
+            answer(Transcript(self._relay.transcript(command, language)).event())
+
+        def wake(at: Seconds) -> None:
+            answer(Detection(WAKE_WORD, timestamp=round(1000 * at)).event())
+
+        pcm, satellites = (
+            AudioFormat(audio.rate, audio.channels, ENCODINGS[audio.width]),
+            self._relay.satellites,
+        )
         self._bytes_left, self._answered = int(MAX_CLIP_SECONDS * pcm.bytes_a_second), False
-        self._listener = await asyncio.to_thread(self._relay.satellites.listen, pcm, answer)
+        if self._waking:
+            self._listener = await asyncio.to_thread(satellites.listen_for_wake, pcm, wake)
+        else:
+            self._listener = await asyncio.to_thread(satellites.listen, pcm, transcribe)
         return self._listener
 
     def _feed(self, listener: Listener, pcm: bytes) -> None:
-        self._bytes_left -= len(pcm)
+        if not self._waking:
+            self._bytes_left -= len(pcm)
         if self._bytes_left < 0:
             raise OwnwordsError(f"the audio is longer than the limit of {MAX_CLIP_SECONDS} s")
-        if not self._answered:
+        if self._waking or not self._answered:
             listener.feed(pcm)
+
+    async def _finish(self) -> None:
+        """The stream has ended, and is owed an answer if it has had none."""
+        if (listener := self._listener) and not self._answered:
+            await asyncio.to_thread(listener.flush)
+        await self._stop_listening()
+        if not (listener and self._answered):
+            await self._write((NotDetected() if self._waking else Transcript("")).event())
 
     async def _stop_listening(self) -> None:
         listener, self._listener = self._listener, None
         if listener:
             await asyncio.to_thread(listener.close)
-
-    def _speaker(self, context: _Context) -> Hashable | None:
-        """With the peer's address, so that no other machine can pose as a satellite."""
-        who = context.satellite_id or context.device_id or context.conversation_id
-        return (self._writer.get_extra_info("peername")[0], who) if who else None
 
     async def _write(self, event: Event) -> None:
         async with asyncio.timeout(IDLE_TIMEOUT):

@@ -6,7 +6,16 @@ from typing import Any
 
 from home_assistant_intents import get_languages
 from wyoming.event import Event
-from wyoming.info import AsrModel, AsrProgram, Attribution, Info, IntentModel, IntentProgram
+from wyoming.info import (
+    AsrModel,
+    AsrProgram,
+    Attribution,
+    Info,
+    IntentModel,
+    IntentProgram,
+    WakeModel,
+    WakeProgram,
+)
 
 # Taught words work in every language, but a recogniser has to list its languages. These are the ones that
 # Home Assistant's interface or Whisper has, beyond those with written sentences.
@@ -14,6 +23,7 @@ OTHER_LANGUAGES = (
     "am as az ba be bo br bs eo fo fy gsw ha haw ht jv kk km la ln lo mg mi mk mr mt my nn no oc ps sa sd si "
     "sn so sq su tg tk tl tt uz yi yo yue zh zu"
 )
+WAKE_WORD = "ownwords"
 
 
 @cache
@@ -34,4 +44,6 @@ def description() -> Event:
         prefers_noise_reduction_enabled=False,
     )
     intents = IntentProgram(**about, models=[IntentModel(**about, languages=[])])
-    return Info(asr=[recognition], intent=[intents]).event()
+    sound: dict[str, Any] = about | {"name": WAKE_WORD, "description": "Your own sound for “wake up”"}
+    wake = WakeProgram(**about, models=[WakeModel(**sound, languages=[], phrase=WAKE_WORD)])
+    return Info(asr=[recognition], intent=[intents], wake=[wake]).event()

@@ -17,7 +17,7 @@ from ownwords.wyoming.peers import Network, is_allowed
 from ownwords.wyoming.relay import Relay
 
 MAX_CLIENTS = 32
-"""Each may hold a thread and a clip. Home Assistant opens one for each satellite that is talking."""
+"""Each may hold a thread and a clip. Home Assistant opens one for each satellite that is listening."""
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,8 @@ async def serving(session: Session, uri: str, allowed: Sequence[Network] = ()) -
         service = Service(*server.sockets[0].getsockname()[:2])
         await asyncio.to_thread(relay.prepare)
         async with announcing(service.host, service.port):
-            yield service
+            with relay.speaking_unasked():
+                yield service
     finally:
         server.close()
         for writer in clients.values():

@@ -8,9 +8,10 @@ from support.speech import say
 from ownwords.assistant import Assistant
 from ownwords.devices.homeassistant import HomeAssistant
 from ownwords.devices.homeassistant.actions import ACTIONS
-from ownwords.devices.homeassistant.templates import template_language
+from ownwords.devices.homeassistant.commands import heard_in
 from ownwords.frames import Frame
 from ownwords.grammar import Grammar
+from ownwords.grammar.builtin import template_language
 from ownwords.profile import Profile
 
 
@@ -82,6 +83,15 @@ def test_the_lights_are_those_by_the_microphone_or_else_a_question(profile, mean
     assert len(meanings("turn on the lights")) == 3
     here = reader(small_home(profile, area="bedroom"))
     assert here("turn on the lights") == {action("turn_on", "area:bedroom:light")}
+
+
+def test_the_lights_are_never_those_of_a_room_other_than_the_speakers(profile):
+    home = small_home(profile, [each for each in THINGS if each[2] != "kitchen"], area="bedroom")
+    lights, door = Frame("ha_turn_off", {"domain": "light"}), Frame("ha_open", {"device_class": "garage"})
+    assert home.resolve(heard_in("garage", lights)) == (action("turn_off", "light.bench"),)
+    assert home.resolve(heard_in("kitchen", lights)) == ()
+    assert len(home.resolve(heard_in(None, lights))) == 2
+    assert home.resolve(heard_in("kitchen", door)) == (action("open", "cover.garage"),)
 
 
 @pytest.mark.parametrize(

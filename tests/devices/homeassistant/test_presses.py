@@ -5,6 +5,7 @@ from support.home_assistant import action, state
 
 from ownwords.devices.device import Observed
 from ownwords.devices.homeassistant import presses as presses_module
+from ownwords.devices.homeassistant.calls import exact_frame
 from ownwords.devices.homeassistant.presses import Presses
 
 LAMP_ON = action("turn_on", "light.lamp")
@@ -104,10 +105,12 @@ def test_a_script_is_one_press_and_its_later_steps_are_none(events):
     assert len(events.reported()) == 1
 
 
-def test_a_whole_room_is_one_press_and_an_odd_handful_is_none(events):
+def test_a_whole_room_is_one_press_and_an_odd_handful_cannot_be_learnt(events):
     events.call("light.turn_off", {"area_id": "bedroom"}, user="ann")
     events.call("light.turn_off", {"entity_id": ["light.lamp", "light.bench"]}, user="ann", context="d")
-    assert events.reported() == [Observed(action("turn_off", "area:bedroom:light"))]
+    room, handful = events.reported()
+    assert room == Observed(action("turn_off", "area:bedroom:light"))
+    assert handful.frame is None and "several things" in handful.why_not
 
 
 def test_a_toggle_is_read_from_what_it_changed(events):
@@ -122,17 +125,35 @@ def test_a_toggle_is_read_from_what_it_changed(events):
         ({"brightness_pct": 47}, action("brightness", "light.lamp", brightness="50")),
         ({"brightness": 64}, action("brightness", "light.lamp", brightness="25")),
         ({"brightness_pct": 2}, action("brightness", "light.lamp", brightness="1")),
-        ({"hs_color": [235, 95], "brightness": 9}, action("color", "light.lamp", color="blue")),
+        ({"hs_color": [235, 95], "transition": 2}, action("color", "light.lamp", color="blue")),
         ({"rgb_color": [10, 250, 20]}, action("color", "light.lamp", color="green")),
         ({"color_temp_kelvin": 2723}, action("color_temperature", "light.lamp", temperature="2700")),
-        ({"brightness_pct": "much"}, None),
-        ({"hs_color": 3}, None),
-        ({"effect": "rainbow"}, None),
+        ({"brightness_pct": "50"}, exact_frame("light:lamp", 'light.turn_on {"brightness_pct":"50"}')),
+        ({"effect": "rainbow"}, exact_frame("light:lamp", 'light.turn_on {"effect":"rainbow"}')),
+        (
+            {"hs_color": [235, 95], "brightness": 9},
+            exact_frame("light:lamp", 'light.turn_on {"brightness":9,"hs_color":[235,95]}'),
+        ),
     ],
 )
 def test_sliders_and_colour_wheels_give_values_that_a_word_can_keep(events, data, meant):
     events.call("light.turn_on", {"entity_id": "light.lamp", **data}, user="ann")
-    assert events.reported() == ([Observed(meant)] if meant else [])
+    assert events.reported() == [Observed(meant)]
+
+
+def test_an_integrations_own_service_and_a_scripts_variables_are_kept(events):
+    events.call("webostv.button", {"entity_id": "media_player.tv", "button": "HOME"}, user="ann")
+    events.call("script.bedtime", {"minutes": 5}, user="ann", context="d")
+    events.call("media_player.browse_media", {"entity_id": "media_player.tv"}, user="ann", context="e")
+    assert [observed.frame for observed in events.reported()] == [
+        exact_frame("media_player:tv", 'webostv.button {"button":"HOME"}'),
+        exact_frame("script:bedtime", 'script.turn_on {"variables":{"minutes":5}}'),
+    ]
+
+
+def test_a_player_that_came_on_by_a_call_that_we_did_not_see_is_only_a_guess(events):
+    events.change("media_player.tv", "off", "playing", user="ann")
+    assert events.reported() == [Observed(action("turn_on", "media_player.tv"), certain=False)]
 
 
 @pytest.mark.parametrize(

@@ -31,14 +31,15 @@ def answering(handler):
 @pytest.mark.parametrize(
     ("typed", "address"),
     [
-        ("homeassistant.local", "http://homeassistant.local:8123"),
+        ("homeassistant.local", "http://homeassistant.local:8123 http://homeassistant.local"),
+        ("http://homeassistant.local", "http://homeassistant.local"),
         (" 192.168.1.5:8124\n", "http://192.168.1.5:8124"),
         ("https://home.example.org/lovelace/0?edit=1", "https://home.example.org"),
         ("HTTP://[fd00::5]:8123/", "http://[fd00::5]:8123"),
     ],
 )
 def test_addresses_are_taken_as_people_paste_them(typed, address):
-    assert parse_address(typed) == address
+    assert parse_address(typed) == address.split()
 
 
 @pytest.mark.parametrize("typed", ["", "ftp://home", "home:port", "http://me:secret@home", "my home", TOKEN])

@@ -38,9 +38,18 @@ def flat(write):
     return Talk(House(Profile.in_memory(), write(FLAT)))
 
 
+def test_names_are_shown_as_written_and_any_that_sounds_hot_asks_first(write):
+    names = ["PM2.5 sensor", "R&D lamp", "heaters", "heater 2", "Herd"]
+    devices = "".join(f"      {name}: appliance\n" for name in names)
+    layout = read_house(write(f"rooms:\n  B&B:\n    devices:\n{devices}      garage light: light\n"))
+    assert [thing.label for thing in layout.things] == [*names, "garage light"]
+    assert [thing.label for thing in layout.things if thing.risky] == names[2:]
+    assert layout.room_label(layout.things[0].room) == "B&B"
+
+
 def test_the_grammar_follows_the_file(flat):
     assert flat.do("make the snug light red").reply == "The Anna's Room light is on, red."
-    assert flat.do("turn on the fan old").reply == "The fan old is on."
+    assert flat.do("turn on the fan old").reply == "The fan (old) is on."
     assert flat.refusal("what is in the attic") == "There is nothing in the attic."
     assert not flat.frames("turn on the radio")
     assert not flat.frames("brew some coffee")

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ownwords.devices.homeassistant.home import State, domain_of
+from ownwords.devices.homeassistant.calls import Call
+from ownwords.devices.homeassistant.home import EntityState, domain_of
 from ownwords.devices.homeassistant.values import COLORS, TYPES
 
-TARGET = "target"
 COLOR_MODES = {"hs", "xy", "rgb", "rgbw", "rgbww"}
 
 
 @dataclass(frozen=True)
-class Service:
+class DomainService:
     """A service, and the bits of an entity's `supported_features` of which it needs one."""
 
     name: str
@@ -38,24 +38,15 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Call:
-    domain: str
-    service: str
-    entity_ids: tuple[str, ...]
-    data: Mapping[str, Any]
-
-
-@dataclass(frozen=True)
 class Ability:
-    """`words` has `{}` for the target, and `{value}` if there is a setting. `services` is by domain."""
+    """The frame `name`, with its `services` by domain."""
 
     name: str
-    words: str
     intent: str | None
-    services: Mapping[str, Service]
+    services: Mapping[str, DomainService]
     setting: Setting | None = None
 
-    def suits(self, entity_id: str, state: State | None) -> bool:
+    def suits(self, entity_id: str, state: EntityState | None) -> bool:
         """Whether the entity can do this. While its state is not known, its domain decides."""
         if (service := self.services.get(domain := domain_of(entity_id))) is None:
             return False
@@ -73,7 +64,7 @@ class Ability:
             state["attributes"].get("supported_features", 0) & service.features
         )
 
-    def call(self, states: Mapping[str, State], value: str | None) -> Call:
+    def call(self, states: Mapping[str, EntityState], value: str | None) -> Call:
         """The service call that does this to the entities in `states`, which share a domain."""
         first = next(iter(states))
         service = self.services[domain_of(first)].name
@@ -91,99 +82,91 @@ class Ability:
         return Call(domain_of(first), service, tuple(states), data)
 
 
-def _switching(service: str, fan: int, media_player: int, climate: int) -> dict[str, Service]:
+def _switching(service: str, fan: int, media_player: int, climate: int) -> dict[str, DomainService]:
     features = {"fan": fan, "media_player": media_player, "climate": climate}
     domains = ("light", "switch", "input_boolean", *features)
-    return {domain: Service(service, features.get(domain, 0)) for domain in domains}
+    return {domain: DomainService(service, features.get(domain, 0)) for domain in domains}
 
 
-def _moving(verb: str, features: int, suffix: str = "") -> dict[str, Service]:
-    return {domain: Service(f"{verb}_{domain}{suffix}", features) for domain in ("cover", "valve")}
+def _moving(verb: str, features: int, suffix: str = "") -> dict[str, DomainService]:
+    return {domain: DomainService(f"{verb}_{domain}{suffix}", features) for domain in ("cover", "valve")}
 
 
-def _media(service: str, features: int) -> dict[str, Service]:
-    return {"media_player": Service(service, features)}
+def _media(service: str, features: int) -> dict[str, DomainService]:
+    return {"media_player": DomainService(service, features)}
 
 
-def _alarm(service: str, features: int = 0) -> dict[str, Service]:
-    return {"alarm_control_panel": Service(service, features)}
+def _alarm(service: str, features: int = 0) -> dict[str, DomainService]:
+    return {"alarm_control_panel": DomainService(service, features)}
 
 
-_LIGHT = {"light": Service("turn_on")}
+_LIGHT = {"light": DomainService("turn_on")}
 _LEVELS = ("25", "50", "100")
-_STARTING = dict.fromkeys(("scene", "script"), Service("turn_on"))
-_PRESSING = dict.fromkeys(("button", "input_button"), Service("press"))
+_STARTING = dict.fromkeys(("scene", "script"), DomainService("turn_on"))
+_PRESSING = dict.fromkeys(("button", "input_button"), DomainService("press"))
 
 # The numbers are the bits of each domain's EntityFeature flags in Home Assistant.
-TURN_ON = Ability("ha_turn_on", "Turn on {}", "HassTurnOn", _switching("turn_on", 32, 128, 256))
-TURN_OFF = Ability("ha_turn_off", "Turn off {}", "HassTurnOff", _switching("turn_off", 16, 256, 128))
-OPEN = Ability("ha_open", "Open {}", "HassTurnOn", _moving("open", 1))
-CLOSE = Ability("ha_close", "Close {}", "HassTurnOff", _moving("close", 2))
-STOP = Ability("ha_stop", "Stop {}", "HassStopMoving", _moving("stop", 8))
-LOCK = Ability("ha_lock", "Lock {}", "HassTurnOn", {"lock": Service("lock")})
-UNLOCK = Ability("ha_unlock", "Unlock {}", "HassTurnOff", {"lock": Service("unlock")})
-ACTIVATE = Ability("ha_activate", "Activate {}", "HassTurnOn", _STARTING | _PRESSING)
-PLAY = Ability("ha_play", "Play {}", "HassMediaUnpause", _media("media_play", 16384))
-PAUSE = Ability("ha_pause", "Pause {}", "HassMediaPause", _media("media_pause", 1))
-NEXT = Ability("ha_next", "Skip forward on {}", "HassMediaNext", _media("media_next_track", 32))
-PREVIOUS = Ability("ha_previous", "Skip back on {}", "HassMediaPrevious", _media("media_previous_track", 16))
-MUTE = Ability("ha_mute", "Mute {}", "HassMediaPlayerMute", _media("volume_mute", 8))
-UNMUTE = Ability("ha_unmute", "Unmute {}", "HassMediaPlayerUnmute", _media("volume_mute", 8))
-ARM_HOME = Ability("ha_arm_home", "Arm {} for home", None, _alarm("alarm_arm_home", 1))
-ARM_AWAY = Ability("ha_arm_away", "Arm {} for away", None, _alarm("alarm_arm_away", 2))
-DISARM = Ability("ha_disarm", "Disarm {}", None, _alarm("alarm_disarm"))
+TURN_ON = Ability("ha_turn_on", "HassTurnOn", _switching("turn_on", 32, 128, 256))
+TURN_OFF = Ability("ha_turn_off", "HassTurnOff", _switching("turn_off", 16, 256, 128))
+OPEN = Ability("ha_open", "HassTurnOn", _moving("open", 1))
+CLOSE = Ability("ha_close", "HassTurnOff", _moving("close", 2))
+STOP = Ability("ha_stop", "HassStopMoving", _moving("stop", 8))
+LOCK = Ability("ha_lock", "HassTurnOn", {"lock": DomainService("lock")})
+UNLOCK = Ability("ha_unlock", "HassTurnOff", {"lock": DomainService("unlock")})
+ACTIVATE = Ability("ha_activate", "HassTurnOn", _STARTING | _PRESSING)
+PLAY = Ability("ha_play", "HassMediaUnpause", _media("media_play", 16384))
+PAUSE = Ability("ha_pause", "HassMediaPause", _media("media_pause", 1))
+NEXT = Ability("ha_next", "HassMediaNext", _media("media_next_track", 32))
+PREVIOUS = Ability("ha_previous", "HassMediaPrevious", _media("media_previous_track", 16))
+MUTE = Ability("ha_mute", "HassMediaPlayerMute", _media("volume_mute", 8))
+UNMUTE = Ability("ha_unmute", "HassMediaPlayerUnmute", _media("volume_mute", 8))
+ARM_HOME = Ability("ha_arm_home", None, _alarm("alarm_arm_home", 1))
+ARM_AWAY = Ability("ha_arm_away", None, _alarm("alarm_arm_away", 2))
+DISARM = Ability("ha_disarm", None, _alarm("alarm_disarm"))
 BRIGHTNESS = Ability(
     "ha_brightness",
-    "Set {} to {value}%",
     "HassLightSet",
     _LIGHT,
     Setting("brightness", "percent", "brightness_pct", _LEVELS),
 )
 COLOR = Ability(
     "ha_color",
-    "Set {} to {value}",
     "HassLightSet",
     _LIGHT,
     Setting("color", "color", "rgb_color", ("white", "red", "green", "blue")),
 )
 WHITE = Ability(
     "ha_color_temperature",
-    "Set {} to {value} kelvin",
     "HassLightSet",
     _LIGHT,
     Setting("temperature", "kelvin", "color_temp_kelvin", ("2700", "4000")),
 )
 POSITION = Ability(
     "ha_position",
-    "Set {} to {value}% open",
     "HassSetPosition",
     _moving("set", 4, "_position"),
     Setting("position", "percent", "position", ("25", "50", "75")),
 )
 SPEED = Ability(
     "ha_speed",
-    "Set {} to {value}% speed",
     "HassFanSetSpeed",
-    {"fan": Service("set_percentage", 1)},
+    {"fan": DomainService("set_percentage", 1)},
     Setting("percentage", "percent", "percentage", _LEVELS),
 )
 TEMPERATURE = Ability(
     "ha_temperature",
-    "Set {} to {value} degrees",
     "HassClimateSetTemperature",
-    {"climate": Service("set_temperature", 1)},
+    {"climate": DomainService("set_temperature", 1)},
     Setting("temperature", "degrees", "temperature", ("18", "20", "22", "64", "68", "72")),
 )
 VOLUME = Ability(
     "ha_volume",
-    "Set {} to {value}% volume",
     "HassSetVolume",
     _media("volume_set", 4),
     Setting("volume_level", "percent", "volume_level", ("25", "50")),
 )
 VOLUME_STEP = Ability(
     "ha_volume_step",
-    "Turn {} {value}",
     "HassSetVolumeRelative",
     _media("volume_set", 4 | 1024),
     Setting("volume_step", "step", "volume_level", ("up", "down")),
@@ -197,4 +180,10 @@ ACTIONS = {
         *(BRIGHTNESS, COLOR, WHITE, POSITION, SPEED, TEMPERATURE),
     )
 }
-DOMAINS = frozenset(domain for action in ACTIONS.values() for domain in action.services)
+SPOKEN_DOMAINS = frozenset(domain for action in ACTIONS.values() for domain in action.services)
+DOMAINS = SPOKEN_DOMAINS | {
+    *("automation", "camera", "counter", "humidifier", "input_datetime", "input_number", "input_select"),
+    *("input_text", "lawn_mower", "notify", "number", "remote", "select", "siren", "text", "time", "timer"),
+    *("todo", "update", "vacuum", "water_heater"),
+}
+"""With those that have only the calls that people make on them."""

@@ -11,14 +11,17 @@ from hassil.recognize import recognize_all
 from hassil.sample import sample_expression, sample_sentence
 from hassil.util import remove_punctuation
 
-from ownwords.devices.homeassistant.actions import ACTIONS, TARGET
+from ownwords.devices.homeassistant.actions import ACTIONS
+from ownwords.devices.homeassistant.calls import TARGET
 from ownwords.devices.homeassistant.commands import value_of
 from ownwords.devices.homeassistant.home import Home, Target
-from ownwords.devices.homeassistant.templates import LIST, template_language, templates
+from ownwords.devices.homeassistant.templates import LIST
 from ownwords.frames import Frame
+from ownwords.grammar.builtin import builtin_sentences, template_language
 
 WORDINGS_TRIED = 12
 """If this many templates all come out ambiguous, the names are the cause and more would not help."""
+_OUR_INTENTS = {action.intent for action in ACTIONS.values()}
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,9 @@ class AssistIntent:
 
 
 def intent_of(home: Home, frame: Frame) -> AssistIntent | None:
-    """The intent that does exactly this whole action, naming things by id. Alarms have none."""
-    action, target = ACTIONS[frame.name], home.targets.get(frame.slots[TARGET])
-    if action.intent is None or target is None:
+    """The intent that does just this whole action, naming things by id. Alarms and exact calls have none."""
+    action, target = ACTIONS.get(frame.name), home.targets.get(frame.slots[TARGET])
+    if action is None or action.intent is None or target is None:
         return None
     slots: dict[str, Any] = {"domain": target.domain}
     if target.place is None:
@@ -59,6 +62,34 @@ def sentence_of(home: Home, frame: Frame, language: str) -> str | None:
     return None
 
 
+def is_for_here(said: Frame) -> bool:
+    """Whether a command is to all of a kind, such as the lights, in whichever room it is heard in."""
+    return "domain" in said.slots and said.slots.keys().isdisjoint((TARGET, "area", "floor"))
+
+
+def sentence_for_here(said: Frame, language: str) -> str | None:
+    """A sentence that leaves it to Home Assistant which room that is."""
+    action, code = ACTIONS[said.name], template_language(language)
+    if action.intent is None or code is None:
+        return None
+    slots = dict(said.slots)
+    meant = {(action.intent, frozenset((slots | {"area": "here"}).items()))}
+    wordings = islice(_wordings(code, action.intent, slots, here=True), WORDINGS_TRIED)
+    return next((each for each in wordings if _meanings(code, each, (), slots["domain"]) == meant), None)
+
+
+def unexposed_in(home: Home, sentence: str, language: str) -> str | None:
+    """The name of the entity that a sentence would command, if only it were exposed."""
+    text, code = sentence.casefold(), template_language(language)
+    hidden = [("name", name, domain) for name, domain in home.unexposed if name.casefold() in text]
+    if code is None or not hidden:
+        return None
+    exposed = _names_in(home, sentence)
+    meanings = _meanings(code, remove_punctuation(sentence), (*hidden, *exposed), "")
+    named = {dict(slots).get("name") for intent, slots in meanings if intent in _OUR_INTENTS}
+    return next((name for _, name, _ in hidden if name in named - {name for _, name, _ in exposed}), None)
+
+
 def prepare(language: str) -> None:
     """Parse a language's sentences now, so that no command waits for it."""
     if code := template_language(language):
@@ -83,12 +114,12 @@ def _namings(home: Home, target: Target) -> Iterator[dict[str, str]]:
             yield {"name": alias, "area": area.names[0]}
 
 
-def _wordings(code: str, intent: str, slots: Mapping[str, Any]) -> Iterator[str]:
-    """The templates that have a place for just these slots, filled in."""
+def _wordings(code: str, intent: str, slots: Mapping[str, Any], here: bool = False) -> Iterator[str]:
+    """The templates that have a place for just these slots, filled in. Some mean the room that is `here`."""
     for block, text in _plain_templates(code).get(intent, ()):
         domains = block.requires_context.get("domain") or [slots["domain"]]
         fixed = all(str(slots.get(slot)) == str(value) for slot, value in block.slots.items())
-        if slots["domain"] in domains and fixed:
+        if slots["domain"] in domains and fixed and here == ("area" in block.requires_context):
             words = {name: _words_for(_intents(code), name, slots) for name, _ in LIST.findall(text)}
             if None not in words.values() and len(words) == len(slots.keys() - {"domain", *block.slots}):
                 yield _filled(text, words)
@@ -100,18 +131,17 @@ def _filled(text: str, words: Mapping[str, str | None]) -> str:
 
 @lru_cache(maxsize=4)
 def _plain_templates(code: str) -> dict[str, list[tuple[IntentData, str]]]:
-    """The plainest wording of each template, by intent, without those that mean the satellite's own room."""
-    intents, ours = _intents(code), {action.intent for action in ACTIONS.values()}
+    """The plainest wording of each template, by intent."""
+    intents = _intents(code)
     rules = intents.expansion_rules
     return {
         name: [
             (block, next(iter(sample_sentence(each, {}, rules, expand_lists=False, skip_optionals=True))))
             for block in intent.data
-            if "area" not in block.requires_context
             for each in block.sentences
         ]
         for name, intent in intents.intents.items()
-        if name in ours
+        if name in _OUR_INTENTS
     }
 
 
@@ -174,4 +204,4 @@ def _plain(value: object) -> str:
 
 @lru_cache(maxsize=4)
 def _intents(code: str) -> Intents:
-    return Intents.from_dict(templates(code))
+    return Intents.from_dict(builtin_sentences(code))

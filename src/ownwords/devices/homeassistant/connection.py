@@ -14,13 +14,20 @@ from websockets.sync.client import ClientConnection, connect
 
 from ownwords.devices.homeassistant.settings import MAKE_A_TOKEN, Settings
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg, sentences
 
 Json: TypeAlias = dict[str, Any]
 
 CONNECT_TIMEOUT: Seconds = 8
 REPLY_TIMEOUT: Seconds = 20
+PING_INTERVAL: Seconds = 3
+PING_TIMEOUT: Seconds = 5
+CLOSE_TIMEOUT: Seconds = 1
+"""A Home Assistant that has frozen is noticed within the sum of these three."""
 MAX_MESSAGE_BYTES = 128 * 2**20
 """All states arrive as one message, at about 1 kB an entity."""
+
+LOST = msg("The connection to Home Assistant was lost.")
 
 log = logging.getLogger(__name__)
 # At DEBUG, websockets logs every message, and the first one holds the token. This logger belongs to no
@@ -41,15 +48,13 @@ class RefusedError(OwnwordsError):
 
 
 class Connection:
-    """Any thread may ask. `on_event` and `on_close` are called on the connection's own reading thread."""
+    """Any thread may ask. Events, and `on_close`, come on the connection's own reading thread."""
 
-    def __init__(
-        self, settings: Settings, on_event: Callable[[Json], None], on_close: Callable[[], None]
-    ) -> None:
-        self._socket = _authenticate(settings)
-        self._on_event, self._on_close = on_event, on_close
+    def __init__(self, settings: Settings, on_close: Callable[[], None]) -> None:
+        self._socket, self._on_close = _authenticate(settings), on_close
         self._ids = itertools.count(1)
         self._waiting: dict[int, tuple[Future[Any], Callable[[Any], None] | None]] = {}
+        self._subscribers: dict[int, Callable[[Json], None]] = {}
         self._lock = threading.Lock()  # ids must increase in the order that messages are sent
         self.closed = False
         threading.Thread(target=self._read, name="home-assistant-reader", daemon=True).start()
@@ -63,6 +68,28 @@ class Connection:
         **fields: Any,
     ) -> Any:
         """Send a request and return its result. `in_order` sees the result before any later event."""
+        return self._request({"type": kind, **fields}, timeout, in_order)[1]
+
+    def subscribe(self, kind: str, subscriber: Callable[[Json], None], **fields: Any) -> int:
+        return self._request({"type": kind, **fields}, REPLY_TIMEOUT, subscriber=subscriber)[0]
+
+    def first_event(self, kind: str, **fields: Any) -> Json | None:
+        """For a subscription that begins by sending how things stand."""
+        events: list[Json] = []
+        number = self.subscribe(kind, events.append, **fields)
+        try:
+            self.ask("unsubscribe_events", subscription=number)
+        finally:
+            del self._subscribers[number]
+        return events[0] if events else None
+
+    def _request(
+        self,
+        message: Json,
+        timeout: Seconds,
+        in_order: Callable[[Any], None] | None = None,
+        subscriber: Callable[[Json], None] | None = None,
+    ) -> tuple[int, Any]:
         reply: Future[Any] = Future()
         try:
             with self._lock:
@@ -70,12 +97,14 @@ class Connection:
                     raise ConnectionError
                 number = next(self._ids)
                 self._waiting[number] = (reply, in_order)
-                self._socket.send(json.dumps({"id": number, "type": kind, **fields}))
-            return reply.result(timeout)
+                if subscriber:
+                    self._subscribers[number] = subscriber
+                self._socket.send(json.dumps({"id": number, **message}))
+            return number, reply.result(timeout)
         except TimeoutError:
-            raise UnreachableError("Home Assistant did not answer.") from None
+            raise UnreachableError(msg("Home Assistant did not answer.")) from None
         except (OSError, WebSocketException):
-            raise UnreachableError("The connection to Home Assistant was lost.") from None
+            raise UnreachableError(LOST) from None
 
     def close(self) -> None:
         self._socket.close()
@@ -98,7 +127,8 @@ class Connection:
 
     def _dispatch(self, message: Json) -> None:
         if message["type"] == "event":
-            self._on_event(message["event"])
+            if subscriber := self._subscribers.get(message["id"]):
+                subscriber(message["event"])
         elif waiting := self._waiting.pop(message["id"], None):
             reply, in_order = waiting
             if message.get("success", True):
@@ -106,25 +136,37 @@ class Connection:
                     in_order(message["result"])
                 reply.set_result(message.get("result"))
             else:
-                reply.set_exception(RefusedError(f"Home Assistant refused: {message['error']['message']}"))
+                self._subscribers.pop(message["id"], None)
+                cause = message["error"]["message"]
+                reply.set_exception(RefusedError(msg("Home Assistant refused: {cause}", cause=cause)))
 
 
 def _authenticate(settings: Settings) -> ClientConnection:
     address = settings.address
-    stranger = UnreachableError(f"{address} answers, but not as Home Assistant does. Check the address.")
+    stranger = UnreachableError(
+        msg("{address} answers, but not as Home Assistant does. Check the address.", address=address)
+    )
     try:
         socket = connect(
             f"ws{address.removeprefix('http')}/api/websocket",
             open_timeout=CONNECT_TIMEOUT,
-            close_timeout=1,
+            ping_interval=PING_INTERVAL,
+            ping_timeout=PING_TIMEOUT,
+            close_timeout=CLOSE_TIMEOUT,
+            max_queue=None,  # or a burst of events would hold up the answer to a ping
             max_size=MAX_MESSAGE_BYTES,
             proxy=None,  # the token goes to the address given and through nobody else
             logger=_SILENT,
         ).__enter__()
     except ssl.SSLError as error:
-        raise UnreachableError(f"No secure connection could be made to {address} ({error.reason}).") from None
+        insecure = msg(
+            "No secure connection could be made to {address} ({cause}).",
+            address=address,
+            cause=str(error.reason),
+        )
+        raise UnreachableError(insecure) from None
     except OSError:
-        raise UnreachableError(f"Cannot reach Home Assistant at {address}.") from None
+        raise UnreachableError(msg("Cannot reach Home Assistant at {address}.", address=address)) from None
     except (WebSocketException, ValueError):
         raise stranger from None
     answer = None
@@ -138,5 +180,6 @@ def _authenticate(settings: Settings) -> ClientConnection:
         return socket
     socket.close()
     if answer == "auth_invalid":
-        raise BadTokenError(f"Home Assistant at {address} does not accept this token. {MAKE_A_TOKEN}")
+        refused = msg("Home Assistant at {address} does not accept this token.", address=address)
+        raise BadTokenError(sentences(refused, MAKE_A_TOKEN))
     raise stranger

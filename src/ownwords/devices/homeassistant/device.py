@@ -1,53 +1,44 @@
 """Home Assistant as a device."""
 
-import dataclasses
+import threading
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from ownwords.devices.device import Device, Observed, Outcome
-from ownwords.devices.homeassistant import relative
-from ownwords.devices.homeassistant.actions import ACTIONS, STOP, TARGET, Call
-from ownwords.devices.homeassistant.commands import Commands, frame_of, schema_of, value_of
-from ownwords.devices.homeassistant.connection import Connection, Json, UnreachableError
-from ownwords.devices.homeassistant.home import Entity, Home, State
+from ownwords.devices.homeassistant import acting, assist, relative, wording
+from ownwords.devices.homeassistant.actions import STOP
+from ownwords.devices.homeassistant.calls import CALL, EXACT, TARGET, Call
+from ownwords.devices.homeassistant.commands import Commands, frame_of, schema_of
+from ownwords.devices.homeassistant.connection import Json
+from ownwords.devices.homeassistant.home import Home, Risk
 from ownwords.devices.homeassistant.link import Link
-from ownwords.devices.homeassistant.presses import Presses
-from ownwords.devices.homeassistant.settings import Settings
-from ownwords.devices.homeassistant.templates import grammar_of, template_language
-from ownwords.devices.homeassistant.undo import restoring
+from ownwords.devices.homeassistant.memory import Memory
+from ownwords.devices.homeassistant.outcomes import Follower
+from ownwords.devices.homeassistant.presses import Presses, entities_called
+from ownwords.devices.homeassistant.settings import Settings, write_settings
+from ownwords.devices.homeassistant.templates import grammar_of
+from ownwords.devices.homeassistant.view import Rows
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.grammar.builtin import template_language
+from ownwords.locale import msg, plural, sentences
 from ownwords.profile import Profile
-
-LAST_HOME = "homeassistant.home"
-"""The profile's key for the home as last seen, so that commands are still understood while it is down."""
-NOT_ADMIN = (
-    "This token is not an administrator's, so a press that changes nothing cannot teach, "
-    "and entities without a unique ID are left out."
-)
-
-_HOME = TypeAdapter(Home)
 
 
 class HomeAssistant(Device):
     """Everything but `perform` answers from memory, and may be called from any thread at any time."""
 
     def __init__(self, profile: Profile, settings: Settings) -> None:
-        self._profile = profile
-        self._rows: dict[str, tuple[State | None, Json]] = {}  # the view of each entity, and the state shown
+        self._profile, self._memory = profile, Memory(profile)
+        self._changing = threading.RLock()
         self._presses = Presses(lambda: self.commands, self._observed)
-        self.link = Link(settings, self.update, self._presses.see, self.changed)
-        try:
-            self.home = _HOME.validate_python(profile.get(LAST_HOME, {}))
-        except ValidationError:
-            self.home = Home()
-        self._adopt(self._with_gone(self.home))
+        self.link = Link(settings, self.update, self._see, self.changed)
+        self._follower = Follower(self.link, self._presses, self._arrived, self._failed)
+        self._adopt(new_names=True)
 
     @property
     def commands(self) -> Commands:
-        return Commands(self.home, self.link.states, self.link.settings.area)
+        memory, link = self._memory, self.link
+        return Commands(self.home, link.states, link.settings.area, memory.calls, memory.trusted)
 
     @property
     def language(self) -> str:
@@ -59,43 +50,44 @@ class HomeAssistant(Device):
         if self.link.problem:
             return self.link.problem
         count = len(self.home.entities)
-        sentences = [
-            f"Connected to {self.home.name}: {count} {'thing' if count == 1 else 'things'} to control."
+        said = [
+            plural(
+                "Connected to {home}: {count} thing to control.",
+                "Connected to {home}: {count} things to control.",
+                count,
+                home=self.home.name,
+            )
         ]
+        if room := self.home.area(self.link.settings.area):
+            said.append(msg("The microphone is in {room}.", room=room.names[0]))
         if not count:
-            sentences.append("Expose some in Home Assistant under Settings, Voice assistants, Expose.")
+            said.append(msg("Expose some in Home Assistant under Settings, Voice assistants, Expose."))
         if not self.link.admin:
-            sentences.append(NOT_ADMIN)
+            said.append(
+                msg(
+                    "This token is not an administrator's, so satellites cannot teach, only presses that "
+                    "change something can, and entities without a unique ID are left out."
+                )
+            )
         if template_language(self.language) is None:
-            sentences.append(f"There are no written sentences in {self.language!r}; taught words still work.")
-        return " ".join(sentences)
+            said.append(
+                msg(
+                    "There are no written sentences in “{code}”; taught words still work.", code=self.language
+                )
+            )
+        return sentences(*said)
 
     def perform(self, frame: Frame) -> Outcome:
-        connection = self._ready()
+        self.link.ready()
         commands = self.commands
-        if frame.name not in ACTIONS:
-            raise OwnwordsError(f"Home Assistant has no action {frame.name!r}.")
         if not (meant := commands.resolve(frame)):
             raise OwnwordsError(commands.why_not(frame))
         if len(meant) > 1:
-            raise OwnwordsError(f"That could mean {len(meant)} different things; say which.")
-        action, target = ACTIONS[frame.name], commands.home.targets[meant[0].slots[TARGET]]
-        states = {
-            entity: state
-            for entity in commands.able(action, target)
-            if (state := commands.states.get(entity.entity_id)) and state["state"] != "unavailable"
-        }
-        if not states:
-            raise OwnwordsError(f"Home Assistant cannot reach {target.name} at the moment.")
-        self._call(connection, action.call({e.entity_id: s for e, s in states.items()}, value_of(meant[0])))
-        back = {entity.key: call for entity, state in states.items() if (call := restoring(action, state))}
-        was = {state["state"] for state in states.values()}
-        how = f"to {was.pop().replace('_', ' ')}" if len(was) == 1 and not action.setting else "as before"
-        return Outcome(
-            f"{commands.describe(meant[0])}: done.",
-            partial(self._undo, back) if back else None,
-            undo_label=f"Put {target.name} back {how}",
-        )
+            raise OwnwordsError(msg("That could mean more than one thing. Please say which."))
+        return acting.perform(meant[0], commands, self.link, self._follower)
+
+    def interrupt(self) -> None:
+        self._follower.interrupt()
 
     def expect(self, frame: Frame) -> None:
         """Note that Home Assistant was handed this action to carry out, so it must not pass for a press."""
@@ -107,14 +99,26 @@ class HomeAssistant(Device):
     def why_not(self, frame: Frame) -> str:
         return self.link.problem or self.commands.why_not(frame)
 
+    def out_of_reach(self, text: str) -> str | None:
+        name = assist.unexposed_in(self.home, text, self.language)
+        return name and wording.not_exposed(name)
+
     def describe(self, frame: Frame) -> str:
         return self.commands.describe(frame)
 
     def name_of(self, kind: str, value: str) -> str:
+        if kind == CALL:
+            return wording.exact(Call.read(value), "…")
         return self.home.name_of(value) if kind == TARGET else value
 
     def is_risky(self, frame: Frame) -> bool:
-        return not self.is_stop(frame) and self.commands.is_risky(frame)
+        return self.commands.risk(frame) is not Risk.NONE
+
+    def is_unfamiliar(self, frame: Frame) -> bool:
+        return self.commands.risk(frame) is Risk.UNFAMILIAR
+
+    def trust(self, frame: Frame) -> None:
+        self.configure(trusted={frame.slots[TARGET]: True})
 
     def is_stop(self, frame: Frame) -> bool:
         return frame.name == STOP.name
@@ -124,7 +128,8 @@ class HomeAssistant(Device):
         states = self.link.states
         stops = tuple(
             frame_of(STOP, entity.key)
-            for entity in self.home.entities
+            for domain in STOP.services
+            for entity in self.home.by_domain.get(domain, ())
             if (state := states.get(entity.entity_id))
             and state["state"] in ("opening", "closing")
             and STOP.suits(entity.entity_id, state)
@@ -141,91 +146,72 @@ class HomeAssistant(Device):
         return self._grammar
 
     def view(self) -> Mapping[str, Any]:
-        rows, commands = self._rows, self.commands
-        for entity in commands.home.entities:
-            state = None if self.link.problem else commands.states.get(entity.entity_id)
-            if entity.key not in rows or rows[entity.key][0] is not state:
-                rows[entity.key] = (state, self._show(commands, entity, state))
-        entities = [rows[entity.key][1] for entity in commands.home.entities]
+        link, rows = self.link, self._rows
+        areas = sorted(self.home.areas, key=lambda area: area.names[0].casefold())
         return {
-            "address": self.link.settings.address,
-            "connected": self.link.problem is None,
-            "admin": self.link.admin,
+            "address": link.settings.address,
+            "connected": link.problem is None,
+            "admin": link.admin,
             "language": self.language,
+            "area": link.settings.area,
+            "areas": [{"id": area.id, "name": area.names[0]} for area in areas],
             "message": self.message,
-            "entities": sorted(entities, key=lambda e: (e["area"] is None, e["area"], e["name"].casefold())),
+            "entities": rows.of(self.commands, link.problem is None),
         }
+
+    def configure(self, area: str | None = None, trusted: Mapping[str, bool] | None = None) -> None:
+        """Set the microphone's `area`, which "" clears, or say which unfamiliar entities need not ask."""
+        with self._changing:
+            if area is not None:
+                settings = self.link.settings.model_copy(update={"area": self.home.area_id(area)})
+                write_settings(self._profile, settings)
+                self.link.settings = settings
+            if retrusted := self._memory.keep_trust(trusted or {}):
+                self._adopt()
+        if retrusted or area is not None:
+            self.changed()
+
+    def refresh(self) -> None:
+        self.configure()
 
     def close(self) -> None:
         self.on_observed = self.on_changed = None
         self.link.close()
 
-    def _show(self, commands: Commands, entity: Entity, state: State | None) -> Json:
-        target, area = commands.home.targets[entity.key], commands.home.area_of(entity)
-        offers = [
-            self.offer(
-                frame_of(action, entity.key, value), " ".join(action.words.format("", value=value).split())
-            )
-            for action in ACTIONS.values()
-            if action.suits(entity.entity_id, commands.states.get(entity.entity_id))
-            for value in commands.values(action, target)
-        ]
-        return {
-            "id": entity.key,
-            "name": entity.name,
-            "area": area.names[0] if area else None,
-            "domain": entity.domain,
-            "state": state["state"] if state else "unknown",
-            "risky": entity.risky,
-            "actions": offers,
-        }
-
-    def _ready(self) -> Connection:
-        try:
-            return self.link.ready()
-        except UnreachableError as error:
-            raise OwnwordsError(f"{error} Nothing was done.") from None
-
-    def _call(self, connection: Connection, call: Call) -> None:
-        with self._presses.acting_on(call.entity_ids) as disown:
-            try:
-                result = connection.ask(
-                    "call_service",
-                    domain=call.domain,
-                    service=call.service,
-                    service_data=dict(call.data),
-                    target={"entity_id": call.entity_ids},
-                )
-            except UnreachableError as error:
-                raise OwnwordsError(
-                    f"{error} It may not have been done, and will not be sent again."
-                ) from None
-            disown(result["context"]["id"])
-
-    def _undo(self, calls: Mapping[str, Call]) -> None:
-        connection = self._ready()
-        for key, call in calls.items():
-            if (target := self.home.targets.get(key)) is None:
-                raise OwnwordsError("That cannot be undone: it is no longer in Home Assistant.")
-            self._call(connection, dataclasses.replace(call, entity_ids=(target.entities[0].entity_id,)))
-
-    def _observed(self, observed: Observed) -> None:
-        if report := self.on_observed:
-            report(observed)
-
     def update(self, home: Home) -> None:
         """Take the home as the link has just read it."""
-        if (home := self._with_gone(home)) != self.home:
-            self._adopt(home)
-            self._profile.set(LAST_HOME, _HOME.dump_python(home, mode="json"))
+        with self._changing:
+            if self._memory.keep_home(home):
+                self._adopt(new_names=True)
 
-    def _adopt(self, home: Home) -> None:
-        self.schema = schema_of(home)
-        self._grammar = grammar_of(home, self.link.settings.language or home.language)
-        self.home, self._rows = home, {}
+    def _adopt(self, new_names: bool = False) -> None:
+        """Follow the memory. The home comes last, so that whoever sees it finds the rest ready."""
+        home = self._memory.home
+        if new_names:
+            self._grammar = grammar_of(home, self.link.settings.language or home.language)
+        self.schema = schema_of(home, self._memory.calls)
+        self.home: Home = home
+        self._rows = Rows(self.offer)
 
-    def _with_gone(self, home: Home) -> Home:
-        frames = (demonstration.frame for demonstration in self._profile.demonstrations())
-        taught = {frame.slots[TARGET] for frame in frames if frame.name in ACTIONS and TARGET in frame.slots}
-        missing = taught - set(schema_of(dataclasses.replace(home, gone={})).types[TARGET])
-        return dataclasses.replace(home, gone={key: self.home.name_of(key) for key in sorted(missing)})
+    def _see(self, event: Json) -> None:
+        if event["event_type"] == "call_service":
+            self._follower.release(entities_called(self.commands, event["data"]))
+        self._presses.see(event)
+
+    def _observed(self, observed: Observed) -> None:
+        if (report := self.on_observed) is None:
+            return
+        if observed.frame and observed.frame.name == EXACT:
+            with self._changing:
+                if self._memory.keep_call(observed.frame):
+                    self._adopt()
+                    self.changed()
+        report(observed)
+
+    def _arrived(self, news: str) -> None:
+        if self.on_notice:
+            self.on_notice(news)
+
+    def _failed(self, news: str) -> None:
+        if self.on_failed:
+            self.on_failed(news)

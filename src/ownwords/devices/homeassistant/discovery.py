@@ -45,5 +45,5 @@ def _instance(info: "ServiceInfo") -> Instance | None:
     hosts = (f"[{host}]" if ":" in host else host for host in info.parsed_addresses())
     for address in (properties.get("internal_url") or "", *(f"http://{host}:{info.port}" for host in hosts)):
         with suppress(OwnwordsError):
-            return Instance(properties.get("location_name") or info.get_name(), parse_address(address))
+            return Instance(properties.get("location_name") or info.get_name(), parse_address(address)[0])
     return None

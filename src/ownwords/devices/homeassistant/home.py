@@ -6,18 +6,37 @@ A target's key is built from Home Assistant's ids, never from names, so demonstr
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from typing import Any, TypeAlias
 
-State: TypeAlias = Mapping[str, Any]
+from ownwords.frames import OwnwordsError
+from ownwords.locale import Text, msg
+
+EntityState: TypeAlias = Mapping[str, Any]
 """An entity's state as Home Assistant sends it, with `state`, `attributes` and `context`."""
 
 GROUPED_DOMAINS = ("light", "fan", "cover")
 """The domains that Home Assistant's sentences act on by the roomful."""
+KEEP_SETTINGS = ("light", "fan")
+"""While they are off, these keep a setting that Home Assistant does not show."""
+PLURALS = {
+    **{"light": msg("lights"), "fan": msg("fans"), "awning": msg("awnings"), "blind": msg("blinds")},
+    **{"curtain": msg("curtains"), "damper": msg("dampers"), "door": msg("doors"), "gate": msg("gates")},
+    **{"garage": msg("garage doors"), "shade": msg("shades"), "shutter": msg("shutters")},
+    "window": msg("windows"),
+}
+
+
+class Risk(IntEnum):
+    NONE = 0
+    UNFAMILIAR = 1
+    """What it works cannot be told, so it is asked about until the user says not to."""
+    ALWAYS = 2
 
 
 @dataclass(frozen=True)
-class Place:
+class Region:
     """An area or a floor, or with the scope "home", everywhere. Its own name comes first in `names`."""
 
     scope: str
@@ -30,12 +49,15 @@ class Place:
         return f"{self.scope}:{self.id}"
 
 
-EVERYWHERE = Place("home", "", ("home",))
+EVERYWHERE = Region("home", "", ("home",))
 
 
 @dataclass(frozen=True)
 class Entity:
-    """An exposed entity. `aliases` are the names that Assist knows it by, which may not include `name`."""
+    """An exposed entity. `aliases` are the names that Assist knows it by, which may not include `name`.
+
+    It `has_code` if Home Assistant keeps one for it, and gives that where a lock or an alarm needs it.
+    """
 
     key: str
     entity_id: str
@@ -43,7 +65,9 @@ class Entity:
     aliases: tuple[str, ...]
     area: str | None = None
     device_class: str | None = None
-    risky: bool = False
+    risk: Risk = Risk.NONE
+    device: str | None = None
+    has_code: bool = False
 
     @property
     def domain(self) -> str:
@@ -64,7 +88,7 @@ class Target:
     key: str
     name: str
     entities: tuple[Entity, ...]
-    place: Place | None = None
+    place: Region | None = None
 
     @property
     def domain(self) -> str:
@@ -73,26 +97,43 @@ class Target:
 
 @dataclass(frozen=True)
 class Home:
-    """`gone` names the targets that have been removed and that the user still has words for."""
+    """`gone` names the targets that have been removed and that the user still has words for.
+
+    `unexposed` has the names of the other entities that sentences could name, each with its domain.
+    `speakers` gives the area of each device and voice satellite that has one, by id.
+    """
 
     name: str = "Home Assistant"
     language: str = "en"
     entities: tuple[Entity, ...] = ()
-    places: tuple[Place, ...] = ()
-    gone: dict[str, str] = field(default_factory=dict)
+    places: tuple[Region, ...] = ()
+    gone: dict[str, Text] = field(default_factory=dict)
+    unexposed: tuple[tuple[str, str], ...] = ()
+    speakers: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def areas(self) -> list[Region]:
+        return [place for place in self.places if place.scope == "area"]
+
+    @cached_property
+    def by_domain(self) -> dict[str, list[Entity]]:
+        groups = defaultdict(list)
+        for entity in self.entities:
+            groups[entity.domain].append(entity)
+        return dict(groups)
 
     @cached_property
     def by_entity_id(self) -> dict[str, Entity]:
         return {entity.entity_id: entity for entity in self.entities}
 
     @cached_property
-    def by_place_key(self) -> dict[str, Place]:
+    def by_place_key(self) -> dict[str, Region]:
         return {place.key: place for place in (*self.places, EVERYWHERE)}
 
     @cached_property
     def targets(self) -> dict[str, Target]:
         namesakes = defaultdict(list)
-        groups: dict[tuple[Place, str], list[Entity]] = defaultdict(list)
+        groups: dict[tuple[Region, str], list[Entity]] = defaultdict(list)
         for entity in self.entities:
             namesakes[entity.name.casefold()].append(entity)
             if entity.kind:
@@ -103,15 +144,33 @@ class Home:
             for entity in self.entities
         ]
         for (place, kind), members in groups.items():
-            things = "garage doors" if kind == "garage" else f"{kind}s"
-            name = f"all the {things}" if place is EVERYWHERE else f"the {things} in {place.names[0]}"
+            things = PLURALS.get(kind, kind)
+            name = (
+                msg("all the {things}", things=things)
+                if place is EVERYWHERE
+                else msg("the {things} in {room}", things=things, room=place.names[0])
+            )
             targets.append(Target(f"{place.key}:{kind}", name, tuple(members), place))
         return {target.key: target for target in targets}
 
-    def area_of(self, entity: Entity) -> Place | None:
-        return self.by_place_key.get(f"area:{entity.area}") if entity.area else None
+    def area(self, id: str | None) -> Region | None:
+        return self.by_place_key.get(f"area:{id}") if id else None
 
-    def places_of(self, entity: Entity) -> list[Place]:
+    def area_of(self, entity: Entity) -> Region | None:
+        return self.area(entity.area)
+
+    def area_id(self, name: str) -> str | None:
+        """The area that someone means by a name, an alias or an id. None for no name."""
+        if not (name := name.strip()) or self.area(name):
+            return name or None
+        for area in self.areas:
+            if name.casefold() in map(str.casefold, area.names):
+                return area.id
+        if known := [area.names[0] for area in self.areas]:
+            raise OwnwordsError(msg("Home Assistant has no area of that name. It has {areas}.", areas=known))
+        raise OwnwordsError(msg("Home Assistant has no area of that name."))
+
+    def places_of(self, entity: Entity) -> list[Region]:
         """Its area, its floor and the whole home, as far as it has them."""
         area = self.area_of(entity)
         floor = self.by_place_key.get(f"floor:{area.floor}") if area and area.floor else None
@@ -136,7 +195,7 @@ class Home:
         if len(namesakes) == 1:
             return entity.name
         if (area := self.area_of(entity)) and sum(other.area == entity.area for other in namesakes) == 1:
-            return f"{entity.name} in {area.names[0]}"
+            return msg("{thing} in {room}", thing=entity.name, room=area.names[0])
         return f"{entity.name} ({entity.entity_id})"
 
 
@@ -144,7 +203,13 @@ def domain_of(entity_id: str) -> str:
     return entity_id.partition(".")[0]
 
 
-def members_of(state: State) -> list[str]:
+def name_in(state: EntityState) -> str:
+    return str(
+        state["attributes"].get("friendly_name") or state["entity_id"].partition(".")[2].replace("_", " ")
+    )
+
+
+def members_of(state: EntityState) -> list[str]:
     """The entities that a group or scene acts on."""
     members = state["attributes"].get("entity_id") or state["attributes"].get("group_entities")
     return members if isinstance(members, list) else []

@@ -7,26 +7,28 @@ from collections.abc import Callable
 
 from ownwords.devices.homeassistant.actions import DOMAINS
 from ownwords.devices.homeassistant.connection import (
+    LOST,
+    PING_TIMEOUT,
     BadTokenError,
     Connection,
     Json,
     UnreachableError,
 )
-from ownwords.devices.homeassistant.home import Home, State, domain_of, members_of
-from ownwords.devices.homeassistant.registry import read_exposed, read_home
+from ownwords.devices.homeassistant.home import KEEP_SETTINGS, EntityState, Home, domain_of, members_of
+from ownwords.devices.homeassistant.registry import SATELLITE, read_exposed, read_home
 from ownwords.devices.homeassistant.settings import Settings
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg, sentences
 
 RETRY_DELAYS: tuple[Seconds, ...] = (0.5, 1, 2, 3, 5)
-PING_TIMEOUT: Seconds = 5
 REFRESH_INTERVAL: Seconds = 0.5
 """Changes are gathered for this long, so that a burst of them costs one reload and one redraw."""
 EXPOSURE_INTERVAL: Seconds = 30
 """Exposing an entity that has no registry entry raises no event, so that is polled."""
 
-WATCHED_DOMAINS = DOMAINS | {"automation", "group", "person"}
+WATCHED_DOMAINS = DOMAINS | {SATELLITE, "group", "person"}
 HOME_EVENTS = (
-    *(f"{registry}_registry_updated" for registry in ("entity", "device", "area", "floor")),
+    *(f"{registry}_registry_updated" for registry in ("entity", "device", "area", "floor", "label")),
     "core_config_updated",
 )
 
@@ -44,15 +46,17 @@ class Link:
         on_change: Callable[[], None],
     ) -> None:
         self.settings = settings
-        self.states: dict[str, State] = {}
+        self.states: dict[str, EntityState] = {}
+        self.last_on: dict[str, EntityState] = {}
+        """How each light and fan was before it was last turned off."""
         self.user: Json = {}
-        self.problem: str | None = f"Connecting to Home Assistant at {settings.address}."
+        self.problem: str | None = msg("Connecting to Home Assistant at {address}.", address=settings.address)
         """Why commands cannot be carried out now, or None if they can."""
         self._on_home, self._on_event, self._on_change = on_home, on_event, on_change
         self._connection: Connection | None = None
         self._exposed: frozenset[str] | None = None
         self._stale = False
-        self._reloading = threading.Lock()
+        self._reloading, self._news = threading.Lock(), threading.Condition()
         self._wake, self._stop = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="home-assistant", daemon=True)
 
@@ -60,13 +64,17 @@ class Link:
     def admin(self) -> bool:
         return bool(self.user.get("is_admin"))
 
+    @property
+    def closed(self) -> bool:
+        return self._stop.is_set()
+
     def connect(self) -> None:
         """Connect and read the home now, or raise OwnwordsError."""
-        connection = Connection(self.settings, self._receive, self._wake.set)
+        connection = Connection(self.settings, self._wake.set)
         try:
             self.user = connection.ask("auth/current_user")
             for event in ("state_changed", *HOME_EVENTS, *(["call_service"] if self.admin else [])):
-                connection.ask("subscribe_events", event_type=event)
+                connection.subscribe("subscribe_events", self._receive, event_type=event)
             self._reload(connection)
         except BaseException:
             connection.close()
@@ -80,6 +88,7 @@ class Link:
     def close(self) -> None:
         self._stop.set()
         self._wake.set()
+        self.notify()
         if self._connection:
             self._connection.close()
         if self._thread.is_alive() and self._thread is not threading.current_thread():
@@ -90,16 +99,28 @@ class Link:
 
         A command written to a connection that has silently stalled would be delivered whenever it recovers.
         """
-        if (connection := self._connection) is None:
-            raise UnreachableError(self.problem)
         try:
-            connection.ask("ping", timeout=PING_TIMEOUT)
-        except UnreachableError:
-            connection.close()
-            raise
-        if self._stale or self._reloading.locked():
-            self._reload(connection)
+            if (connection := self._connection) is None:
+                raise UnreachableError(self.problem)
+            try:
+                connection.ask("ping", timeout=PING_TIMEOUT)
+            except UnreachableError:
+                connection.close()
+                raise
+            if self._stale or self._reloading.locked():
+                self._reload(connection)
+        except UnreachableError as error:
+            raise UnreachableError(sentences(error.args[0], msg("Nothing was done."))) from None
         return connection
+
+    def wait_for(self, condition: Callable[[], bool], seconds: Seconds) -> None:
+        """Until it holds or the connection ends. It is tried whenever a state changes, and on `notify`."""
+        with self._news:
+            self._news.wait_for(lambda: self.problem or self.closed or condition(), seconds)
+
+    def notify(self) -> None:
+        with self._news:
+            self._news.notify_all()
 
     def _run(self) -> None:
         failures = 0
@@ -111,13 +132,13 @@ class Link:
                 self._follow()
             except BadTokenError as error:
                 # Trying again would get this machine banned by Home Assistant.
-                self._fail(str(error))
+                self._fail(error.args[0])
                 return
             except OwnwordsError as error:
-                self._fail(str(error))
+                self._fail(error.args[0])
             except Exception:
                 log.exception("Home Assistant's answer could not be understood")
-                self._fail("Home Assistant's answer could not be understood. It may need updating.")
+                self._fail(msg("Home Assistant's answer could not be understood. It may need updating."))
             self._stop.wait(RETRY_DELAYS[min(failures, len(RETRY_DELAYS) - 1)])
             failures += 1
 
@@ -136,7 +157,7 @@ class Link:
                     self._reload(connection)
                 self._on_change()
                 self._stop.wait(REFRESH_INTERVAL)
-        raise UnreachableError("The connection to Home Assistant was lost.")
+        raise UnreachableError(LOST)
 
     def _fail(self, problem: str) -> None:
         connection, self._connection = self._connection, None
@@ -144,6 +165,7 @@ class Link:
             connection.close()
         if problem != self.problem:
             self.problem = problem
+            self.notify()
             if not self._stop.is_set():
                 self._on_change()
 
@@ -162,13 +184,17 @@ class Link:
         config = connection.ask("get_config")
         if config["state"] != "RUNNING":
             # Entities that have not loaded yet would look removed.
-            raise UnreachableError("Home Assistant is starting or stopping.")
+            raise UnreachableError(msg("Home Assistant is starting or stopping."))
         connection.ask("get_states", in_order=self._replace_states)
         self._exposed = read_exposed(connection) if self.admin else None
         return read_home(connection, config, dict(self.states), self._exposed)
 
-    def _replace_states(self, states: list[State]) -> None:
-        self.states = {s["entity_id"]: s for s in states if domain_of(s["entity_id"]) in WATCHED_DOMAINS}
+    def _replace_states(self, states: list[EntityState]) -> None:
+        """In place, because an action that is under way holds on to the mapping."""
+        watched = {s["entity_id"]: s for s in states if domain_of(s["entity_id"]) in WATCHED_DOMAINS}
+        for entity_id in self.states.keys() - watched.keys():
+            del self.states[entity_id]
+        self.states.update(watched)
 
     def _receive(self, event: Json) -> None:
         data = event["data"]
@@ -182,6 +208,13 @@ class Link:
                 self.states[data["entity_id"]] = data["new_state"]
             else:
                 self.states.pop(data["entity_id"], None)
+            if (
+                (old := data["old_state"])
+                and old["state"] == "on"
+                and domain_of(old["entity_id"]) in KEEP_SETTINGS
+            ):
+                self.last_on[old["entity_id"]] = old
+            self.notify()
             self._on_event(event)
             if _identity(data["old_state"]) != _identity(data["new_state"]):
                 self._stale = True
@@ -191,7 +224,7 @@ class Link:
         self._wake.set()
 
 
-def _identity(state: State | None) -> object:
+def _identity(state: EntityState | None) -> object:
     """The parts of a state that the home is built from."""
     if state is None:
         return None

@@ -16,15 +16,24 @@ from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from ownwords.devices.device import Observed
-from ownwords.devices.homeassistant.actions import ACTIONS, ACTIVATE, DOMAINS
+from ownwords.devices.homeassistant import wording
+from ownwords.devices.homeassistant.actions import ACTIONS, ACTIVATE, DOMAINS, TURN_ON
+from ownwords.devices.homeassistant.calls import (
+    EXACT,
+    TARGET,
+    Call,
+    exact_frame,
+    untargeted,
+    why_unrepeatable,
+)
 from ownwords.devices.homeassistant.commands import Commands, frame_of
 from ownwords.devices.homeassistant.connection import Json
-from ownwords.devices.homeassistant.home import domain_of, members_of
+from ownwords.devices.homeassistant.home import domain_of, members_of, name_in
 from ownwords.devices.homeassistant.operations import Operation, operation_of_call, operation_of_change
 from ownwords.frames import Frame, Seconds
+from ownwords.locale import msg
 
 GATHER: Seconds = 0.4
 """How long the events of one press are collected before they are judged together."""
@@ -72,6 +81,8 @@ class Presses:
 
         with self._lock:
             self._calls.append(entity_ids)
+            for entity_id in entity_ids:  # we are doing it ourselves after all
+                self._expected.pop(entity_id, None)
         try:
             yield disown
         finally:
@@ -85,7 +96,7 @@ class Presses:
 
         It gives no context to know it by, so for a while nothing that reaches its entities is a press.
         """
-        target = self._commands().home.targets.get(frame.slots["target"])
+        target = self._commands().home.targets.get(frame.slots[TARGET])
         entity_ids = [entity.entity_id for entity in target.entities] if target else []
         with self._lock:
             self._expected |= dict.fromkeys(entity_ids, time.monotonic())
@@ -94,12 +105,13 @@ class Presses:
         data, context = event["data"], event["context"]
         is_call = event["event_type"] == "call_service"
         if is_call:
-            entity_ids = self._called_on(data["domain"], data["service_data"])
-            operation = operation_of_call(data["domain"], data["service"], data["service_data"])
+            entity_ids = entities_called(self._commands(), data)
+            operation = operation_of_call(_call_in(data, entity_ids))
         else:
             entity_ids = {data["entity_id"]}
             operation = operation_of_change(data["old_state"], data["new_state"])
-        automated = context["parent_id"] or domain_of(data.get("entity_id", "")) == "automation"
+        timed = domain_of(data.get("entity_id", "")) == "automation" and not context["user_id"]
+        automated = context["parent_id"] or timed
         with self._lock:
             if automated or any(entity_ids.intersection(ours) for ours in self._calls):
                 self._spend(context["id"])
@@ -145,46 +157,30 @@ class Presses:
                 self._spend(context)  # whatever a script goes on to do is not a new press
             if _recent(self._expected, press.entity_ids):
                 return
-        if frame := self._frame(press):
-            self._report(Observed(frame, certain=self._is_person(press.user)))
+        if observed := self._observed(press):
+            self._report(observed)
 
-    def _frame(self, press: Cause) -> Frame | None:
-        commands = self._commands()
-        if press.called:
-            operation, entity_ids = press.called
-        else:
-            # A group's members change with it, and a scene or script changes what it likes.
-            members = {m for each in press.changes if (s := commands.states.get(each)) for m in members_of(s)}
-            changes = {each: operation for each, operation in press.changes.items() if each not in members}
-            started = [each for each, operation in changes.items() if operation.name == ACTIVATE.name]
-            entity_ids = set(started[:1] or changes)
-            if len(operations := {changes[each] for each in entity_ids}) != 1:
-                return None
-            operation = operations.pop()
-        target = commands.home.target_of(entity_ids)
-        return frame_of(ACTIONS[operation.name], target.key, operation.value) if target else None
-
-    def _called_on(self, domain: str, data: Mapping[str, Any]) -> set[str]:
-        """The entities that a call names, directly or by their area or floor."""
-
-        def listed(key: str) -> list[str]:
-            value = data.get(key) or []
-            return [
-                str(each).strip() for each in (value if isinstance(value, list) else str(value).split(","))
-            ]
-
-        if domain not in DOMAINS:
-            return set()
-        home = self._commands().home
-        named = set(listed("entity_id"))
-        places = {f"{scope}:{each}" for scope in ("area", "floor") for each in listed(f"{scope}_id")}
-        if places or "all" in named:
-            named |= {
-                entity.entity_id
-                for entity in home.entities
-                if "all" in named or any(place.key in places for place in home.places_of(entity))
-            }
-        return {each for each in named if domain_of(each) == domain and each in self._commands().states}
+    def _observed(self, press: Cause) -> Observed | None:
+        """Only of a person's press is it worth saying that it cannot be learnt."""
+        commands, certain = self._commands(), self._is_person(press.user)
+        if (done := press.called or _changed(commands, press.changes)) is None:
+            return None
+        operation, entity_ids = done
+        states = [state for each in sorted(entity_ids) if (state := commands.states.get(each))]
+        if (target := commands.home.target_of(entity_ids)) is None or not states:
+            several = msg(
+                "I cannot learn that, because it changed several things. Make a scene or a script of it."
+            )
+            why_not = wording.not_exposed(name_in(states[0])) if len(states) == 1 else several
+        elif operation.name != EXACT:
+            # Choosing a source or something to play also turns a player on, and only the call would show it.
+            guessed = not press.called and (operation.name, target.domain) == (TURN_ON.name, "media_player")
+            return Observed(
+                frame_of(ACTIONS[operation.name], target.key, operation.value), certain and not guessed
+            )
+        elif not (why_not := why_unrepeatable(Call.read(written := operation.value or ""), states[0])):
+            return Observed(exact_frame(target.key, written), certain)
+        return Observed(None, why_not=why_not) if certain else None
 
     def _is_person(self, user: str | None) -> bool:
         """Other programs log in too. Where a home lists its people, only they are taken on trust."""
@@ -204,6 +200,50 @@ class Presses:
 
     def _touch(self, entity_ids: Collection[str]) -> None:
         self._touched |= dict.fromkeys(entity_ids, time.monotonic())
+
+
+def entities_called(commands: Commands, event: Json) -> set[str]:
+    """The entities that a call acts on, named directly or by their device, area or floor."""
+    domain, service, data = event["domain"], event["service"], event["service_data"]
+
+    def listed(key: str) -> list[str]:
+        value = data.get(key) or []
+        return [str(each).strip() for each in (value if isinstance(value, list) else str(value).split(","))]
+
+    # Home Assistant's own services pass the call on to each domain, and the others only read.
+    if domain == "homeassistant" or service.startswith(("get_", "browse_", "search_")):
+        return set()
+    if domain == "script" and f"script.{service}" in commands.states:
+        return {f"script.{service}"}
+    named, devices = set(listed("entity_id")), listed("device_id")
+    places = {f"{scope}:{each}" for scope in ("area", "floor") for each in listed(f"{scope}_id")}
+    if places or devices or "all" in named:
+        named |= {
+            entity.entity_id
+            for entity in commands.home.by_domain.get(domain, ())
+            if "all" in named
+            or entity.device in devices
+            or any(place.key in places for place in commands.home.places_of(entity))
+        }
+    # An integration's own services, such as a television's keys, act on entities of another domain.
+    return {e for e in named if e in commands.states and (domain_of(e) == domain or domain not in DOMAINS)}
+
+
+def _call_in(event: Json, entity_ids: set[str]) -> Call:
+    domain, service, data = event["domain"], event["service"], event["service_data"]
+    if entity_ids == {f"script.{service}"} and domain == "script":  # a script is also a service of its own
+        service, data = "turn_on", {"variables": data} if data else {}
+    return Call(domain, service, tuple(entity_ids), untargeted(data))
+
+
+def _changed(commands: Commands, changes: dict[str, Operation]) -> tuple[Operation, set[str]] | None:
+    """The one thing that was done. A group's members change with it, and a scene changes what it likes."""
+    members = {m for each in changes if (state := commands.states.get(each)) for m in members_of(state)}
+    changes = {each: operation for each, operation in changes.items() if each not in members}
+    started = [each for each, operation in changes.items() if operation.name == ACTIVATE.name]
+    entity_ids = set(started[:1] or changes)
+    operations = {changes[each] for each in entity_ids}
+    return (operations.pop(), entity_ids) if len(operations) == 1 else None
 
 
 def _recent(times: Mapping[str, Seconds], entity_ids: Collection[str]) -> bool:

@@ -1,9 +1,12 @@
 """Actions that depend on how things are now: toggling, more and less."""
 
+import math
+
 from ownwords.devices.homeassistant import actions
-from ownwords.devices.homeassistant.actions import TARGET
+from ownwords.devices.homeassistant.calls import TARGET
 from ownwords.devices.homeassistant.commands import Commands, frame_of
-from ownwords.devices.homeassistant.home import State
+from ownwords.devices.homeassistant.home import EntityState
+from ownwords.devices.homeassistant.values import nearest_degrees
 from ownwords.frames import Frame
 
 _IDLE = ("off", "closed", "closing")
@@ -43,13 +46,26 @@ def adjusted(commands: Commands, frame: Frame, up: bool) -> Frame | None:
     for ability, attribute, scale, step, (low, high) in _AMOUNTS:
         now = scale * max((state["attributes"].get(attribute) or 0 for state in states), default=0)
         if up or now > low:
+            value = now + (step if up else -step)
+            if ability is actions.SPEED:
+                value = _next_speed(now, value, states)
+            value = min(high, max(low, value))
             ways.append(
-                frame_of(ability, key, str(round(min(high, max(low, now + (step if up else -step))))))
+                frame_of(
+                    ability, key, nearest_degrees(value) if ability is actions.TEMPERATURE else f"{value:.0f}"
+                )
             )
     return next((way for way in ways if states and len(commands.resolve(way)) == 1), None)
 
 
-def _states(commands: Commands, frame: Frame) -> list[State]:
+def _next_speed(now: float, wanted: float, states: list[EntityState]) -> float:
+    """Home Assistant rounds up to one of a fan's speeds, so a little less would be the same again."""
+    size: float = max((state["attributes"].get("percentage_step") or 1 for state in states), default=1)
+    speeds = math.copysign(max(1, round(abs(wanted - now) / size)), wanted - now)
+    return math.floor((round(now / size) + speeds) * size + 1e-6)
+
+
+def _states(commands: Commands, frame: Frame) -> list[EntityState]:
     target = commands.home.targets.get(frame.slots.get(TARGET, ""))
     states = (commands.states.get(entity.entity_id) for entity in (target.entities if target else ()))
     return [state for state in states if state and state["state"] not in ("unavailable", "unknown")]

@@ -15,11 +15,13 @@ from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 
 from ownwords.frames import OwnwordsError
 from ownwords.frames.text import read_text
+from ownwords.locale import msg, sentences
 from ownwords.profile import Profile
 
-DEFAULT_PORT = 8123
+PORTS = (":8123", "")
+"""Home Assistant's own port, and HTTP's, which new installs of its operating system use."""
 MAX_TOKEN_LENGTH = 4096
-MAKE_A_TOKEN = "Make one in Home Assistant under your profile, Security, Long-lived access tokens."
+MAKE_A_TOKEN = msg("Make one in Home Assistant under your profile, Security, Long-lived access tokens.")
 
 
 class Settings(BaseModel):
@@ -33,11 +35,13 @@ class Settings(BaseModel):
     area: str | None = None
 
 
-def parse_address(typed: str) -> str:
-    """The origin of an address as people type or paste it. Errors never repeat it: it may be the token."""
+def parse_address(typed: str) -> list[str]:
+    """The origins that a typed or pasted address may mean. Errors never repeat it: it may be the token."""
     text = typed.strip()
     bare = "://" not in text
-    unusable = OwnwordsError("that is not an address; it should look like http://homeassistant.local:8123")
+    unusable = OwnwordsError(
+        msg("That is not an address. It should look like homeassistant.local or https://home.example.org.")
+    )
     try:
         parts = urlsplit(f"http://{text}" if bare else text)
         port = parts.port
@@ -47,13 +51,14 @@ def parse_address(typed: str) -> str:
         raise unusable from None
     if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"[@\s]", parts.netloc):
         raise unusable
-    return f"{parts.scheme}://{parts.netloc}" + (f":{DEFAULT_PORT}" if bare and port is None else "")
+    origin = f"{parts.scheme}://{parts.netloc}"
+    return [origin + each for each in PORTS] if bare and port is None else [origin]
 
 
 def parse_token(typed: str) -> SecretStr:
     token = typed.removeprefix("\ufeff").strip()
     if not token or len(token) > MAX_TOKEN_LENGTH or not re.fullmatch(r"[!-~]+", token):
-        raise OwnwordsError(f"that is not a token. {MAKE_A_TOKEN}")
+        raise OwnwordsError(sentences(msg("That is not a token."), MAKE_A_TOKEN))
     return SecretStr(token)
 
 

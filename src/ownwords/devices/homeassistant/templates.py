@@ -3,33 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
-import home_assistant_intents
-
-from ownwords.devices.homeassistant.actions import ACTIONS, TARGET, Ability
+from ownwords.devices.homeassistant.actions import ACTIONS, Ability
+from ownwords.devices.homeassistant.calls import TARGET
 from ownwords.devices.homeassistant.commands import OR
 from ownwords.devices.homeassistant.connection import Json
 from ownwords.devices.homeassistant.home import EVERYWHERE, Home
+from ownwords.grammar.builtin import builtin_sentences, template_language
 
 RULE = re.compile(r"<([^<>]+)>")
 LIST = re.compile(r"\{([^{}:]+)(?::([^{}]+))?\}")
-# Home Assistant's interface and its sentences name these languages differently.
-SYNONYMS = {"zh": "zh-CN", "zh-hans": "zh-CN", "zh-hant": "zh-TW", "no": "nb", "nn": "nb", "gsw": "de-CH"}
-
-
-def template_language(language: str) -> str | None:
-    """The language with sentences that serves this one: "en" for "en-GB"."""
-    known = {code.lower(): code for code in home_assistant_intents.get_languages()} | SYNONYMS
-    code = language.replace("_", "-").lower()
-    return known.get(code) or known.get(code.partition("-")[0])
-
-
-@lru_cache(maxsize=4)
-def templates(language: str) -> Json:
-    """Home Assistant's whole hassil document for a template language. Callers must not change it."""
-    return home_assistant_intents.get_intents(language) or {}
 
 
 def speakable(name: str) -> str:
@@ -41,7 +25,7 @@ def grammar_of(home: Home, language: str) -> Json | None:
     """None if the language has no sentences, or the home has nothing for them to name."""
     if (code := template_language(language)) is None:
         return None
-    source = templates(code)
+    source = builtin_sentences(code)
     rules = source.get("expansion_rules", {})
     lists = source.get("lists", {}) | {
         scope: _names((place.key, place.names) for place in home.places if place.scope == scope)
@@ -78,7 +62,9 @@ def grammar_of(home: Home, language: str) -> Json | None:
     return {
         "language": code,
         "intents": dict(intents),
-        "lists": {name: lists[name] for name in sorted(used_lists)},
+        # A user's own sentences may borrow the names.
+        "lists": {name: lists[name] for name in sorted({*used_lists, "area", "floor"})}
+        | {"name": _borrowed(home)},
         "expansion_rules": {name: rules[name] for text in used + spoken for name in _rules_in(text, rules)},
         "skip_words": source.get("skip_words", []),
         "settings": source.get("settings", {}),
@@ -110,6 +96,18 @@ def _names(named: Iterable[tuple[str, Iterable[str]]]) -> Json:
             if any(letter.isalnum() for letter in name):
                 keys[speakable(name).lower()][key] = None
     return {"values": [{"in": name, "out": OR.join(sharing)} for name, sharing in keys.items()]}
+
+
+def _borrowed(home: Home) -> Json:
+    """The list `{name}` as Home Assistant's custom sentences expect it."""
+    return {
+        "values": [
+            {"in": speakable(name), "out": entity.entity_id, "context": {"domain": entity.domain}}
+            for entity in home.entities
+            for name in dict.fromkeys((entity.name, *entity.aliases))
+            if any(letter.isalnum() for letter in name)
+        ]
+    }
 
 
 def _with_names(template: str, rules: Mapping[str, str], names: str) -> str:

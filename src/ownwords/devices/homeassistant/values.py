@@ -1,6 +1,7 @@
 """The values that settings take, and the nearest one to whatever a slider or colour wheel gave."""
 
 import colorsys
+import math
 from collections.abc import Sequence
 
 # The CSS colours that Home Assistant's sentences name.
@@ -55,12 +56,12 @@ def nearest_kelvin(kelvin: float) -> str:
 
 
 def nearest_color(rgb: Sequence[float]) -> str:
+    return min(WHEEL, key=lambda name: color_distance(COLORS[name], rgb))
+
+
+def color_distance(first: Sequence[float], second: Sequence[float]) -> float:
     """By hue and saturation alone, because a light's brightness is a setting of its own."""
-
-    def distance(name: str) -> float:
-        return sum((a - b) ** 2 for a, b in zip(_brightest(COLORS[name]), _brightest(rgb), strict=True))
-
-    return min(WHEEL, key=distance)
+    return math.dist(_brightest(first), _brightest(second))
 
 
 def rgb_of(hue: float, saturation: float) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ from ownwords.devices.house.frames import ASK, DO, schema_of, whole_actions
 from ownwords.devices.house.grammar import grammar_of
 from ownwords.devices.house.layout import LIGHT
 from ownwords.devices.house.reference import Discourse, Meaning, Topic, verb_of
-from ownwords.devices.house.things import State, Thing, step_of
+from ownwords.devices.house.things import Thing, ThingState, step_of
 from ownwords.devices.house.view import view_of
 from ownwords.devices.recent import Clock, Recent
 from ownwords.frames import Candidates, Frame, OwnwordsError
@@ -32,12 +32,12 @@ class House(Device):
         self.schema = schema_of(list(self._actions))
         self._grammar = grammar_of(self.layout)
         self._topic: Recent[Topic] = Recent(clock)
-        self._states: Mapping[Thing, State] = {}
+        self._states: Mapping[Thing, ThingState] = {}
         self.refresh()
 
     def refresh(self) -> None:
         saved = self._profile.get(STATE_KEY, {})
-        states = {thing: State(**saved.get(thing.id, {})) for thing in self.layout.things}
+        states = {thing: ThingState(**saved.get(thing.id, {})) for thing in self.layout.things}
         if states != self._states:
             self._states = states
             self.changed()
@@ -99,7 +99,10 @@ class House(Device):
     def name_of(self, kind: str, value: str) -> str:
         if kind == "room" and value in self.layout.rooms:
             return self.layout.room_label(value)
-        return self.layout.spellings.get(value, value) if kind == "device" else value
+        if kind != "device":
+            return value
+        named = (thing.written for thing in self.layout.things if thing.name == value)
+        return next(named, self.layout.spellings.get(value, value))
 
     def perform(self, frame: Frame) -> Outcome:
         meaning, *others = self._discourse().meanings(frame).values()
@@ -148,13 +151,13 @@ class House(Device):
         noun = meaning.scope[1] if meaning.scope else _noun_for(list(meaning.things))
         self._topic.set(Topic(meaning.verb, mentioned, noun))
 
-    def _store(self, states: Mapping[Thing, State]) -> None:
+    def _store(self, states: Mapping[Thing, ThingState]) -> None:
         # Things that the file no longer lists keep their entries, in case they come back.
         changes = {thing.id: asdict(state) for thing, state in states.items()}
         self._profile.update(STATE_KEY, changes)
         self._states = {**self._states, **states}
 
-    def _undo(self, before: Mapping[Thing, State]) -> None:
+    def _undo(self, before: Mapping[Thing, ThingState]) -> None:
         self._store(before)
         self._topic.set(Topic(things=tuple(before)))
         self.changed()

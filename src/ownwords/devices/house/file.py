@@ -9,6 +9,7 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, field_vali
 
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, HERE, LIGHT, Layout
 from ownwords.devices.house.things import KINDS, Thing
+from ownwords.devices.risk_words import sounds_risky
 from ownwords.devices.templates import spoken
 from ownwords.frames.text import Document, read_yaml
 
@@ -16,8 +17,6 @@ BUILT_IN_HOUSE = Path(__file__).with_name("house.yaml")
 MAX_HOUSE_BYTES = 100_000
 MAX_THINGS = 200
 RESERVED = frozenset({EVERYTHING, EVERYWHERE, HERE, "it", "them", "and"})
-RISKY_NOUNS = frozenset({"cooker", "oven", "stove", "hob", "heater", "heating", "lock", "door"})
-"""A thing called one of these asks first even if the file calls it a mere appliance."""
 
 Names = Annotated[
     list[str], BeforeValidator(lambda names: names.split(",") if isinstance(names, str) else names)
@@ -78,6 +77,7 @@ def read_house(path: Path | str) -> Layout:
     document = read_yaml(path, MAX_HOUSE_BYTES)
     house = document.validate(_House)
     rooms: dict[str, tuple[str, ...]] = {}
+    labels: dict[str, str] = {}
     room_called: dict[str, str] = {}
     things: dict[str, Thing] = {}
     spellings: dict[str, str] = {}
@@ -86,12 +86,12 @@ def read_house(path: Path | str) -> Layout:
         room = names[0].lower()
         if taken := [name for name in names if name.lower() in room_called]:
             raise document.error(f"two rooms are called {taken[0]!r}", "rooms", room_key)
-        rooms[room] = names
+        rooms[room], labels[room] = names, " ".join(room_key.split())
         room_called |= {name.lower(): room for name in names}
         for key, device in entry.devices.items():
             where = ("rooms", room_key, "devices", key)
             nouns = _names(document, [key, *device.also], *where)
-            thing = _thing(room, nouns, device)
+            thing = _thing(room, " ".join(key.split()), nouns, device)
             if things.setdefault(thing.id, thing) is not thing:
                 raise document.error(f"the {names[0]} has two devices called {nouns[0]!r}", *where)
             if len(things) > MAX_THINGS:
@@ -102,7 +102,7 @@ def read_house(path: Path | str) -> Layout:
     here = house.here and room_called.get(_names(document, [house.here], "here")[0].lower())
     if house.here and not here:
         raise document.error(f"here: there is no room {house.here!r} (there are {', '.join(rooms)})", "here")
-    return Layout(rooms, _labelled(list(things.values()), rooms), spellings, here or None)
+    return Layout(rooms, _labelled(list(things.values()), labels), spellings, labels, here or None)
 
 
 def _names(document: Document, written: list[str], *keys: str) -> tuple[str, ...]:
@@ -115,27 +115,29 @@ def _names(document: Document, written: list[str], *keys: str) -> tuple[str, ...
     return names
 
 
-def _thing(room: str, nouns: tuple[str, ...], device: _Device) -> Thing:
+def _thing(room: str, written: str, nouns: tuple[str, ...], device: _Device) -> Thing:
     kind = KINDS[device.kind]
     words = frozenset(noun.lower() for noun in nouns) | ({LIGHT} if device.kind == LIGHT else set())
+    # A "heater 2" asks first even if the file calls it a mere appliance, but a "garage light" is a light.
+    telling = words if device.kind == "appliance" else [word.split()[-1] for word in words]
     return Thing(
         room=room,
         name=nouns[0].lower(),
         kind=device.kind,
-        written=nouns[0],
-        label=nouns[0],
+        written=written,
+        label=written,
         words=words,
         icon=device.icon or kind.icon,
         dims=device.dim or device.colour,
         colours=device.colour,
-        risky=kind.risky or device.risky or any(word.split()[-1] in RISKY_NOUNS for word in words),
+        risky=kind.risky or device.risky or any(map(sounds_risky, telling)),
     )
 
 
-def _labelled(things: list[Thing], rooms: dict[str, tuple[str, ...]]) -> tuple[Thing, ...]:
+def _labelled(things: list[Thing], rooms: dict[str, str]) -> tuple[Thing, ...]:
     """Put the room in the label of each thing whose name alone would not say which it is."""
     counts = Counter(word for thing in things for word in thing.words)
     return tuple(
-        replace(thing, label=f"{rooms[thing.room][0]} {thing.written}") if counts[thing.name] > 1 else thing
+        replace(thing, label=f"{rooms[thing.room]} {thing.written}") if counts[thing.name] > 1 else thing
         for thing in things
     )

@@ -13,11 +13,15 @@ LIGHT, LIGHTS = "light", "lights"
 
 @dataclass(frozen=True)
 class Layout:
-    """`rooms` maps each room's slot value to its names as written. `spellings` does the same for a noun."""
+    """`rooms` maps each room's slot value to its names as they are said, and `labels` to the one shown.
+
+    `spellings` gives each noun in the case that it was written in.
+    """
 
     rooms: Mapping[str, tuple[str, ...]]
     things: tuple[Thing, ...]
     spellings: Mapping[str, str]
+    labels: Mapping[str, str]
     here: str | None = None
 
     @cached_property
@@ -46,7 +50,7 @@ class Layout:
         ]
 
     def room_label(self, room: str) -> str:
-        return self.rooms[room][0] if room in self.rooms else "house"
+        return self.labels.get(room, "house")
 
 
 def _plural(noun: str) -> str:

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from ownwords.devices.house.frames import ASK, DO, STATE, VERB_SLOTS, WHAT, WHERE, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, HERE, LIGHT, LIGHTS, Layout
-from ownwords.devices.house.things import KINDS, STEPS, State, Thing
+from ownwords.devices.house.things import KINDS, STEPS, Thing, ThingState
 from ownwords.devices.house.wording import cannot, no_such
 from ownwords.frames import Frame, OwnwordsError
 
@@ -41,7 +41,7 @@ class Discourse:
 
     layout: Layout
     actions: Mapping[Frame, tuple[Thing, ...]]
-    states: Mapping[Thing, State]
+    states: Mapping[Thing, ThingState]
     topic: Topic
 
     def meanings(self, said: Frame) -> dict[Frame, Meaning]:

@@ -48,7 +48,7 @@ STATES = tuple(dict.fromkeys(state for kind in KINDS.values() for state in rever
 
 
 @dataclass(frozen=True)
-class State:
+class ThingState:
     """`active` is on, open or unlocked. A light keeps its brightness and colour while it is off."""
 
     active: bool = False
@@ -82,7 +82,7 @@ class Thing:
             return self.dims
         return action in KINDS[self.kind].actions
 
-    def after(self, action: str, state: State) -> State:
+    def after(self, action: str, state: ThingState) -> ThingState:
         """The state that an action, which this thing `can` do, leads to."""
         if action in COLOURS:
             return replace(state, active=True, colour=action)
@@ -93,15 +93,15 @@ class Thing:
             return replace(state, active=level > 0, brightness=level or state.brightness)
         return replace(state, active=action == KINDS[self.kind].actions[True])
 
-    def word_for(self, state: State) -> str:
+    def word_for(self, state: ThingState) -> str:
         return KINDS[self.kind].states[state.active]
 
-    def summary(self, state: State) -> str:
+    def summary(self, state: ThingState) -> str:
         """The state in words: "off", "locked", "on, 50%, red"."""
         parts = [self.word_for(state)]
         if state.active and self.dims and state.brightness < 100:
             parts.append(f"{state.brightness}%")
-        if state.active and self.colours and state.colour != State.colour:
+        if state.active and self.colours and state.colour != ThingState.colour:
             parts.append(state.colour)
         return ", ".join(parts)
 

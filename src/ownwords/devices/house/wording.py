@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHERE, WHICH, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, Layout
-from ownwords.devices.house.things import COLOURS, KINDS, STEPS, State, Thing, level_of, step_of
+from ownwords.devices.house.things import COLOURS, KINDS, STEPS, Thing, ThingState, level_of, step_of
 from ownwords.frames import Frame
 
 LONG_LIST = 4
@@ -54,7 +54,7 @@ def describe_part(frame: Frame) -> str:
     return ("Ask about the house" if frame.name == ASK else "Control the house") + (said and f": {said}")
 
 
-def restoring(layout: Layout, before: Mapping[Thing, State], now: Mapping[Thing, State]) -> str:
+def restoring(layout: Layout, before: Mapping[Thing, ThingState], now: Mapping[Thing, ThingState]) -> str:
     """What putting things back as they were would do: "Unlock the front door"."""
 
     def change(thing: Thing) -> str:
@@ -72,7 +72,7 @@ def restoring(layout: Layout, before: Mapping[Thing, State], now: Mapping[Thing,
 
 
 def report(
-    layout: Layout, things: Sequence[Thing], states: Mapping[Thing, State], scope: tuple[str, str] | None
+    layout: Layout, things: Sequence[Thing], states: Mapping[Thing, ThingState], scope: tuple[str, str] | None
 ) -> str:
     """How the things are now, with those that are alike in one sentence."""
     alike = _grouped(things, lambda thing: thing.summary(states[thing]))
@@ -94,7 +94,7 @@ def answer(
     layout: Layout,
     question: str,
     things: Sequence[Thing],
-    states: Mapping[Thing, State],
+    states: Mapping[Thing, ThingState],
     scope: tuple[str, str] | None,
 ) -> tuple[str, Sequence[Thing]]:
     """The answer, and the things that it mentions, to which "them" refers next."""

@@ -5,6 +5,7 @@ import { command, request } from "../connection.js";
 import {
   actionButton,
   button,
+  choice,
   confirmFirst,
   dismiss,
   field,
@@ -33,7 +34,7 @@ const SYMBOLS = {
   script: "play",
 };
 
-const setUp = { busy: false, error: null, again: false };
+const setUp = { busy: false, error: null, again: false, searching: false, found: null };
 const list = { page: 0, search: "" };
 
 function change(part, changes) {
@@ -52,24 +53,48 @@ async function connectHome(values, element) {
   change(setUp, { busy: false, error, again: setUp.again && Boolean(error) });
 }
 
+async function search() {
+  change(setUp, { searching: true, error: null });
+  try {
+    const { homes, detail } = await (await fetch("/api/homes")).json();
+    change(setUp, { searching: false, found: homes, error: detail });
+  } catch {
+    change(setUp, { searching: false, error: "The network could not be searched." });
+  }
+}
+
+function foundHomes() {
+  const offer = ({ name, address }) =>
+    button(`${name}, at ${address}`, ({ target }) => {
+      const { elements } = target.closest("form");
+      elements.address.value = address;
+      elements.token.focus();
+    });
+  return h(
+    "div.row",
+    { key: "found" },
+    button(setUp.searching ? "Searching…" : "Find it on this network", search, { disabled: setUp.searching }),
+    setUp.found?.map(offer),
+    setUp.found?.length === 0 && h("p.quiet", { role: "status" }, "None was found. Enter its address."),
+  );
+}
+
 function setUpForm(address) {
   return section(
     "Connect",
     form(
       "form.stack",
       connectHome,
+      foundHomes(),
       field("Address", "address", {
         value: address,
-        help: "For example: homeassistant.local:8123",
+        help: "For example: homeassistant.local",
         inputmode: "url",
       }),
       field("Access token", "token", {
         type: "password",
         maxlength: 2000,
         help: "In Home Assistant, open your profile, then Security, and create a long-lived access token.",
-      }),
-      field("Room that the microphone is in", "area", {
-        help: "Optional. Lets “turn on the lights” mean this room's.",
       }),
       problem(setUp.error),
       h(
@@ -87,10 +112,28 @@ function setUpForm(address) {
   );
 }
 
+function room({ area, areas }) {
+  const rooms = [...areas.map(({ id, name }) => [id, name]), ["", "No room"]];
+  const help = "“Turn on the lights” means this room's. Each voice satellite uses its own room.";
+  const choose = (id) => command("configure_home", { area: id });
+  return areas.length > 0 && choice("Room that the microphone is in", help, rooms, area ?? "", choose);
+}
+
+function trustButton({ id, name, risky }) {
+  const trust = () => command("configure_home", { trusted: { [id]: risky } });
+  return button(risky ? "Do without asking" : "Ask first", trust, { about: name });
+}
+
 function entityRow(entity) {
   const offer = (action) => actionButton(action, { about: entity.name });
   const more = () => openDialog(entity.name, () => [dismiss(), h("div.row", {}, entity.actions.map(offer))]);
-  const facts = [entity.area, entity.state, entity.risky && "always asks first"].filter(Boolean);
+  const facts = [
+    entity.area,
+    entity.summary,
+    entity.risky && (entity.unfamiliar ? "asks first when spoken" : "always asks first"),
+    entity.needs_code && "needs a default code in Home Assistant",
+    !(entity.actions.length || entity.needs_code) && "use it in Home Assistant, and that appears here",
+  ].filter(Boolean);
   return group(
     "li",
     { key: entity.id },
@@ -102,6 +145,7 @@ function entityRow(entity) {
       entity.actions.slice(0, ACTIONS_IN_ROW).map(offer),
       entity.actions.length > ACTIONS_IN_ROW &&
         button(null, more, { icon: "more", about: `More for ${entity.name}` }),
+      entity.unfamiliar && trustButton(entity),
     ),
   );
 }
@@ -147,5 +191,6 @@ export function homeAssistant(home) {
     ),
     setUp.again && setUpForm(home.address),
     entities(home),
+    room(home),
   ];
 }
