@@ -12,7 +12,7 @@ from support.fuzz import mutations
 from support.speech import noise, write_wav
 
 from ownwords.audio import MAX_AUDIO_BYTES, MAX_CLIP_SECONDS, Resampler, encode_audio, read_audio
-from ownwords.audio.files import Segment, audio_suffix, read_segment
+from ownwords.audio.files import Excerpt, audio_suffix, read_segment
 from ownwords.audio.stream import stream_audio
 from ownwords.frames import SAMPLE_RATE, OwnwordsError
 
@@ -247,17 +247,17 @@ def test_damaged_floats_do_not_turn_down_what_follows(damage):
 def test_a_segment_is_the_same_stretch_as_in_the_whole_recording(tmp_path, format):
     ramp = np.linspace(0, 1, 3 * format[2])[:, None]
     (path := tmp_path / "a").write_bytes(recorded(*format[:4], seconds=3, gains=np.abs(np.sin(9 * ramp))))
-    whole, part = read_audio(path)[32000:40000], read_segment(path, Segment(2, 2.5))
+    whole, part = read_audio(path)[32000:40000], read_segment(path, Excerpt(2, 2.5))
     assert part.reshape(20, -1).std(axis=1) == pytest.approx(whole.reshape(20, -1).std(axis=1), abs=0.01)
 
 
 def test_a_segment_may_lie_in_a_long_recording_but_not_beyond_it(tmp_path):
     path = write_wav(tmp_path / "long.wav", noise(200))
-    assert len(read_segment(path, Segment(199, 200.2))) == SAMPLE_RATE
+    assert len(read_segment(path, Excerpt(199, 200.2))) == SAMPLE_RATE
     for segment, cause in [
-        (Segment(300, 301), "ends before the segment starts"),
-        (Segment(199, 205), "ends before the segment does"),
-        (Segment(1), "limit of 120 s"),
+        (Excerpt(300, 301), "ends before the segment starts"),
+        (Excerpt(199, 205), "ends before the segment does"),
+        (Excerpt(1), "limit of 120 s"),
     ]:
         with pytest.raises(OwnwordsError, match=f"long.wav: .*{cause}"):
             read_segment(path, segment)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ownwords.audio.files import MAX_AUDIO_BYTES, Segment, encode_audio, read_audio, read_segment
+from ownwords.audio.files import MAX_AUDIO_BYTES, Excerpt, encode_audio, read_audio, read_segment
 from ownwords.frames import Frame, OwnwordsError, Samples, Schema
 from ownwords.frames.documents import frame_from_data
 from ownwords.frames.keys import check_keys, check_record
@@ -33,7 +33,7 @@ class Entry:
     frame: Frame | None
     candidates: tuple[Frame, ...] | None
     data: Mapping[str, Any]
-    segment: Segment | None = None
+    segment: Excerpt | None = None
 
     def samples(self) -> Samples:
         return read_segment(self.audio, self.segment) if self.segment else read_audio(self.audio)
@@ -134,7 +134,7 @@ def entry_of(place: Location, data: Mapping[str, Any], folder: Path, labelled: b
         raise place.error(error) from None
 
 
-def _segment(data: Mapping[str, Any]) -> Segment | None:
+def _segment(data: Mapping[str, Any]) -> Excerpt | None:
     times = {}
     for key in ("start", "end"):
         if (written := data.get(key)) is not None:
@@ -142,4 +142,4 @@ def _segment(data: Mapping[str, Any]) -> Segment | None:
                 times[key] = float(str(written))
             except ValueError:
                 raise OwnwordsError(f'"{key}" must be in seconds, such as 1.5, not {written!r}') from None
-    return Segment(times.get("start", 0), times.get("end", math.inf)) if times else None
+    return Excerpt(times.get("start", 0), times.get("end", math.inf)) if times else None

@@ -56,7 +56,7 @@ _RUN_UP: Seconds = 0.5
 
 
 @dataclass(frozen=True)
-class Segment:
+class Excerpt:
     """A stretch of a recording."""
 
     start: Seconds = 0.0
@@ -85,7 +85,7 @@ def decode_audio(data: bytes, name: str, max_seconds: Seconds = MAX_CLIP_SECONDS
             return check_samples(_mixed(_blocks(container), max_seconds), max_seconds)
 
 
-def read_segment(path: Path, segment: Segment) -> Samples:
+def read_segment(path: Path, segment: Excerpt) -> Samples:
     """Decode one clip out of a recording of any length. An end a little past the recording's is its end."""
     length = min(segment.end - segment.start, MAX_CLIP_SECONDS + 1)
     with open_file(path) as file, _named(str(path)), _open(file) as container:
