@@ -15,7 +15,7 @@ from ownwords.devices.house.layout import EVERYWHERE, HERE, Layout
 from ownwords.devices.house.reference import verb_of
 from ownwords.devices.house.things import COLOURS, level_of, step_of
 from ownwords.frames import Frame
-from ownwords.frames.text import read_json_lines
+from ownwords.frames.tables import read_records
 from ownwords.grammar import Grammar
 from ownwords.profile import Profile
 
@@ -39,7 +39,7 @@ SCHEDULES = {"time", "date", "timeofday", "general_frequency"}
 def run(bench: Bench) -> Iterator[Row]:
     house = House(Profile.in_memory())
     grammar = Grammar({"house": house.grammar()})
-    lines = [line for _, line in read_json_lines(bench.corpora / "home-text.jsonl")]
+    lines = [line for _, line in read_records(bench.corpora / "home-text.jsonl")]
     for half, name in enumerate(("written from", "unseen")):
         part = [line for line in lines if half_of(line["text"]) == half]
         parsed = [(line, {match.frame for match in grammar.parse(line["text"])}) for line in part]

@@ -49,6 +49,7 @@ def real(whisper):
             }.items():
                 for take in takes(words, 3):
                     assistant.demonstrate(take, frame)
+            session.warm()
             with running(session) as service:
                 server.wyoming_port = service.port
                 server.add_wyoming()
@@ -164,6 +165,18 @@ def test_a_client_that_only_claims_to_be_a_satellite_makes_nothing_happen(real, 
     assert server.state(BED)["state"] == "off"
 
 
+def test_a_wake_sound_is_taught_through_the_satellite_and_then_wakes_it(real, server):
+    real.session.teach(WAKE, 3)
+    answers = [tell(server, take) for take in takes("oogle boogle", 3)]
+    assert [answer["continue_conversation"] for answer in answers] == [True, True, False], answers
+    assert "Once more" in said(answers[0])
+    real.session.wait()
+    other = np.concatenate([silence(0.5), say("zibble wock"), silence(1.5)])
+    sound = np.concatenate([other, say("oogle boogle"), silence(2.5)])
+    events = server.speak(server.pipeline(OURS), pcm(sound), end=False, stages=("wake_word", "wake_word"))
+    assert events["wake_word-end"]["wake_word_output"]["timestamp"] > len(other) / 16
+
+
 def test_a_satellite_learns_a_word_from_a_press_and_asks_by_itself(real, server):
     def spoke(words):
         return eventually(
@@ -183,18 +196,6 @@ def test_a_satellite_learns_a_word_from_a_press_and_asks_by_itself(real, server)
         tell(server, "yabba dee")
     assert "youtube" in str(real.session.assistant.demonstrations()[-1].frame)
     real.session.wait()
-
-
-def test_a_wake_sound_is_taught_through_the_satellite_and_then_wakes_it(real, server):
-    real.session.teach(WAKE, 3)
-    answers = [tell(server, take) for take in takes("oogle boogle", 3)]
-    assert [answer["continue_conversation"] for answer in answers] == [True, True, False], answers
-    assert "Once more" in said(answers[0])
-    real.session.wait()
-    other = np.concatenate([silence(0.5), say("zibble wock"), silence(1.5)])
-    sound = np.concatenate([other, say("oogle boogle"), silence(2.5)])
-    events = server.speak(server.pipeline(OURS), pcm(sound), end=False, stages=("wake_word", "wake_word"))
-    assert events["wake_word-end"]["wake_word_output"]["timestamp"] > len(other) / 16
 
 
 def reached(home, frame, response):

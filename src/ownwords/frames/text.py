@@ -3,7 +3,6 @@
 Every scalar stays the word that was written: `on`, `no`, `3` and `null` (German for zero) are things to say.
 """
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -70,24 +69,6 @@ def read_text(path: Path | str, limit: int = MAX_TEXT_BYTES) -> str:
         place = Location(str(path), error.object.count(b"\n", 0, error.start) + 1)
         raise place.error("not UTF-8 text; save the file as UTF-8") from None
     return re.sub(r"\r\n?", "\n", text)
-
-
-def read_json_lines(path: Path | str) -> Iterator[tuple[Location, dict[str, Any]]]:
-    """The object on each line that is not blank."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        # Joining two files leaves the second one's byte-order mark at the start of a line.
-        if not (line := line.removeprefix("\ufeff").rstrip()):
-            continue
-        place = Location(str(path), number)
-        try:
-            data = json.loads(line, parse_int=str, parse_float=str)
-        except json.JSONDecodeError as error:
-            raise place.error(f"not valid JSON ({error.msg}: column {error.colno})") from None
-        except RecursionError:
-            raise place.error("nested too deeply") from None
-        if not isinstance(data, dict):
-            raise place.error('each line must be one JSON object, such as {"audio": "a.wav"}')
-        yield place, data
 
 
 class _WordLoader(yaml.CSafeLoader):

@@ -12,6 +12,7 @@ from ownwords.devices.homeassistant.commands import heard_in
 from ownwords.frames import Frame
 from ownwords.grammar import Grammar
 from ownwords.grammar.builtin import template_language
+from ownwords.locale import Message
 from ownwords.profile import Profile
 
 
@@ -185,6 +186,8 @@ def test_the_view_offers_only_whole_possible_actions(shared):
     frames = [Frame(offer["frame"], offer["slots"]) for offer in offers]
     assert {frame.name for frame in frames} == set(ACTIONS)
     assert all(shared.resolve(frame) == (frame,) for frame in frames)
+    labels = [*(offer["label"] for offer in offers), *map(shared.describe, frames), shared.message]
+    assert all(isinstance(label, Message) for label in labels)
 
 
 @given(data=st.data())

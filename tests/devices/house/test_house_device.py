@@ -6,6 +6,7 @@ from support.talk import Clock, Talk
 
 from ownwords.devices.house import House
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.locale import Message
 from ownwords.profile import Profile
 
 
@@ -84,6 +85,13 @@ def test_a_question_is_answered_and_changes_nothing(talk, text, answer):
     outcome = talk.do(text)
     assert (outcome.reply, outcome.undo) == (answer, None)
     assert set(active(talk)) == {"hall light", "radio"}
+
+
+def test_every_label_and_reply_is_a_message_that_can_be_translated(talk):
+    house = talk.device
+    for action in house.candidates().actions:
+        label, outcome = house.describe(action), house.perform(action)
+        assert all(isinstance(text, Message | None) for text in (label, outcome.reply, outcome.undo_label))
 
 
 def test_ellipsis_repeats_the_last_action_or_question(talk):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ownwords.devices.device import Device, Outcome
 from ownwords.devices.house import wording
@@ -17,6 +17,7 @@ from ownwords.devices.house.things import Thing, ThingState, step_of
 from ownwords.devices.house.view import view_of
 from ownwords.devices.recent import Clock, Recent
 from ownwords.frames import Candidates, Frame, OwnwordsError
+from ownwords.locale import msg
 from ownwords.profile import Profile
 
 STATE_KEY = "house.states"
@@ -56,7 +57,7 @@ class House(Device):
         except OwnwordsError as error:
             if verb_of(frame):
                 self._topic.set(None)  # The user has moved on, so "it" is no longer the last thing switched.
-            return str(error)
+            return cast(str, error.args[0])
         return super().why_not(frame)
 
     def effect(self, frame: Frame) -> Hashable:
@@ -107,7 +108,7 @@ class House(Device):
     def perform(self, frame: Frame) -> Outcome:
         meaning, *others = self._discourse().meanings(frame).values()
         if others:
-            raise OwnwordsError("That could mean more than one thing. Please say which.")
+            raise OwnwordsError(msg("That could mean more than one thing. Please say which."))
         if meaning.verb.frame == ASK:
             reply, mentioned = wording.answer(
                 self.layout, meaning.verb.word, meaning.things, self._states, meaning.scope

@@ -12,6 +12,7 @@ from ownwords.devices.house.things import KINDS, Thing
 from ownwords.devices.risk_words import sounds_risky
 from ownwords.devices.templates import spoken
 from ownwords.frames.text import Document, read_yaml
+from ownwords.locale import msg
 
 BUILT_IN_HOUSE = Path(__file__).with_name("house.yaml")
 MAX_HOUSE_BYTES = 100_000
@@ -138,6 +139,8 @@ def _labelled(things: list[Thing], rooms: dict[str, str]) -> tuple[Thing, ...]:
     """Put the room in the label of each thing whose name alone would not say which it is."""
     counts = Counter(word for thing in things for word in thing.words)
     return tuple(
-        replace(thing, label=f"{rooms[thing.room]} {thing.written}") if counts[thing.name] > 1 else thing
+        replace(thing, label=msg("{room} {thing}", room=rooms[thing.room], thing=thing.written))
+        if counts[thing.name] > 1
+        else thing
         for thing in things
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ownwords.devices.house.things import Thing
+from ownwords.locale import msg
 
 EVERYTHING, EVERYWHERE, HERE = "everything", "everywhere", "here"
 LIGHT, LIGHTS = "light", "lights"
@@ -50,7 +51,7 @@ class Layout:
         ]
 
     def room_label(self, room: str) -> str:
-        return self.labels.get(room, "house")
+        return self.labels.get(room, msg("house"))
 
 
 def _plural(noun: str) -> str:

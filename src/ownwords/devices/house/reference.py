@@ -9,6 +9,7 @@ from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, HERE, LIGHT, L
 from ownwords.devices.house.things import KINDS, STEPS, Thing, ThingState
 from ownwords.devices.house.wording import cannot, no_such
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.locale import msg
 
 MAX_READINGS = 24
 """Three vague nouns can be combined in hundreds of ways, and a question offers only the first few."""
@@ -47,7 +48,7 @@ class Discourse:
     def meanings(self, said: Frame) -> dict[Frame, Meaning]:
         """The whole actions that `said` may mean, likeliest first, or an OwnwordsError to say why none."""
         if said.name not in VERB_SLOTS:
-            raise OwnwordsError(f"The house cannot do {said.name!r}.")
+            raise OwnwordsError(msg("The house cannot do “{action}”.", action=said.name))
         verb = verb_of(said)
         if verb and said in self.actions:
             return {said: Meaning(verb, self.actions[said], (said.slots["room"], said.slots["device"]))}
@@ -83,7 +84,7 @@ class Discourse:
     def _without_verb(self, slots: Mapping[str, str]) -> list[Meaning]:
         """A thing was named and nothing says what to do with it, so offer both ways to switch it."""
         if not any(f"device{conjunct}" in slots for conjunct in CONJUNCTS):
-            raise OwnwordsError("Please say what to do, and to which device.")
+            raise OwnwordsError(msg("Please say what to do, and to which device."))
         found = []
         for named in self._with_verb(Verb(ASK, STATE), slots):
             first = named.things[0]
@@ -110,14 +111,16 @@ class Discourse:
         try:
             return self._able(verb, [self.layout.by_id[name] for name in ids.split(", ")])
         except KeyError as error:
-            raise OwnwordsError(f"The house has no {error}.") from None
+            raise OwnwordsError(msg("The house has no “{thing}”.", thing=error.args[0])) from None
 
     def _pronoun(self, verb: Verb, refer: str) -> list[Meaning]:
         """`refer` is "it", "them", or "light" where only the verb implies one: "a bit brighter"."""
         if refer == LIGHT and not any(map(verb.suits, self.topic.things)):
             return self._noun_phrase(verb, LIGHT, None)
         if not self.topic.things:
-            raise OwnwordsError(f"I don't know what “{refer}” means now. Please name the device.")
+            raise OwnwordsError(
+                msg("I don't know what “{word}” means now. Please name the device.", word=refer)
+            )
         things = self._able(verb, self.topic.things)
         return self._each(verb, things) if refer == "it" else [Meaning(verb, things)]
 
@@ -145,14 +148,14 @@ class Discourse:
         if room == HERE and layout.here:
             room = layout.here
         if room not in (None, HERE, EVERYWHERE, *layout.rooms):
-            raise OwnwordsError(f"The house has no room {room!r}.")
+            raise OwnwordsError(msg("The house has no room “{room}”.", room=room or ""))
         place = EVERYWHERE if room is None or room == HERE else room
         if not (found := layout.find(noun, place)):
             raise OwnwordsError(no_such(layout, noun, place))
         things = self._able(verb, found)
         if said is None and verb.word != WHAT:
             if verb.frame == ASK:  # "Where are my glasses?" is seldom meant for us.
-                raise OwnwordsError("Please say which device.")
+                raise OwnwordsError(msg("Please say which device."))
             return self._each(verb, things)
         if verb.word == WHERE or room == EVERYWHERE:
             return [Meaning(verb, things, (place, noun))]

@@ -96,15 +96,6 @@ class Thing:
     def word_for(self, state: ThingState) -> str:
         return KINDS[self.kind].states[state.active]
 
-    def summary(self, state: ThingState) -> str:
-        """The state in words: "off", "locked", "on, 50%, red"."""
-        parts = [self.word_for(state)]
-        if state.active and self.dims and state.brightness < 100:
-            parts.append(f"{state.brightness}%")
-        if state.active and self.colours and state.colour != ThingState.colour:
-            parts.append(state.colour)
-        return ", ".join(parts)
-
 
 def level_of(action: str) -> int | None:
     """The brightness that an action such as "40%" sets."""

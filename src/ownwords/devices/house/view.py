@@ -3,38 +3,42 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
+from ownwords.devices.house import wording
 from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHICH, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, LIGHT, LIGHTS, Layout
 from ownwords.devices.house.reference import Discourse
 from ownwords.devices.house.things import ACTIONS, COLOURS, KINDS, Thing
 from ownwords.frames import Frame
+from ownwords.locale import msg
 
-Offer: TypeAlias = Callable[[Frame, str | None], dict[str, Any]]
+MakeButton: TypeAlias = Callable[[Frame, str | None], dict[str, Any]]
 
 
-def view_of(discourse: Discourse, offer: Offer) -> dict[str, Any]:
+def view_of(discourse: Discourse, offer: MakeButton) -> dict[str, Any]:
     def offers(buttons: Iterable[tuple[str, str, str, str]], room: str) -> list[dict[str, Any]]:
-        frames = {label: Verb(frame, word).on(room, noun) for label, frame, word, noun in buttons}
-        return [offer(frame, label) for label, frame in frames.items() if frame in discourse.actions]
+        frames = ((label, Verb(frame, word).on(room, noun)) for label, frame, word, noun in buttons)
+        return [offer(frame, label) for label, frame in frames if frame in discourse.actions]
 
     layout = discourse.layout
-    switches = [
-        (f"{noun.capitalize()} {action}", DO, action, noun)
-        for noun in (LIGHTS, EVERYTHING)
-        for action in ("on", "off")
+    each_room = [
+        (msg("Lights on"), DO, "on", LIGHTS),
+        (msg("Lights off"), DO, "off", LIGHTS),
+        (msg("Everything on"), DO, "on", EVERYTHING),
+        (msg("Everything off"), DO, "off", EVERYTHING),
+        (msg("What is here?"), ASK, WHAT, EVERYTHING),
     ]
     whole_house = [
-        ("All lights on", DO, "on", LIGHTS),
-        ("All lights off", DO, "off", LIGHTS),
-        ("Everything off", DO, "off", EVERYTHING),
-        ("Which lights are on?", ASK, f"{WHICH}on", LIGHTS),
-        ("What is on?", ASK, f"{WHICH}on", EVERYTHING),
+        (msg("All lights on"), DO, "on", LIGHTS),
+        (msg("All lights off"), DO, "off", LIGHTS),
+        (msg("Everything off"), DO, "off", EVERYTHING),
+        (msg("Which lights are on?"), ASK, f"{WHICH}on", LIGHTS),
+        (msg("What is on?"), ASK, f"{WHICH}on", EVERYTHING),
     ]
     return {
         "rooms": [
             {
                 "name": layout.room_label(room),
-                "actions": offers([*switches, ("What is here?", ASK, WHAT, EVERYTHING)], room),
+                "actions": offers(each_room, room),
                 "devices": [_thing(thing, discourse, offer) for thing in layout.things if thing.room == room],
             }
             for room in layout.rooms
@@ -45,10 +49,10 @@ def view_of(discourse: Discourse, offer: Offer) -> dict[str, Any]:
     }
 
 
-def _thing(thing: Thing, discourse: Discourse, offer: Offer) -> dict[str, Any]:
+def _thing(thing: Thing, discourse: Discourse, offer: MakeButton) -> dict[str, Any]:
     state = discourse.states[thing]
     actions = [
-        offer(Verb(DO, action).on(thing.room, thing.name), action.capitalize())
+        offer(Verb(DO, action).on(thing.room, thing.name), wording.button(action))
         | ({"rgb": COLOURS[action]} if action in COLOURS else {})
         for action in filter(thing.can, ACTIONS)
     ]
@@ -64,10 +68,10 @@ def _thing(thing: Thing, discourse: Discourse, offer: Offer) -> dict[str, Any]:
         "brightness": state.brightness if thing.dims else None,
         "colour": state.colour if thing.colours else None,
         "rgb": COLOURS[state.colour] if thing.colours else None,
-        "summary": thing.summary(state),
+        "summary": wording.summary(thing, state),
         "risky": thing.risky,
         "toggle": offer(toggle.on(thing.room, thing.name), None),
-        "actions": [*actions, offer(Verb(ASK, STATE).on(thing.room, thing.name), "Check")],
+        "actions": [*actions, offer(Verb(ASK, STATE).on(thing.room, thing.name), msg("Check"))],
     }
 
 

@@ -1,16 +1,50 @@
 """What the house says: its actions in plain words, its replies and its answers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
 
 from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHERE, WHICH, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, Layout
-from ownwords.devices.house.things import COLOURS, KINDS, STEPS, Thing, ThingState, level_of, step_of
+from ownwords.devices.house.things import KINDS, STEPS, Thing, ThingState, level_of, step_of
 from ownwords.frames import Frame
+from ownwords.locale import msg, plural, sentences
 
 LONG_LIST = 4
 """From this many things up, a reply sums them up where it can."""
 
-_PARTICIPLES = {"open": "opened", "close": "closed", "lock": "locked", "unlock": "unlocked"}
+_STATES = {
+    **{"on": msg("on"), "off": msg("off"), "open": msg("open"), "closed": msg("closed")},
+    **{"locked": msg("locked"), "unlocked": msg("unlocked")},
+}
+_COLOURS = {
+    **{"white": msg("white"), "warm white": msg("warm white"), "red": msg("red"), "orange": msg("orange")},
+    **{"yellow": msg("yellow"), "green": msg("green"), "blue": msg("blue"), "purple": msg("purple")},
+    "pink": msg("pink"),
+}
+_BUTTONS = {
+    **{"on": msg("On"), "off": msg("Off"), "dimmer": msg("Dimmer"), "brighter": msg("Brighter")},
+    **{"open": msg("a door or blind|Open"), "close": msg("a door or blind|Close")},
+    **{"lock": msg("verb|Lock"), "unlock": msg("Unlock")},
+}
+_ORDERS: Mapping[str, Callable[[str], str]] = {
+    "on": lambda thing: msg("Turn on {thing}", thing=thing),
+    "off": lambda thing: msg("Turn off {thing}", thing=thing),
+    "open": lambda thing: msg("Open {thing}", thing=thing),
+    "close": lambda thing: msg("Close {thing}", thing=thing),
+    "lock": lambda thing: msg("Lock {thing}", thing=thing),
+    "unlock": lambda thing: msg("Unlock {thing}", thing=thing),
+    "dimmer": lambda thing: msg("Dim {thing}", thing=thing),
+    "brighter": lambda thing: msg("Brighten {thing}", thing=thing),
+}
+_REFUSALS: Mapping[str, Callable[[str], str]] = {
+    "on": lambda things: msg("{things:capital} cannot be turned on.", things=things),
+    "off": lambda things: msg("{things:capital} cannot be turned off.", things=things),
+    "open": lambda things: msg("{things:capital} cannot be opened.", things=things),
+    "close": lambda things: msg("{things:capital} cannot be closed.", things=things),
+    "lock": lambda things: msg("{things:capital} cannot be locked.", things=things),
+    "unlock": lambda things: msg("{things:capital} cannot be unlocked.", things=things),
+}
+_LEADING_TO = {"closed": "close", "locked": "lock", "unlocked": "unlock"}
 
 
 def name(layout: Layout, things: Sequence[Thing], scope: tuple[str, str] | None = None) -> str:
@@ -19,39 +53,61 @@ def name(layout: Layout, things: Sequence[Thing], scope: tuple[str, str] | None 
     if scope is None or (len(things) == 1 and scope[1] != EVERYTHING):
         return _the(things)
     room, noun = scope
+    if noun == EVERYTHING:
+        everywhere = room == EVERYWHERE
+        return (
+            msg("everything") if everywhere else msg("everything in the {room}", room=layout.room_label(room))
+        )
     if room == EVERYWHERE:
-        return noun if noun == EVERYTHING else f"all the {noun}" if layout.is_group(noun) else _the(things)
-    place = layout.room_label(room)
-    return f"everything in the {place}" if noun == EVERYTHING else f"the {place} {noun}"
+        return msg("all the {things}", things=noun) if layout.is_group(noun) else _the(things)
+    return msg("the {room} {things}", room=layout.room_label(room), things=noun)
+
+
+def button(action: str) -> str:
+    """An action's label on the tile of its thing."""
+    return _BUTTONS.get(action) or msg("{setting:capital}", setting=_COLOURS.get(action, action))
+
+
+def summary(thing: Thing, state: ThingState) -> str:
+    """The state in words: "off", "locked", "on, 50%, red"."""
+    parts: list[str] = [_STATES[thing.word_for(state)]]
+    if state.active and thing.dims and state.brightness < 100:
+        parts.append(msg("{percent}%", percent=state.brightness))
+    if state.active and thing.colours and state.colour != ThingState.colour:
+        parts.append(_COLOURS[state.colour])
+    return reduce(lambda first, second: msg("{first}, {second}", first=first, second=second), parts)
 
 
 def describe(layout: Layout, verb: Verb, things: Sequence[Thing], scope: tuple[str, str] | None) -> str:
     """The action or question as the user might put it. Risky things inside a group are spelt out."""
     what, word = name(layout, things, scope), verb.word
     if word == WHAT:
-        return f"Say what is in {_rooms(layout, things)}"
+        return msg("Say what is in {rooms}", rooms=_rooms(layout, things))
     if word == WHERE:
-        return f"Say where to find {what}"
-    if word.startswith(WHICH):
-        if scope is None or not layout.is_group(scope[1]):
-            return f"Check {what}"
-        which = "what is" if scope[1] == EVERYTHING else f"which {scope[1]} are"
-        return f"Say {which} {word.removeprefix(WHICH)}{_in(layout, scope[0])}"
+        return msg("Say where to find {things}", things=what)
+    if word.startswith(WHICH) and scope is not None and layout.is_group(scope[1]):
+        state = _state_in(layout, word.removeprefix(WHICH), scope[0])
+        if scope[1] == EVERYTHING:
+            return msg("Say what is {state}", state=state)
+        return msg("Say which {things} are {state}", things=scope[1], state=state)
     if verb.frame == ASK:
-        return f"Check {what}"
+        return msg("Check {things}", things=what)
     if (risky := [thing for thing in things if thing.risky]) and what != _the(things):
-        what += f", including {_the(risky)}"
-    if (step := step_of(word)) is not None:
-        return f"{'Brighten' if step > 0 else 'Dim'} {what}" + ("" if word in STEPS else f" by {abs(step)}%")
-    if word in COLOURS or level_of(word) is not None:
-        return f"Set {what} to {word}"
-    return f"{word.capitalize()} {what}" if word in _PARTICIPLES else f"Turn {word} {what}"
+        what = msg("{things}, including {some}", things=what, some=_the(risky))
+    if word not in STEPS and (step := step_of(word)) is not None:
+        if step > 0:
+            return msg("Brighten {thing} by {percent}%", thing=what, percent=step)
+        return msg("Dim {thing} by {percent}%", thing=what, percent=abs(step))
+    if word in _ORDERS:
+        return _ORDERS[word](what)
+    return msg("Set {thing} to {value}", thing=what, value=_COLOURS.get(word, word))
 
 
 def describe_part(frame: Frame) -> str:
     """A command that does not yet say enough: "Control the house: off, lamp"."""
     said = ", ".join(value for slot, value in frame.slots.items() if slot != "follow")
-    return ("Ask about the house" if frame.name == ASK else "Control the house") + (said and f": {said}")
+    kind = msg("Ask about the house") if frame.name == ASK else msg("Control the house")
+    return msg("{command}: {words}", command=kind, words=said) if said else kind
 
 
 def restoring(layout: Layout, before: Mapping[Thing, ThingState], now: Mapping[Thing, ThingState]) -> str:
@@ -63,31 +119,30 @@ def restoring(layout: Layout, before: Mapping[Thing, ThingState], now: Mapping[T
 
     changed = [thing for thing in before if before[thing] != now[thing]]
     if not changed:
-        return f"Leave {name(layout, list(before))} unchanged"
+        return msg("Leave {things} unchanged", things=name(layout, list(before)))
     parts = [
-        describe(layout, Verb(DO, word), some, None) if word else f"Put {name(layout, some)} back as before"
+        describe(layout, Verb(DO, word), some, None)
+        if word
+        else msg("Put {thing} back as before", thing=name(layout, some))
         for word, some in _grouped(changed, change).items()
     ]
-    return ". ".join(parts)
+    return reduce(lambda first, second: msg("{first}. {second}", first=first, second=second), parts)
 
 
 def report(
     layout: Layout, things: Sequence[Thing], states: Mapping[Thing, ThingState], scope: tuple[str, str] | None
 ) -> str:
     """How the things are now, with those that are alike in one sentence."""
-    alike = _grouped(things, lambda thing: thing.summary(states[thing]))
-    usual = max(alike, key=lambda summary: len(alike[summary]))
+    alike = _grouped(things, lambda thing: summary(thing, states[thing]))
+    usual = max(alike, key=lambda state: len(alike[state]))
     rest = ""
     if scope and len(alike) > 1 and len(alike[usual]) >= LONG_LIST:
         del alike[usual]
-        rest = f" The rest are {usual}."
-    return (
-        " ".join(
-            _is(layout, some, scope if len(some) == len(things) else None, summary)
-            for summary, some in alike.items()
-        )
-        + rest
+        rest = msg("The rest are {state}.", state=usual)
+    each = (
+        _is(layout, some, scope if len(some) == len(things) else None, state) for state, some in alike.items()
     )
+    return sentences(*each, rest)
 
 
 def answer(
@@ -101,47 +156,55 @@ def answer(
     if question == STATE:
         return report(layout, things, states, scope), things
     if question == WHAT:
-        rooms = _grouped(things, lambda thing: layout.room_label(thing.room))
-        lists = {room: _and(f"the {thing.written}" for thing in some) for room, some in rooms.items()}
-        return " ".join(f"The {room} has {listed}." for room, listed in lists.items()), things
+        said = [
+            msg(
+                "The {room} has {things}.",
+                room=layout.room_label(room),
+                things=_each(t.written for t in some),
+            )
+            for room, some in _grouped(things, lambda thing: thing.room).items()
+        ]
+        return sentences(*said), things
     if question == WHERE:
-        sentences = [
-            f"The {noun} is in {_rooms(layout, some)}."
+        said = [
+            msg("The {thing} is in {room}.", thing=noun, room=_rooms(layout, some))
             if len(some) == 1
-            else f"There is one {noun} in each of {_rooms(layout, some)}."
+            else msg("There is one {thing} in each of {rooms}.", thing=noun, rooms=_rooms(layout, some))
             for noun, some in _grouped(things, lambda thing: thing.written).items()
         ]
-        return " ".join(sentences), things
-    state = question.removeprefix(WHICH)
-    if found := [thing for thing in things if thing.word_for(states[thing]) == state]:
-        return _is(layout, found, scope if len(found) == len(things) else None, state), found
+        return sentences(*said), things
+    wanted = question.removeprefix(WHICH)
+    if found := [thing for thing in things if thing.word_for(states[thing]) == wanted]:
+        return _is(layout, found, scope if len(found) == len(things) else None, _STATES[wanted]), found
     if scope is None:
         return report(layout, things, states, None), things
-    room, noun = scope
-    none = "Nothing is" if noun == EVERYTHING else f"No {layout.plurals.get(noun, noun)} is"
-    return f"{none} {state}{_in(layout, room)}.", ()
+    noun, state = scope[1], _state_in(layout, wanted, scope[0])
+    if noun == EVERYTHING:
+        return msg("Nothing is {state}.", state=state), ()
+    return msg("No {thing} is {state}.", thing=layout.plurals.get(noun, noun), state=state), ()
 
 
 def cannot(verb: Verb, things: Sequence[Thing]) -> str:
-    subject = _the(things) if len(things) < LONG_LIST else "those"
+    subject = _the(things) if len(things) < LONG_LIST else msg("those")
     word = verb.word.removeprefix(WHICH)
-    if word in COLOURS:
-        return _sentence(f"{subject} cannot change colour")
+    if word in _COLOURS:
+        return msg("{things:capital} cannot change colour.", things=subject)
     if step_of(word) is not None or level_of(word) is not None:
-        return _sentence(f"{subject} cannot be dimmed or brightened")
-    if word in ("on", "off"):
-        return _sentence(f"{subject} cannot be turned {word}")
-    return _sentence(f"{subject} cannot be {_PARTICIPLES.get(word, word)}")
+        return msg("{things:capital} cannot be dimmed or brightened.", things=subject)
+    if refusal := _REFUSALS.get(_LEADING_TO.get(word, word)):
+        return refusal(subject)
+    return msg("{things:capital} cannot do that.", things=subject)
 
 
 def no_such(layout: Layout, noun: str, room: str) -> str:
     place = layout.room_label(room)
     if noun == EVERYTHING:
-        return f"There is nothing in the {place}."
-    singular = layout.plurals.get(noun, noun)
-    elsewhere = layout.find(noun)
-    hint = f" Try {_rooms(layout, elsewhere)}." if len(elsewhere) == 1 else ""
-    return f"There is no {layout.spellings.get(singular, singular)} in the {place}.{hint}"
+        return msg("There is nothing in the {room}.", room=place)
+    singular, elsewhere = layout.plurals.get(noun, noun), layout.find(noun)
+    return sentences(
+        msg("There is no {thing} in the {room}.", thing=layout.spellings.get(singular, singular), room=place),
+        msg("Try {room}.", room=_rooms(layout, elsewhere)) if len(elsewhere) == 1 else "",
+    )
 
 
 def _scope_of(layout: Layout, things: Sequence[Thing]) -> tuple[str, str] | None:
@@ -152,14 +215,18 @@ def _scope_of(layout: Layout, things: Sequence[Thing]) -> tuple[str, str] | None
     return next((scope for scope in scopes if set(layout.find(scope[1], scope[0])) == set(things)), None)
 
 
-def _is(layout: Layout, things: Sequence[Thing], scope: tuple[str, str] | None, summary: str) -> str:
+def _is(layout: Layout, things: Sequence[Thing], scope: tuple[str, str] | None, state: str) -> str:
+    count = 1 if scope and scope[1] == EVERYTHING else len(things)
     subject = name(layout, things, scope)
-    singular = len(things) == 1 or subject.startswith(EVERYTHING)
-    return _sentence(f"{subject} {'is' if singular else 'are'} {summary}")
+    return plural(
+        "{things:capital} is {state}.", "{things:capital} are {state}.", count, things=subject, state=state
+    )
 
 
-def _in(layout: Layout, room: str) -> str:
-    return "" if room == EVERYWHERE else f" in the {layout.room_label(room)}"
+def _state_in(layout: Layout, state: str, room: str) -> str:
+    if room == EVERYWHERE:
+        return _STATES[state]
+    return msg("{state} in the {room}", state=_STATES[state], room=layout.room_label(room))
 
 
 def _grouped(things: Iterable[Thing], key: Callable[[Thing], str]) -> dict[str, list[Thing]]:
@@ -170,17 +237,12 @@ def _grouped(things: Iterable[Thing], key: Callable[[Thing], str]) -> dict[str, 
 
 
 def _the(things: Iterable[Thing]) -> str:
-    return _and(f"the {thing.label}" for thing in things)
+    return _each(thing.label for thing in things)
 
 
 def _rooms(layout: Layout, things: Iterable[Thing]) -> str:
-    return _and(dict.fromkeys(f"the {layout.room_label(thing.room)}" for thing in things))
+    return _each(map(layout.room_label, dict.fromkeys(thing.room for thing in things)))
 
 
-def _and(phrases: Iterable[str]) -> str:
-    *first, last = phrases
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
+def _each(names: Iterable[str]) -> str:
+    return msg("{things}", things=[msg("the {thing}", thing=each) for each in names])
