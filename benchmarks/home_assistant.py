@@ -16,13 +16,14 @@ from unittest.mock import patch
 import yaml
 from wyoming.audio import AudioChunk, AudioStop
 
-from benchmarks.harness import Bench, Row, median_ms
+from benchmarks.harness import Bench, Row, median_ms, timed
 from ownwords import Assistant, Frame
-from ownwords.assistant.live import Session
+from ownwords.assistant.live import Satellites, Session
+from ownwords.assistant.live.commands import Command
 from ownwords.audio import read_audio
-from ownwords.devices import homeassistant
-from ownwords.dialogue import Heard
-from ownwords.frames import SAMPLE_RATE, Samples, Status
+from ownwords.devices import Device, Outcome, homeassistant
+from ownwords.devices.homeassistant.commands import heard_in
+from ownwords.frames import SAMPLE_RATE, Samples, Schema, Status
 from ownwords.wyoming import Service
 from scripts.real_home_assistant.run import RealHomeAssistant, why_not
 from tests.support.wyoming import CHUNK_BYTES, Line, pcm, running, transcribe, understand
@@ -38,7 +39,8 @@ THINGS = "lamp lantern spotlight sconce pendant chandelier torch beacon strip bu
 NAMES = [f"{a} {b} {c}" for a in OWNERS.split() for b in LOOKS.split() for c in THINGS.split()]
 
 
-def _accepted(heard: Heard) -> Frame | None:
+def _accepted(satellites: Satellites, command: Command) -> Frame | None:
+    heard = satellites.decide(command, partial(heard_in, None))
     return heard.options[0].action.frame if heard.status is Status.ACCEPTED else None
 
 
@@ -52,25 +54,32 @@ def run(bench: Bench) -> Iterator[Row]:
         yield from _large_home(bench, server)
 
 
+def _teach(bench: Bench, assistant: Assistant, targets: list[str]) -> dict[Frame, Frame]:
+    """Teach one word to turn on each target. Gives the action for each of the corpus's frames."""
+    taught = bench.entries(TASK, "train")
+    actions = (Frame("ha_turn_on", {"target": target}) for target in targets)
+    words = dict(zip(dict.fromkeys(entry.frame for entry in taught), actions, strict=False))
+    for entry in taught:
+        if entry.frame in words:
+            assistant.demonstrate(entry.audio, words[entry.frame])
+    return words
+
+
 def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
     with Assistant(bench.scratch / "wyoming.profile") as assistant:
         home = homeassistant.set_up(assistant.profile, server.address, server.tokens["admin"])
         with Session(assistant, [home]) as session, running(session) as service:
-            things = [entity for entity in home.home.entities if entity.domain in ("light", "switch")]
-            taught = bench.entries(TASK, "train")
-            words = dict(zip(dict.fromkeys(entry.frame for entry in taught), things[:CLIENTS], strict=False))
-            for entry in taught:
-                if entry.frame in words:
-                    assistant.demonstrate(
-                        entry.audio, Frame("ha_turn_on", {"target": words[entry.frame].key})
-                    )
+            things = home.home.by_domain["light"][:CLIENTS]
+            words = dict(zip(_teach(bench, assistant, [thing.key for thing in things]), things, strict=True))
             session.warm()
             satellites = session.satellites(homeassistant.NAME)
             understood = {}
             for entry in bench.entries(TASK, "test"):
                 if entry.frame in words and (thing := words[entry.frame]) not in understood:
                     clip = read_audio(entry.audio)
-                    if _accepted(satellites.hear(clip)) == Frame("ha_turn_on", {"target": thing.key}):
+                    if _accepted(satellites, satellites.hear(clip)) == Frame(
+                        "ha_turn_on", {"target": thing.key}
+                    ):
                         understood[thing] = clip
             clips = list(understood.values())
             sentences = [f"turn on {thing.name}" for thing in understood]
@@ -110,7 +119,7 @@ def _overhead(service: Service, clip: Samples, spans: list[Span], paced: bool) -
 @contextmanager
 def _timing(assistant: Assistant) -> Iterator[list[Span]]:
     """When each recognition starts and ends."""
-    spans, recognize = [], assistant.recognize
+    spans, recognize = [], assistant.hypothesize
 
     def recognize_timed(*arguments, **options):
         start = time.perf_counter()
@@ -118,7 +127,7 @@ def _timing(assistant: Assistant) -> Iterator[list[Span]]:
         spans.append((start, time.perf_counter()))
         return result
 
-    with patch.object(assistant, "recognize", recognize_timed):
+    with patch.object(assistant, "hypothesize", recognize_timed):
         yield spans
 
 
@@ -129,10 +138,11 @@ def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
         home = homeassistant.set_up(assistant.profile, server.address, server.tokens["admin"])
         session.add_device(home)
         session.warm()
-        heard = session.satellites(homeassistant.NAME).type(f"turn on {NAMES[-1]}")
+        satellites = session.satellites(homeassistant.NAME)
+        understood = _accepted(satellites, satellites.type(f"turn on {NAMES[-1]}"))
         seconds = time.perf_counter() - start
-        if _accepted(heard) is None or len(home.home.entities) < len(NAMES):
-            raise RuntimeError(f"the large home did not load: {home.message} {heard.status}")
+        if understood is None or len(home.home.entities) < len(NAMES):
+            raise RuntimeError(f"the large home did not load: {home.message}")
         yield Row(
             f"{len(home.home.entities):,} entities, from connecting to a first command", seconds, "s", 5
         )
@@ -141,3 +151,32 @@ def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
             median_ms(session.type, (f"turn on {n}" for n in NAMES[::200])),
             "ms",
         )
+        targets = [entity.key for entity in home.home.by_domain["light"][:CLIENTS]]
+        with Assistant(bench.scratch / "none.profile") as bare, Session(bare, [_Lamps(targets)]) as homeless:
+            large, none = _taught_word_ms(bench, [session, homeless], targets)
+        yield Row("a taught word there", large, "ms")
+        yield Row("the same word with no home", none, "ms")
+        yield Row("how many times as long it takes there", large / none, at_most=1.5)
+
+
+class _Lamps(Device):
+    """Has the taught actions, and no written sentences."""
+
+    def __init__(self, targets: list[str]) -> None:
+        self.schema = Schema(
+            homeassistant.NAME, {"target": tuple(targets)}, {"ha_turn_on": {"target": "target"}}
+        )
+
+    def perform(self, frame: Frame) -> Outcome:
+        return Outcome("")
+
+
+def _taught_word_ms(bench: Bench, sessions: list[Session], targets: list[str]) -> list[float]:
+    """From a clip to its decision, in each session. They take turns, so that a busy machine slows all alike."""
+    for session in sessions:
+        words = _teach(bench, session.assistant, targets)
+        session.warm()
+    clips = [read_audio(entry.audio) for entry in bench.entries(TASK, "test") if entry.frame in words]
+    hearers = [session.satellites(homeassistant.NAME) for session in sessions]
+    seconds = [[timed(lambda s=s, clip=clip: _accepted(s, s.hear(clip))) for s in hearers] for clip in clips]
+    return [1000 * median(each) for each in zip(*seconds, strict=True)]
