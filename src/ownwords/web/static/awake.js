@@ -19,19 +19,25 @@ export function watchScreen() {
 export function keepAwake() {
   const needed = state.remote && state.listeningIn === "here" && !document.hidden;
   if (needed && !lock) hold();
-  else if (!needed) lock?.then((held) => held?.release());
+  else if (!needed) release();
   if (pressed || !needed) showTrouble("screen", null);
 }
 
 function hold() {
   const lost = () => {
-    lock = null;
+    if (lock === asked) lock = null;
   };
-  lock = navigator.wakeLock?.request("screen").then(
+  const asked = navigator.wakeLock?.request("screen").then(
     (held) => Object.assign(held, { onrelease: lost }),
     () => {
       lost();
       if (!pressed) showTrouble("screen", msg("Tap the screen once, so that it stays on."));
     },
   );
+  lock = asked;
+}
+
+function release() {
+  lock?.then((held) => held?.release());
+  lock = null;
 }

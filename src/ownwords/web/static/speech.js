@@ -18,10 +18,9 @@ onGesture(unlock);
 
 /** On iPhone and iPad, speech is dropped without an event until some has been asked for inside a press. */
 function unlock() {
-  const voice = !unlocked && navigator.userActivation?.isActive !== false && chosenVoice();
-  if (!voice) return;
+  if (unlocked || !window.speechSynthesis || navigator.userActivation?.isActive === false) return;
   unlocked = true;
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(""), { voice, volume: 0 }));
+  speechSynthesis.speak(new SpeechSynthesisUtterance(""));
 }
 
 /** Firefox calls no voice of Linux's own speech-dispatcher local, and lists each in a hundred "+" variants. */

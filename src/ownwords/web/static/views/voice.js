@@ -1,4 +1,4 @@
-// The panel beside every view: whether it is listening, what it made of the last command, and its questions.
+// The panel beside every view: whether it is listening, what it made of the last command, and what it asks.
 
 import { command } from "../connection.js";
 import { button, field, form, group } from "../controls.js";
