@@ -1,5 +1,7 @@
 """The page's access needs, in every view."""
 
+import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from support.home_assistant import small_home
 from support.speech import takes
 
 from ownwords.devices.loading import load_device
+from ownwords.locale import PSEUDO
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -40,20 +43,77 @@ CRAMPED = """() => {
   });
   return faults;
 }"""
+BROKEN_WORDS = """() => {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const broken = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    if (!node.parentElement.checkVisibility() || node.parentElement.closest(".unseen, code")) continue;
+    for (const { 0: word, index } of node.data.matchAll(/(?<![.\\p{L}])\\p{L}{2,14}(?![.\\p{L}])/gu)) {
+      const range = new Range();
+      range.setStart(node, index);
+      range.setEnd(node, index + word.length);
+      if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) broken.push(`broken: ${word}`);
+    }
+  }
+  return broken;
+}"""
+WORDING = """() => {
+  const texts = [document.title];
+  for (const element of document.querySelectorAll("#app, #app *, dialog, dialog *")) {
+    if (element.matches("code")) continue;
+    texts.push(...[...element.childNodes].map((node) => node.data ?? ""));
+    texts.push(...["aria-label", "alt", "title"].map((name) => element.getAttribute(name) ?? ""));
+    for (const part of ["::before", "::after"])
+      texts.push(getComputedStyle(element, part).content.match(/"(.*)"/)?.[1] ?? "");
+  }
+  return texts;
+}"""
+SHOWN_AS_SENT = {"text", "label", "name", "reply", "summary", "reason", "examples", "message", "error"}
+SHOWN_AS_SENT |= {"area", "address"}
+UNTRANSLATED = {"ownwords", "Fan", "speed", "Speed", "Fan speed"}
+"""Our name, and the example device's own."""
+
+# language, colours, text size, width, and the checks
+LOOKS = [
+    ("ar", "dark", 100, 320, (VIOLATIONS, CRAMPED)),
+    ("en", "dark", 100, 320, (CRAMPED, BROKEN_WORDS)),
+    ("de", "light", 140, 390, (CRAMPED, BROKEN_WORDS)),
+    ("de", "light", 140, 1024, (CRAMPED, BROKEN_WORDS)),
+    ("en", "light", 100, 1280, (VIOLATIONS, CRAMPED, BROKEN_WORDS)),
+]
 
 
-def faults_in(window):
-    """In light colours on a desktop, and in dark ones at 320 px."""
-    faults = []
-    for theme, width in (("dark", 320), ("light", 1280)):
+def words_sent(data, shown=False):
+    """The text in the server's events and reports, which the page shows as it comes."""
+    if isinstance(data, dict):
+        return {text for key, part in data.items() for text in words_sent(part, key in SHOWN_AS_SENT)}
+    if isinstance(data, list):
+        return {text for part in data for text in words_sent(part, shown)}
+    return {data} if shown and isinstance(data, str) and data else set()
+
+
+def stray_strings(window, sent):
+    window.use_language(PSEUDO)
+    reports = window.page.evaluate("async () => (await import('/static/state.js')).state.reports")
+    known = sorted(words_sent([*sent, reports]) | UNTRANSLATED, key=len, reverse=True)
+    theirs = re.compile(rf"(?<![a-z])({'|'.join(map(re.escape, known))})(?![a-z])", re.IGNORECASE)
+    return [f"stray: {t}" for t in window.page.evaluate(WORDING) if re.search("[A-Za-z]", theirs.sub("", t))]
+
+
+def faults_in(window, sent):
+    faults = stray_strings(window, sent)
+    for language, theme, size, width, checks in LOOKS:
         window.page.set_viewport_size({"width": width, "height": 800})
-        window.prefer(theme=theme)
-        found = window.page.evaluate(VIOLATIONS) + window.page.evaluate(CRAMPED)
-        faults += [f"{width} px: {fault}" for fault in found]
+        window.use_language(language)
+        window.prefer(theme=theme, textSize=size)
+        faults += [
+            f"{language}, {width} px: {fault}" for check in checks for fault in window.page.evaluate(check)
+        ]
     return faults
 
 
-def test_every_view_passes_axe_at_seven_to_one_with_large_targets_down_to_320_px(server, window):
+def test_every_view_is_translated_and_passes_axe_both_ways_with_large_targets_down_to_320_px(server, window):
     if not AXE.exists():
         pytest.skip("axe-core is not installed: run `npm install`")
     session, page = server.session, window.page
@@ -63,9 +123,12 @@ def test_every_view_passes_axe_at_seven_to_one_with_large_targets_down_to_320_px
     for take in takes("bazooka", 2):
         session.assistant.demonstrate(np.pad(take, 4000), own.frame)
     session.assistant.wait()
+    sent = []
+    page.on("websocket", lambda link: link.on("framereceived", lambda data: sent.append(json.loads(data))))
+    page.reload()
     page.evaluate(AXE.read_text(encoding="utf-8"))
 
-    faults = {"welcome": faults_in(window)}
+    faults = {"welcome": faults_in(window, sent)}
     window.enter(microphone=False)
     window.type("make the bedroom light blue")
     for view in VIEWS:
@@ -85,18 +148,20 @@ def test_every_view_passes_axe_at_seven_to_one_with_large_targets_down_to_320_px
         elif view == "My words":
             expect(window.button(f"Delete {MARKUP}")).to_have_count(2)
             expect(page.locator("main img, main b")).to_have_count(0)
-        faults[view] = faults_in(window)
+        faults[view] = faults_in(window, sent)
     session.add_device(small_home(session.assistant.profile))
     window.visit("Home Assistant")
     expect(window.button("Disconnect")).to_be_visible()
-    faults["entities"] = faults_in(window)
+    faults["entities"] = faults_in(window, sent)
     for view, opener in (("House", "More for the bedroom"), ("My own buttons", "Add a button")):
         window.visit(view)
         window.button(opener).click()
-        faults[opener] = faults_in(window)
+        faults[opener] = faults_in(window, sent)
         page.keyboard.press("Escape")
-    assert {place: found for place, found in faults.items() if found} == {}
+    assert "\n".join(f"{place}: {fault}" for place in faults for fault in faults[place]) == ""
 
+    page.locator("h1").evaluate("(it) => { it.ariaLabel = 'Hard-coded'; }")
+    assert stray_strings(window, sent) == ["stray: Hard-coded"]
     page.locator(".heading p").evaluate("(it) => { it.style.color = '#606060'; }")  # enough for 4.5:1 only
     assert [fault[:23] for fault in page.evaluate(VIOLATIONS)] == ["color-contrast-enhanced"]
 

@@ -12,6 +12,7 @@ import {
   form,
   group,
   heading,
+  isSameAction,
   openDialog,
   paged,
   problem,
@@ -19,6 +20,7 @@ import {
 } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { msg } from "../language.js";
 import { update } from "../state.js";
 
 const PAGE_SIZE = 8;
@@ -48,7 +50,7 @@ async function connectHome(values, element) {
   const error = await request({ type: "connect_home", ...values });
   if (!error) {
     element.reset();
-    reply("Connected to Home Assistant.", "done");
+    reply(msg("Connected to Home Assistant."), "done");
   }
   change(setUp, { busy: false, error, again: setUp.again && Boolean(error) });
 }
@@ -59,13 +61,13 @@ async function search() {
     const { homes, detail } = await (await fetch("/api/homes")).json();
     change(setUp, { searching: false, found: homes, error: detail });
   } catch {
-    change(setUp, { searching: false, error: "The network could not be searched." });
+    change(setUp, { searching: false, error: msg("The network could not be searched.") });
   }
 }
 
 function foundHomes() {
   const offer = ({ name, address }) =>
-    button(`${name}, at ${address}`, ({ target }) => {
+    button(msg("{name}, at {address}", { name, address }), ({ target }) => {
       const { elements } = target.closest("form");
       elements.address.value = address;
       elements.token.focus();
@@ -73,55 +75,67 @@ function foundHomes() {
   return h(
     "div.row",
     { key: "found" },
-    button(setUp.searching ? "Searching…" : "Find it on this network", search, { disabled: setUp.searching }),
+    button(setUp.searching ? msg("Searching…") : msg("Find it on this network"), search, {
+      disabled: setUp.searching,
+    }),
     setUp.found?.map(offer),
-    setUp.found?.length === 0 && h("p.quiet", { role: "status" }, "None was found. Enter its address."),
+    setUp.found?.length === 0 && h("p.quiet", { role: "status" }, msg("None was found. Enter its address.")),
   );
 }
 
 function setUpForm(address) {
   return section(
-    "Connect",
+    msg("Connect"),
     form(
       "form.stack",
       connectHome,
       foundHomes(),
-      field("Address", "address", {
+      field(msg("Address"), "address", {
         value: address,
-        help: "For example: homeassistant.local",
+        help: msg("For example: homeassistant.local"),
         inputmode: "url",
       }),
-      field("Access token", "token", {
+      field(msg("Access token"), "token", {
         type: "password",
         maxlength: 2000,
-        help: "In Home Assistant, open your profile, then Security, and create a long-lived access token.",
+        help: msg(
+          "In Home Assistant, open your profile, then Security, and create a long-lived access token.",
+        ),
       }),
       problem(setUp.error),
       h(
         "div.row",
         { key: "end" },
-        button(setUp.busy ? "Connecting…" : "Connect", null, {
+        button(setUp.busy ? msg("Connecting…") : msg("Connect"), null, {
           type: "submit",
           class: "primary",
           icon: "link",
           disabled: setUp.busy,
         }),
-        address && button("Cancel", () => change(setUp, { again: false, error: null })),
+        address && button(msg("Cancel"), () => change(setUp, { again: false, error: null })),
       ),
     ),
   );
 }
 
 function room({ area, areas }) {
-  const rooms = [...areas.map(({ id, name }) => [id, name]), ["", "No room"]];
-  const help = "“Turn on the lights” means this room's. Each voice satellite uses its own room.";
+  const rooms = [...areas.map(({ id, name }) => [id, name]), ["", msg("No room")]];
+  const help = msg("“Turn on the lights” means this room's. Each voice satellite uses its own room.");
   const choose = (id) => command("configure_home", { area: id });
-  return areas.length > 0 && choice("Room that the microphone is in", help, rooms, area ?? "", choose);
+  return areas.length > 0 && choice(msg("Room that the microphone is in"), help, rooms, area ?? "", choose);
 }
 
 function trustButton({ id, name, risky }) {
   const trust = () => command("configure_home", { trusted: { [id]: risky } });
-  return button(risky ? "Do without asking" : "Ask first", trust, { about: name });
+  return button(risky ? msg("Do without asking") : msg("Ask first"), trust, { about: name });
+}
+
+const badge = ({ domain }, active) =>
+  h("span.badge", { class: active && "active" }, icon(SYMBOLS[domain] ?? "plug"));
+
+export function entityPicture(action, home) {
+  const entity = home.entities.find(({ actions }) => actions.some((each) => isSameAction(each, action)));
+  return entity && badge(entity, false);
 }
 
 function entityRow(entity) {
@@ -130,21 +144,21 @@ function entityRow(entity) {
   const facts = [
     entity.area,
     entity.summary,
-    entity.risky && (entity.unfamiliar ? "asks first when spoken" : "always asks first"),
-    entity.needs_code && "needs a default code in Home Assistant",
-    !(entity.actions.length || entity.needs_code) && "use it in Home Assistant, and that appears here",
+    entity.risky && (entity.unfamiliar ? msg("asks first when spoken") : msg("always asks first")),
+    entity.needs_code && msg("needs a default code in Home Assistant"),
+    !(entity.actions.length || entity.needs_code) && msg("use it in Home Assistant, and that appears here"),
   ].filter(Boolean);
   return group(
     "li",
     { key: entity.id },
-    h("span.badge", { class: entity.state === "on" && "active" }, icon(SYMBOLS[entity.domain] ?? "plug")),
+    badge(entity, entity.state === "on"),
     h("div.about", {}, h("h3", {}, entity.name), h("p.quiet", {}, facts.join(" · "))),
     h(
       "div.row",
       {},
       entity.actions.slice(0, ACTIONS_IN_ROW).map(offer),
       entity.actions.length > ACTIONS_IN_ROW &&
-        button(null, more, { icon: "more", about: `More for ${entity.name}` }),
+        button(null, more, { icon: "more", about: msg("More for {name}", { name: entity.name }) }),
       entity.unfamiliar && trustButton(entity),
     ),
   );
@@ -157,31 +171,36 @@ function entities(home) {
   );
   const oninput = ({ target }) => change(list, { search: target.value, page: 0 });
   return section(
-    "Things to control",
-    field("Find by name or room", "search", { oninput, value: list.search }),
+    msg("Things to control"),
+    field(msg("Find by name or room"), "search", { oninput, value: list.search }),
     found.length
       ? paged(found, PAGE_SIZE, list, (shown) => h("ul.list", {}, shown.map(entityRow)))
-      : h("p.quiet", {}, "Nothing found."),
+      : h("p.quiet", {}, msg("Nothing found.")),
   );
 }
 
 function disconnect() {
-  const consequence = "The token is deleted. Your recordings stay, and work again when you reconnect.";
-  confirmFirst("Disconnect Home Assistant?", consequence, "Disconnect", () => command("forget_home"));
+  const consequence = msg("The token is deleted. Your recordings stay, and work again when you reconnect.");
+  confirmFirst(msg("Disconnect Home Assistant?"), consequence, msg("Disconnect"), () =>
+    command("forget_home"),
+  );
 }
 
 export function homeAssistant(home) {
   if (!home)
     return [
-      heading("Home Assistant", "Control your real lights, blinds and doors with your own words."),
+      heading(msg("Home Assistant"), msg("Control your real lights, blinds and doors with your own words.")),
       setUpForm(),
     ];
   return [
     heading(
-      "Home Assistant",
+      msg("Home Assistant"),
       home.address,
-      button("Change", () => change(setUp, { again: true }), { icon: "edit", about: "the address or token" }),
-      button("Disconnect", disconnect),
+      button(msg("Change"), () => change(setUp, { again: true }), {
+        icon: "edit",
+        about: msg("the address or token"),
+      }),
+      button(msg("Disconnect"), disconnect),
     ),
     h(
       "p.message",

@@ -6,7 +6,7 @@ import { capital, msg } from "../language.js";
 import { state } from "../state.js";
 import { buttons } from "./buttons.js";
 import { otherDevice } from "./device.js";
-import { homeAssistant } from "./home-assistant.js";
+import { entityPicture, homeAssistant } from "./home-assistant.js";
 import { house, housePicture } from "./house.js";
 import { movePicture, patience } from "./patience.js";
 import { settings } from "./settings.js";
@@ -31,6 +31,7 @@ const DEVICE_VIEWS = [
     device: "homeassistant",
     optional: true,
     draw: homeAssistant,
+    picture: entityPicture,
   },
 ];
 
