@@ -132,7 +132,10 @@ def _timing(assistant: Assistant) -> Iterator[list[Span]]:
 
 
 def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
-    with Assistant(bench.scratch / "large.profile") as assistant, Session(assistant, []) as session:
+    with (
+        Assistant(bench.scratch / "large.profile", background=True) as assistant,
+        Session(assistant, []) as session,
+    ):
         session.warm()
         start = time.perf_counter()
         home = homeassistant.set_up(assistant.profile, server.address, server.tokens["admin"])
@@ -152,7 +155,10 @@ def _large_home(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
             "ms",
         )
         targets = [entity.key for entity in home.home.by_domain["light"][:CLIENTS]]
-        with Assistant(bench.scratch / "none.profile") as bare, Session(bare, [_Lamps(targets)]) as homeless:
+        with (
+            Assistant(bench.scratch / "none.profile", background=True) as bare,
+            Session(bare, [_Lamps(targets)]) as homeless,
+        ):
             large, none = _taught_word_ms(bench, [session, homeless], targets)
         yield Row("a taught word there", large, "ms")
         yield Row("the same word with no home", none, "ms")
@@ -171,11 +177,21 @@ class _Lamps(Device):
         return Outcome("")
 
 
+def _until_idle() -> None:
+    """Learning goes on in the background after a lesson, as it does under `serve`."""
+    while True:
+        used = time.process_time()
+        time.sleep(2)
+        if time.process_time() - used < 0.1:
+            return
+
+
 def _taught_word_ms(bench: Bench, sessions: list[Session], targets: list[str]) -> list[float]:
-    """From a clip to its decision, in each session. They take turns, so that a busy machine slows all alike."""
+    """From a clip to its decision, in each session. They take turns, so that other work slows all alike."""
     for session in sessions:
         words = _teach(bench, session.assistant, targets)
         session.warm()
+    _until_idle()
     clips = [read_audio(entry.audio) for entry in bench.entries(TASK, "test") if entry.frame in words]
     hearers = [session.satellites(homeassistant.NAME) for session in sessions]
     seconds = [[timed(lambda s=s, clip=clip: _accepted(s, s.hear(clip))) for s in hearers] for clip in clips]
