@@ -66,12 +66,13 @@ def _teach(bench: Bench, assistant: Assistant, targets: list[str]) -> dict[Frame
 
 
 def _wyoming(bench: Bench, server: RealHomeAssistant) -> Iterator[Row]:
-    with Assistant(bench.scratch / "wyoming.profile") as assistant:
+    with Assistant(bench.scratch / "wyoming.profile", background=True) as assistant:
         home = homeassistant.set_up(assistant.profile, server.address, server.tokens["admin"])
         with Session(assistant, [home]) as session, running(session) as service:
             things = home.home.by_domain["light"][:CLIENTS]
             words = dict(zip(_teach(bench, assistant, [thing.key for thing in things]), things, strict=True))
             session.warm()
+            _until_idle()
             satellites = session.satellites(homeassistant.NAME)
             understood = {}
             for entry in bench.entries(TASK, "test"):

@@ -110,6 +110,16 @@ def test_a_journey_is_under_way_and_then_its_end_is_told(server, real, monkeypat
     assert told.get(timeout=60) == news
 
 
+def test_a_cover_that_reports_nothing_on_its_way_is_followed_and_not_called_failed(server, real, monkeypatch):
+    monkeypatch.setattr(outcomes, "SETTLING", 0.2)
+    real.on_notice = real.on_failed = (told := queue.Queue()).put
+    server.press("input_select.select_option", "input_select.shed_door", option="closed")
+    eventually(lambda: real.link.states[AWNING]["state"] == "closed")
+    assert real.perform(real_action(real, "open", AWNING)).reply.endswith(": sent.")
+    server.press("input_select.select_option", "input_select.shed_door", option="open")
+    assert told.get(timeout=60) == "Shed awning is open."
+
+
 def test_a_frozen_home_assistant_is_noticed_with_no_command_given(server, real):
     assert connection.PING_INTERVAL + connection.PING_TIMEOUT + connection.CLOSE_TIMEOUT < 10
     with server.stalled():

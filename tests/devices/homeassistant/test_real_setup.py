@@ -11,6 +11,7 @@ from support.speech import say
 
 from ownwords.devices import homeassistant
 from ownwords.frames import OwnwordsError
+from ownwords.web import tablet
 from scripts.real_home_assistant.run import ISOLATED, RealHomeAssistant
 
 ALARM = "alarm_control_panel.security"
@@ -50,11 +51,8 @@ def test_a_bare_name_is_tried_at_both_ports_and_announced_instances_are_found(se
 
 
 def test_https_works_with_a_trusted_certificate_and_never_without(server, profile, tmp_path, monkeypatch):
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=home"]
-    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
-    subprocess.run([*request, *names], check=True, capture_output=True)
-    with RealHomeAssistant(f"http: {{ssl_certificate: {certificate}, ssl_key: {key}}}") as secure:
+    certificate = tablet.certificate(tmp_path / "home.pem", "127.0.0.1")
+    with RealHomeAssistant(f"http: {{ssl_certificate: {certificate}, ssl_key: {certificate}}}") as secure:
         address, token = secure.address.replace("http:", "https:"), secure.tokens["admin"]
         with pytest.raises(OwnwordsError, match=r"No secure connection.*CERTIFICATE_VERIFY_FAILED"):
             homeassistant.set_up(profile, address, token)

@@ -8,6 +8,7 @@ from pydantic import SecretStr
 from websockets.sync.server import serve
 
 from ownwords.devices import homeassistant
+from ownwords.devices.homeassistant.discovery import Instance
 from ownwords.devices.homeassistant.settings import (
     Settings,
     parse_address,
@@ -47,6 +48,12 @@ def test_a_bad_address_is_refused_without_being_repeated(typed):
     with pytest.raises(OwnwordsError, match="not an address") as refusal:
         parse_address(typed)
     assert "secret" not in str(refusal.value)
+
+
+def test_with_no_address_even_the_only_instance_found_must_be_chosen(cli, monkeypatch):
+    monkeypatch.setattr(homeassistant, "discover", lambda: [Instance("Cottage", "http://127.0.0.1:9")])
+    ran = cli("homeassistant", "connect")
+    assert ran.code and "1. Cottage, at http://127.0.0.1:9" in ran.out and "give one of these" in ran.err
 
 
 def test_a_token_is_taken_from_a_file_as_editors_save_it():

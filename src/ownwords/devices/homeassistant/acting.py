@@ -26,8 +26,8 @@ def perform(action: Frame, commands: Commands, link: Link, follower: Follower) -
     snapshot = Snapshot.take(call, link.states, link.last_on)
     progress = follower.run(call, {each: goal_of(call, state) for each, state in states.items()})
     if len(progress.faults) == len(states):
-        raise OwnwordsError(sentences(msg("{action}: not done.", action=label), *progress.faults))
-    reply = sentences(_verdict(label, progress, bool(absent)), *progress.faults, *absent)
+        raise OwnwordsError(sentences(msg("{action}: not done.", action=label), wording.few(progress.faults)))
+    reply = sentences(_verdict(label, progress, bool(absent)), wording.few([*progress.faults, *absent]))
     if snapshot is None or any(commands.needs_code(entity) for entity in target.entities):
         return Outcome(reply, failed=bool(progress.faults))
     return Outcome(
@@ -60,4 +60,4 @@ def _undo(snapshot: Snapshot, link: Link, follower: Follower) -> None:
             raise OwnwordsError(wording.unreachable(name_in(before)))
     for call, goals in snapshot.steps(link.states):
         if faults := follower.run(call, goals).faults:
-            raise OwnwordsError(sentences(msg("That could not be put back."), *faults))
+            raise OwnwordsError(sentences(msg("That could not be put back."), wording.few(faults)))

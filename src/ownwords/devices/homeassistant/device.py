@@ -118,7 +118,8 @@ class HomeAssistant(Device):
         return self.commands.risk(frame) is Risk.UNFAMILIAR
 
     def trust(self, frame: Frame) -> None:
-        self.configure(trusted={frame.slots[TARGET]: True})
+        if target := self.home.targets.get(frame.slots[TARGET]):
+            self.configure(trusted={entity.key: True for entity in target.entities})
 
     def is_stop(self, frame: Frame) -> bool:
         return frame.name == STOP.name

@@ -18,8 +18,10 @@ ARRIVAL: Seconds = 15
 """A television can take ten seconds to report that it is on."""
 JOURNEY: Seconds = 300
 """For what has been seen to set off: an awning, an alarm's exit delay, a vacuum on its way home."""
+UNSEEN_JOURNEY: Seconds = 90
+"""For a cover that reports nothing until it is there, as many garage doors do."""
 SETTLING: Seconds = 3
-"""A cover may report that it has stopped before it reports where."""
+"""How long a cover is given to report that it has set off, or where it has stopped."""
 FAULTS = ("jammed", "error", "unavailable")
 TRAVELLING = {
     "cover": ("opening", "closing"),
@@ -32,13 +34,13 @@ TRAVELLING = {
 
 @dataclass(frozen=True)
 class Progress:
-    """Why entities have not arrived, in `faults`, and which are still `travelling`.
+    """Why entities have not arrived, in `faults`, and whether some are `travelling`.
 
     It is `confirmed` if Home Assistant can tell how they are, and has.
     """
 
     faults: tuple[str, ...] = ()
-    travelling: tuple[str, ...] = ()
+    travelling: bool = False
     confirmed: bool = True
 
 
@@ -58,30 +60,31 @@ class Follower:
         before = {entity_id: self._state(entity_id) for entity_id in goals}
         self.release(goals)
         self._send(call, goals)
+        travels = not call.service.startswith("stop")
+        slow = [each for each in goals if travels and domain_of(each) in ("cover", "valve")]
 
         def is_moving(entity_id: str) -> bool:
             now, was = self._state(entity_id), before[entity_id]
-            shifted = (
-                reading(now, name) != reading(was, name) for name in goals[entity_id] if "position" in name
-            )
-            stopping = call.service.startswith("stop")
-            return not stopping and (_is_travelling(now) or any(shifted))
+            positions = (name for name in goals[entity_id] if "position" in name)
+            shifted = any(reading(now, name) != reading(was, name) for name in positions)
+            return travels and (_is_travelling(now) or shifted)
 
-        def waited_for() -> list[str]:
+        def silent() -> list[str]:
             return [e for e in self._missing(goals) if not (is_moving(e) or self._has_failed(e, before[e]))]
 
-        link.wait_for(lambda: not waited_for() or interruptions != self._interruptions, ARRIVAL)
-        missing = self._missing(goals)
+        patience = SETTLING if len(slow) == len(goals) else ARRIVAL
+        link.wait_for(lambda: not silent() or interruptions != self._interruptions, patience)
+        missing, waited_for = self._missing(goals), silent()
         if missing and link.problem:
             raise OwnwordsError(sentences(link.problem, msg("It may not have been done.")))
-        if interruptions != self._interruptions and waited_for():
+        if interruptions != self._interruptions and waited_for:
             return Progress(confirmed=False)
-        travelling = tuple(filter(is_moving, missing))
-        if travelling:
-            self._follow({entity_id: goals[entity_id] for entity_id in travelling})
+        moving, unseen = list(filter(is_moving, missing)), [each for each in waited_for if each in slow]
+        if followed := {entity_id: goals[entity_id] for entity_id in (*moving, *unseen)}:
+            self._follow(followed, JOURNEY if moving else UNSEEN_JOURNEY)
         assumed = any(state["attributes"].get("assumed_state") for state in before.values())
-        faults = tuple(self._fault(each) for each in missing if each not in travelling)
-        return Progress(faults, travelling, confirmed=all(goals.values()) and not assumed)
+        faults = tuple(self._fault(each) for each in missing if each not in followed)
+        return Progress(faults, bool(moving), confirmed=all(goals.values()) and not (assumed or unseen))
 
     def interrupt(self) -> None:
         self._interruptions += 1
@@ -106,7 +109,7 @@ class Follower:
                 raise OwnwordsError(sentences(error.args[0], doubt)) from None
             disown(result["context"]["id"])
 
-    def _follow(self, goals: Mapping[str, Goal]) -> None:
+    def _follow(self, goals: Mapping[str, Goal], limit: Seconds) -> None:
         def ours() -> dict[str, Goal]:
             return {each: goal for each, goal in goals.items() if self._journeys.get(each) is goal}
 
@@ -118,18 +121,18 @@ class Follower:
                     e in reported and not _is_travelling(self._state(e)) for e in self._missing(ours())
                 )
 
-            self._link.wait_for(have_stopped, JOURNEY)
+            self._link.wait_for(have_stopped, limit)
             self._link.wait_for(lambda: not self._missing(ours()), SETTLING)
             ended = ours()
             self.release(ended)
             if not ended or self._link.closed:
                 return
             if not (missing := self._missing(ended)):
-                self._arrived(sentences(*(wording.how_it_is(self._state(each)) for each in ended)))
+                self._arrived(wording.few([wording.how_it_is(self._state(each)) for each in ended]))
             elif self._link.problem:
                 self._failed(sentences(self._link.problem, msg("It may not have been done.")))
             else:
-                self._failed(sentences(*map(self._fault, missing)))
+                self._failed(wording.few([self._fault(each) for each in missing]))
 
         self._journeys |= goals
         threading.Thread(target=follow, name="home-assistant-journey", daemon=True).start()

@@ -1,13 +1,15 @@
 """Actions and states in people's words."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 
 from ownwords.devices.homeassistant.calls import Call
 from ownwords.devices.homeassistant.home import EntityState, domain_of, name_in
-from ownwords.locale import Message, msg
+from ownwords.locale import Message, msg, plural, sentences
+
+MOST_TOLD = 4
 
 _ACTIONS = {
     "ha_turn_on": (msg("Turn on {thing}"), msg("Turn on")),
@@ -149,6 +151,15 @@ def not_exposed(thing: str) -> str:
     return msg(
         "{thing} is not exposed to Assist. In Home Assistant, expose it under Settings, Voice assistants.",
         thing=thing,
+    )
+
+
+def few(told: Sequence[str]) -> str:
+    """A sentence about each of some things, but not so many that nobody would hear them out."""
+    if len(told) <= MOST_TOLD:
+        return sentences(*told)
+    return sentences(
+        *told[:MOST_TOLD], plural("And {count} more.", "And {count} more.", len(told) - MOST_TOLD)
     )
 
 
