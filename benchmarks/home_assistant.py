@@ -50,7 +50,7 @@ def run(bench: Bench) -> Iterator[Row]:
     with RealHomeAssistant() as server:
         yield from _wyoming(bench, server)
     lights = [{"name": name, "unique_id": name, "turn_on": [], "turn_off": []} for name in NAMES]
-    with RealHomeAssistant(yaml.safe_dump({"template": [{"light": lights}]})) as server:
+    with RealHomeAssistant(yaml.safe_dump({"template of many": [{"light": lights}]})) as server:
         yield from _large_home(bench, server)
 
 

@@ -155,6 +155,17 @@ def test_a_satellite_says_what_really_happened(server, command, outcome):
     assert outcome in said(answers[1]) and ": done" not in said(answers[1])
 
 
+def test_without_an_administrators_token_home_assistant_asks_and_then_acts_itself(real, server, monkeypatch):
+    def answer(text):
+        return server.ask("conversation/process", text=text, agent_id=OURS, satellite_id=SATELLITE)
+
+    monkeypatch.setattr(real.home.link, "user", {"is_admin": False})
+    assert "cannot reach Cellar lock" in said(answer("unlock the cellar lock"))
+    assert answer("open the garage door")["continue_conversation"]
+    assert said(answer("yes")) == "Open Garage Door: sent."
+    eventually(lambda: server.state("cover.garage_door")["state"] == "open")
+
+
 def test_a_client_that_only_claims_to_be_a_satellite_makes_nothing_happen(real, server):
     ended = server.ask("conversation/process", text="no", agent_id=OURS)["conversation_id"]
     for conversation in ("made up", ended):
