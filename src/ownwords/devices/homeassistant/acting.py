@@ -10,7 +10,7 @@ from ownwords.devices.homeassistant.commands import Commands
 from ownwords.devices.homeassistant.goals import goal_of
 from ownwords.devices.homeassistant.home import EntityState, name_in
 from ownwords.devices.homeassistant.link import Link
-from ownwords.devices.homeassistant.outcomes import Follower, Progress
+from ownwords.devices.homeassistant.outcomes import Follower, CallResult
 from ownwords.devices.homeassistant.undo import Snapshot
 from ownwords.frames import Frame, OwnwordsError
 from ownwords.locale import msg, sentences
@@ -24,27 +24,27 @@ def perform(action: Frame, commands: Commands, link: Link, follower: Follower) -
         raise OwnwordsError(wording.unreachable(target.name))
     call = commands.call(action, states)
     snapshot = Snapshot.take(call, link.states, link.last_on)
-    progress = follower.run(call, {each: goal_of(call, state) for each, state in states.items()})
-    if len(progress.faults) == len(states):
-        raise OwnwordsError(sentences(msg("{action}: not done.", action=label), wording.few(progress.faults)))
-    reply = sentences(_verdict(label, progress, bool(absent)), wording.few([*progress.faults, *absent]))
+    result = follower.run(call, {each: goal_of(call, state) for each, state in states.items()})
+    if len(result.faults) == len(states):
+        raise OwnwordsError(sentences(msg("{action}: not done.", action=label), wording.few(result.faults)))
+    reply = sentences(_verdict(label, result, bool(absent)), wording.few([*result.faults, *absent]))
     if snapshot is None or any(commands.needs_code(entity) for entity in target.entities):
-        return Outcome(reply, failed=bool(progress.faults))
+        return Outcome(reply, failed=bool(result.faults))
     return Outcome(
         reply,
         partial(_undo, snapshot, link, follower),
         undo_label=_undo_label(target.name, snapshot.before),
         undo_caveat=snapshot.caveat,
-        failed=bool(progress.faults),
+        failed=bool(result.faults),
     )
 
 
-def _verdict(label: str, progress: Progress, some_absent: bool) -> str:
-    if progress.faults or some_absent:
+def _verdict(label: str, result: CallResult, some_absent: bool) -> str:
+    if result.faults or some_absent:
         return msg("{action}: partly done.", action=label)
-    if progress.travelling:
+    if result.travelling:
         return msg("{action}: under way.", action=label)
-    return msg("{action}: done.", action=label) if progress.confirmed else wording.sent(label)
+    return msg("{action}: done.", action=label) if result.confirmed else wording.sent(label)
 
 
 def _undo_label(name: str, before: Mapping[str, EntityState]) -> str:

@@ -33,7 +33,7 @@ TRAVELLING = {
 
 
 @dataclass(frozen=True)
-class Progress:
+class CallResult:
     """Why entities have not arrived, in `faults`, and whether some are `travelling`.
 
     It is `confirmed` if Home Assistant can tell how they are, and has.
@@ -54,7 +54,7 @@ class Follower:
         self._journeys: dict[str, Goal] = {}
         self._interruptions = 0
 
-    def run(self, call: Call, goals: Mapping[str, Goal]) -> Progress:
+    def run(self, call: Call, goals: Mapping[str, Goal]) -> CallResult:
         """Returns once each entity has arrived, failed or set off, so that a slow blind delays no light."""
         link, interruptions = self._link, self._interruptions
         before = {entity_id: self._state(entity_id) for entity_id in goals}
@@ -78,13 +78,13 @@ class Follower:
         if missing and link.problem:
             raise OwnwordsError(sentences(link.problem, msg("It may not have been done.")))
         if interruptions != self._interruptions and waited_for:
-            return Progress(confirmed=False)
+            return CallResult(confirmed=False)
         moving, unseen = list(filter(is_moving, missing)), [each for each in waited_for if each in slow]
         if followed := {entity_id: goals[entity_id] for entity_id in (*moving, *unseen)}:
             self._follow(followed, JOURNEY if moving else UNSEEN_JOURNEY)
         assumed = any(state["attributes"].get("assumed_state") for state in before.values())
         faults = tuple(self._fault(each) for each in missing if each not in followed)
-        return Progress(faults, bool(moving), confirmed=all(goals.values()) and not (assumed or unseen))
+        return CallResult(faults, bool(moving), confirmed=all(goals.values()) and not (assumed or unseen))
 
     def interrupt(self) -> None:
         self._interruptions += 1

@@ -14,7 +14,7 @@ from ownwords.devices.homeassistant.home import KEEP_SETTINGS, EntityState, doma
 from ownwords.locale import msg
 
 States: TypeAlias = Mapping[str, EntityState]
-Step: TypeAlias = tuple[Call, Mapping[str, Goal]]
+FollowedCall: TypeAlias = tuple[Call, Mapping[str, Goal]]
 
 RANGE = ("target_temp_low", "target_temp_high")
 REPRODUCED = {
@@ -74,7 +74,7 @@ class Snapshot:
             )
         return ""
 
-    def steps(self, now: States) -> Iterator[Step]:
+    def steps(self, now: States) -> Iterator[FollowedCall]:
         """`now` must follow the home, because each step depends on what the last has led to."""
         if self.call.domain in REPRODUCED:
             yield from _reproducing(self.last_on, now)
@@ -136,7 +136,7 @@ def _can_return(call: Call, before: EntityState) -> bool:
     return domain not in ALSO_ACT_UNSEEN or call.service in SKIPS or bool(goal_of(call, before))
 
 
-def _reproducing(wanted: States, now: States) -> Iterator[Step]:
+def _reproducing(wanted: States, now: States) -> Iterator[FollowedCall]:
     if not wanted:
         return
     goals = {each: _goal(state) for each, state in wanted.items()}
