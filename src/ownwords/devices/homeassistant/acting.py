@@ -10,7 +10,7 @@ from ownwords.devices.homeassistant.commands import Commands
 from ownwords.devices.homeassistant.goals import goal_of
 from ownwords.devices.homeassistant.home import EntityState, name_in
 from ownwords.devices.homeassistant.link import Link
-from ownwords.devices.homeassistant.outcomes import Follower, CallResult
+from ownwords.devices.homeassistant.outcomes import CallResult, Follower
 from ownwords.devices.homeassistant.undo import Snapshot
 from ownwords.frames import Frame, OwnwordsError
 from ownwords.locale import msg, sentences
