@@ -14,7 +14,7 @@ import numpy as np
 from joblib import Memory, Parallel, delayed
 
 from ownwords.decision.model import WEIGHTS
-from training.confidence import design, grammar, material, personal, report
+from training.confidence import design, grammar, material, personal, report, sentences
 from training.confidence.trials import Trial
 
 PLOT = Path(__file__).parents[2] / "docs/images/reliability.png"
@@ -33,7 +33,7 @@ def collect(corpora: Path, memory: Memory) -> tuple[list[Trial], list[Trial]]:
         own = each(
             delayed(trials_of)(task, *taught, heard) for task, taught in zip(tasks, shown, strict=True)
         )
-        written = each(delayed(memory.cache(grammar.trials_of))(corpora, part) for part in grammar.PARTS)
+        written = each(delayed(memory.cache(grammar.trials_of))(corpora, part) for part in sentences.PARTS)
     return [trial for part in own for trial in part], [trial for part in written for trial in part]
 
 
@@ -52,7 +52,10 @@ def describe(own: list[Trial], written: list[Trial]) -> None:
     def real_words(trial: Trial) -> bool:
         return trial.task.startswith(("words-", "digits"))
 
-    heard, read = report.outcomes(own, design.fit_personal), report.outcomes(written, design.fit_grammar)
+    heard, read = (
+        report.outcomes(own, design.fit_personal),
+        report.outcomes(design.with_unknown_words(written, False), design.fit_grammar),
+    )
     print(
         report.table(heard, lambda t: t.scene if real_words(t) and t.profile == "3 each" else None),
         end="\n\n",

@@ -12,12 +12,12 @@ from training.confidence.trials import Trial
 
 PERSONAL = {
     "another word": signs(
-        rising="usual_match stranger_match robustness dip fillers clarity",
-        falling="match nearest contour lead sentence",
+        rising="usual_match stranger_match robustness dip rivals fillers clarity",
+        falling="match nearest contour lead sentence neighbours talk",
         free="length few_takes",
     ),
     "a wrong value": signs(
-        rising="sentence untaught_values few_takes new_words omissions impossible stray dip usual_match",
+        rising="sentence untaught_values few_takes new_words omissions impossible stray dip rivals usual_match",
         falling="match weakest_word least_known_word lead",
         free="more_words",
     ),
@@ -28,20 +28,19 @@ PERSONAL = {
     ),
     "part of a sentence": signs(rising="runs_on stray", falling="busy_room", free="more_words"),
 }
-SHARPENING = ("sentence", "more_words", "takes", "clarity", "nearest")
+SHARPENING = ("sentence", "more_words", "takes", "clarity", "nearest", "lead", "length")
 GRAMMAR = {
     "other words": signs(
-        rising="drawn_out", falling="support certainty held heard_freely", free="length plain unknown_words"
+        rising="drawn_out", falling="support certainty held heard_freely", free="length plain"
     ),
     "another language": signs(
         falling="busy_room support certainty language_if_brief opening held "
         "held_if_brief heard_freely length",
-        free="plain unknown_words",
+        free="plain",
     ),
     "the room": signs(
         rising="busy_room neighbours talk drawn_out",
         falling="support certainty length held held_if_brief heard_freely",
-        free="unknown_words",
     ),
     "part of a sentence": signs(rising="runs_on"),
 }
@@ -108,22 +107,24 @@ def fit_personal(every: Sequence[Trial]) -> ConfidenceModel:
     return _fit(trials, weights_of(trials, every), PERSONAL, _way_of, SHARPENING)
 
 
+def with_unknown_words(trials: Sequence[Trial], present: bool) -> list[Trial]:
+    return [trial for trial in trials if bool(trial.evidence["unknown_words"]) == present]
+
+
 def fit_grammar(every: Sequence[Trial], back_off: bool = False) -> ConfidenceModel:
     """The `back_off`'s readings have unknown words, and so can only ever be asked about."""
     ways = {"foreign words": "another language", "backgrounds": "the room", "sentence": "part of a sentence"}
-    trials = list(filter(is_read, every))
-    novel = [
-        back_off and t.task == "commands" and is_right(t) and t.evidence["unknown_words"] for t in trials
-    ]
+    trials = list(filter(is_read, with_unknown_words(every, back_off)))
+    novel = [back_off and trial.task == "commands" and is_right(trial) for trial in trials]
     weights = grammar_weights(trials) * np.where(novel, NOVEL_SHARE, 1)
     return _fit(trials, weights, GRAMMAR, lambda t: ways.get(t.task) or ways.get(t.said, "other words"), ())
 
 
 def fit_voice(every: Sequence[Trial], known_words: bool) -> ConfidenceModel:
     """With `known_words`, on the takes whose first reading is right, whoever said them."""
-    spoken = [t for t in every if t.said in ("command", "unknown", "stranger") and "voice" in t.evidence]
+    spoken = [t for t in every if t.said != "sentence" and t.scene != "noises" and "voice" in t.evidence]
     trials = [t for t in spoken if t.right[:1] == (True,)] if known_words else spoken
-    theirs = np.array([trial.said == "stranger" for trial in trials])
+    theirs = np.array([trial.said in ("stranger", "background") for trial in trials])
     weights = np.array(
         [_profile_share(trial) * (SYNTHETIC_SHARE if "synthetic" in trial.task else 1) for trial in trials]
     )

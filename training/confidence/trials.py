@@ -1,10 +1,10 @@
 """One clip before one recogniser, with what was really said."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ownwords.assistant.manifest import Entry, read_manifest
 from ownwords.frames import Frame, Hearing, Samples
 from training.scenes import sound
 
@@ -45,13 +45,12 @@ class Line:
 
 
 def lines(folder: Path, split: str) -> list[Line]:
-    found = []
-    for row in map(json.loads, (folder / f"{split}.jsonl").read_text("utf-8").splitlines()):
-        spoken = row.get("spoken", {slot: [value] for slot, value in row["slots"].items()})
-        candidates = tuple(Frame(each["frame"], each["slots"]) for each in row.get("candidates", ()))
-        frame = row["frame"] and Frame(row["frame"], row["slots"])
-        found.append(Line(sound(folder / row["audio"]), frame, spoken, candidates))
-    return found
+    return list(map(_line, read_manifest(folder / f"{split}.jsonl", labelled=True)))
+
+
+def _line(entry: Entry) -> Line:
+    every = {slot: [value] for slot, value in entry.frame.slots.items()} if entry.frame else {}
+    return Line(sound(entry.audio), entry.frame, entry.data.get("spoken", every), entry.candidates or ())
 
 
 def shares(hearing: Hearing) -> tuple[float, ...]:

@@ -6,6 +6,9 @@ from math import log
 
 from ownwords.frames import Hearing, OwnwordsError, Reading, UnknownWord
 
+LEAST_DOUBT = 0.01
+"""The search's own doubt says nothing more once it is below this: what is still wrong, it cannot see."""
+
 
 @dataclass(frozen=True)
 class Thresholds:
@@ -58,7 +61,7 @@ class Evidence:
         total = sum(reading.confidence for reading in hearing.readings)
         found = {
             "support": log(total + 1e-4),
-            "certainty": -log(max(0.0, 1 - total) + 1e-3),
+            "certainty": -log(max(0.0, 1 - total) + LEAST_DOUBT),
             "unknown_words": float(bool(hearing.unknown_words)),
         }
         return replace(hearing, evidence={**self.measures, **found})

@@ -31,12 +31,10 @@ class Speech:
         self._parts: dict[tuple[Seconds, Seconds], Speech] = {}
 
     def between(self, start: Seconds, end: Seconds) -> Speech:
-        """A part of the clip by itself, faded into silence."""
+        """A part of the clip by itself."""
         if (start, end) not in self._parts:
             part = self.samples[max(0, round(start * SAMPLE_RATE)) : round(end * SAMPLE_RATE)]
-            inside = np.minimum(np.arange(len(part)), np.arange(len(part))[::-1])
-            faded = (part * np.minimum(1, inside / (FADE_STEPS * STEP))).astype(np.float32)
-            self._parts[start, end] = Speech(self._whisper, np.pad(faded, adapter.MARGIN_STEPS * STEP))
+            self._parts[start, end] = Speech(self._whisper, isolated(part))
         return self._parts[start, end]
 
     @property
@@ -92,6 +90,13 @@ class Speech:
     def _windows(self, samples: Samples) -> tuple[Window, ...]:
         whisper = self._whisper
         return tuple(encode(whisper.lower, piece, whisper.sinks) for piece in _pieces(samples, WINDOW_STEPS))
+
+
+def isolated(part: Samples) -> Samples:
+    """Faded into the adapter's margin of silence on each side."""
+    inside = np.minimum(np.arange(len(part)), np.arange(len(part))[::-1])
+    faded = (part * np.minimum(1, inside / (FADE_STEPS * STEP))).astype(np.float32)
+    return np.pad(faded, adapter.MARGIN_STEPS * STEP)
 
 
 def _sound_of(windows: tuple[Window, ...]) -> NDArray[np.float32]:

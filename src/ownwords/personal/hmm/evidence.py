@@ -29,13 +29,17 @@ NOVICE = 12
 
 class _Fit(NamedTuple):
     """One word's mean cosines: along its best path, with its `nearest` states in any order, with the best
-    `filler`, and of the `contour` that is left when what stays the same throughout the word is taken away."""
+    `filler`, and of the `contour` that is left when what stays the same throughout the word is taken away.
+
+    `rivals` is how far other words' states beat its own.
+    """
 
     length: float
     match: float
     nearest: float
     contour: float
     filler: float
+    rivals: float
     dip: float
     clarity: float
     pace: float
@@ -60,6 +64,7 @@ def measure(parser: Parser, emissions: Emissions, ranked: Sequence[Ranked]) -> d
         "dip": max(fit.dip for fit in fits),
         "nearest": mean.nearest,
         "contour": mean.contour,
+        "rivals": mean.rivals,
         "fillers": mean.filler,
         "clarity": mean.clarity,
         "lead": log(LEAST_LEAD + min(lead, MOST_LEAD)),
@@ -116,20 +121,23 @@ def _fit(parser: Parser, emissions: Emissions, hit: Hit) -> _Fit:
         unit(rows - (weights @ rows).astype(np.float32))
         for rows in (emissions.steps[where], vocabulary.words[hit.word].means[states])
     )
-    match, nearest, contour, filler, clarity = (
+    nearest_own = emissions.scores[where, columns].max(axis=1)
+    match, nearest, contour, filler, rivals, clarity = (
         float(weights @ each)
         for each in (
             along,
-            emissions.scores[where, columns].max(axis=1),
+            nearest_own,
             np.vecdot(heard, expected),
             emissions.fillers[where],
+            emissions.known[where] - nearest_own,
             emissions.clarity[where],
         )
     )
     shortfalls = np.convolve((match - along) * emissions.loudness[where], np.ones(STRETCH)) / STRETCH
     pace = log(len(along) / (columns.stop - columns.start) * STATES_PER_STEP)
     takes = max(1, vocabulary.words[hit.word].takes)
-    return _Fit(length, match, nearest, contour, filler, float(shortfalls.max()), clarity, pace, takes)
+    dip = float(shortfalls.max())
+    return _Fit(length, match, nearest, contour, filler, rivals, dip, clarity, pace, takes)
 
 
 def _stray(parser: Parser, emissions: Emissions, parse: Parse, match: float) -> float:

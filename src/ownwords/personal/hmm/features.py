@@ -10,18 +10,25 @@ from numpy.typing import NDArray
 
 from ownwords.audio.rooms import Voice, beneath, coloured_noise, impulse_response, reverberate
 from ownwords.audio.trim import STEP, levelled, widen
-from ownwords.frames import Samples
+from ownwords.frames import SAMPLE_RATE, Samples, Seconds
 from ownwords.personal.hmm.space import POOL
 from ownwords.personal.interface import Features
 from ownwords.personal.speaker.encoder import embed
 from ownwords.whisper import Speech
+from ownwords.whisper.adapter import MARGIN_STEPS
+from ownwords.whisper.speech import isolated
 
+ENCODER_STEP: Seconds = STEP / SAMPLE_RATE
 EDGE_STEPS = 3
 """Encoder steps kept beside each sound. The rest of a pause is dropped, so its length cannot matter."""
 FAINTEST_DB = -33.0
 """A step in which the nearest voice is further below its peak than this is part of a pause."""
 TALKERS = (0.72, 0.8, 1.25, 1.4)
 """Played backwards at these speeds, a recording passes for other people talking."""
+BEFORE_A_WORD, AFTER_A_WORD = 5, 3
+"""Encoder steps kept around a word that is heard by itself."""
+WORD_DB, LONGEST_WORD = -25.0, 75
+"""A demonstration whose voice is this near its peak for no more than this many steps may be a lone word."""
 
 
 def extract(speech: Speech, voices: NDArray[np.float32] | None = None) -> Features:
@@ -33,13 +40,26 @@ def extract(speech: Speech, voices: NDArray[np.float32] | None = None) -> Featur
     )
 
 
+def closely(speech: Speech, start: Seconds, end: Seconds) -> Speech:
+    """A word by itself, because whatever is around it colours the encoder's features."""
+    return speech.between(start - BEFORE_A_WORD * ENCODER_STEP, end + AFTER_A_WORD * ENCODER_STEP)
+
+
 def extract_with_copies(speech: Speech) -> Features:
-    """The simulated steps are the mean over the copies, which leaves what they all share."""
+    """The simulated steps are the mean over the copies, which leaves what they all share.
+
+    A lone word's copies are also heard closely cut, as the word itself will be.
+    """
     groups, samples, recorded = _groups(speech), speech.trimmed.samples, extract(speech)
     planes, voices = [], list(recorded.voices)
+    first, last = np.flatnonzero(speech.features[:, -1] > WORD_DB)[[0, -1]]
     for copy, pace, alone in _copies(samples, np.random.default_rng(zlib.crc32(samples.tobytes()))):
-        features = speech.features_of(copy)
-        planes.append(features[np.minimum((groups + 0.5) / pace, len(features) - 1).astype(int)])
+        places = ((groups + 0.5) / pace).astype(int)
+        planes.append(speech.features_of(copy).take(places, axis=0, mode="clip"))
+        if last - first < LONGEST_WORD:
+            start, end = max(0, int(first / pace) - BEFORE_A_WORD), int((last + 1) / pace) + AFTER_A_WORD
+            cut = speech.features_of(levelled(isolated(copy[start * STEP : end * STEP])))
+            planes.append(cut.take(places - start + MARGIN_STEPS, axis=0, mode="clip"))
         voices += [embed(copy)] if alone else []
     return replace(
         recorded, voices=np.array(voices), simulated=np.mean(planes, axis=(0, 2)).astype(np.float16)

@@ -10,7 +10,7 @@ import numpy as np
 from ownwords.frames import Candidates, Hearing, Schema
 from ownwords.personal.hmm.clips import Clip, Sound, labels_of
 from ownwords.personal.hmm.compounds import Compounds
-from ownwords.personal.hmm.features import extract, extract_with_copies
+from ownwords.personal.hmm.features import closely, extract, extract_with_copies
 from ownwords.personal.hmm.model import HmmModel
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.phrasing import Phrasings
@@ -26,8 +26,6 @@ from ownwords.whisper import Speech
 
 FEW = 30
 """Up to this many demonstrations, learning from scratch is quick and each one can change much."""
-BEFORE_A_WORD, AFTER_A_WORD = 0.1, 0.06
-"""Seconds kept around a word for the second hearing."""
 HOPELESS = 0.2
 """No second hearing rescues a word that matches less well than this."""
 CONVINCING = 0.8
@@ -37,7 +35,7 @@ CONVINCING = 0.8
 class HmmLearner:
     @property
     def cache_key(self) -> str:
-        return f"hmm-8{'' if encoder.is_available() else '-voiceless'}"
+        return f"hmm-9{'' if encoder.is_available() else '-voiceless'}"
 
     def features(self, speech: Speech, taught: bool = False) -> Features:
         return extract_with_copies(speech) if taught else extract(speech)
@@ -45,12 +43,11 @@ class HmmLearner:
     def recognize(
         self, model: Model, speech: Speech, features: Features, candidates: Candidates | None = None
     ) -> Hearing:
-        """A lone word is heard again by itself, because whatever is around it colours the encoder's
-        features."""
+        """A lone word is heard again by itself."""
         first = model.recognize(features, candidates)
         if len(first.words) != 1 or first.evidence["nearest"] < HOPELESS:
             return first
-        word = speech.between(first.words[0].start - BEFORE_A_WORD, first.words[0].end + AFTER_A_WORD)
+        word = closely(speech, first.words[0].start, first.words[0].end)
         second = model.recognize(extract(word, features.voices), candidates)
         if len(second.words) != 1:
             return first

@@ -15,15 +15,13 @@ Floats: TypeAlias = NDArray[np.float32]
 POOL = 2
 """Encoder steps averaged into one of ours. Neighbours are so alike that this only removes noise."""
 STEP_SECONDS = POOL * STEP / SAMPLE_RATE
-DIMENSIONS, FEW_STEPS = 256, 6000
-"""Directions kept. With FEW_STEPS there is time for twice as many, which words with few takes need."""
 QUIET_DB = -36.0
 """Steps this far below the loudest are pauses; those above half of it are wholly speech."""
 WHITENING = 0.3
 """At 0.5 every strong direction would be evened out, with some of what tells a few words apart."""
 MOST_STEPS = 12_000
 """Enough to estimate a covariance, however many demonstrations there are."""
-STEPS_PER_DIMENSION = 4
+STEPS_PER_DIMENSION = 10
 """With this many, how takes vary in each direction is half believed."""
 LEAST_VARIATION = 0.1
 """No direction is taken to vary less than this share of the average."""
@@ -75,8 +73,7 @@ class Space:
             len(steps) + prior
         )
         variances, directions = np.linalg.eigh(covariance)
-        kept = DIMENSIONS * (2 if len(steps) <= FEW_STEPS and stride == 1 else 1)
-        axes = (directions / (variances + 1) ** WHITENING)[:, -kept:] / spread[:, None]
+        axes = directions / (variances + 1) ** WHITENING / spread[:, None]
         return Space(mean, np.ascontiguousarray(axes, np.float32))
 
     def place(self, values: NDArray[np.floating]) -> Floats:
