@@ -13,11 +13,12 @@ from training.confidence.trials import Trial
 PERSONAL = {
     "another word": signs(
         rising="usual_match stranger_match robustness dip rivals fillers clarity",
-        falling="match nearest contour lead sentence neighbours talk",
+        falling="match nearest contour lead sentence",
         free="length few_takes",
     ),
     "a wrong value": signs(
-        rising="sentence untaught_values few_takes new_words omissions impossible stray dip rivals usual_match",
+        rising="sentence untaught_values few_takes new_words omissions impossible stray dip rivals "
+        "usual_match",
         falling="match weakest_word least_known_word lead",
         free="more_words",
     ),
@@ -122,9 +123,9 @@ def fit_grammar(every: Sequence[Trial], back_off: bool = False) -> ConfidenceMod
 
 def fit_voice(every: Sequence[Trial], known_words: bool) -> ConfidenceModel:
     """With `known_words`, on the takes whose first reading is right, whoever said them."""
-    spoken = [t for t in every if t.said != "sentence" and t.scene != "noises" and "voice" in t.evidence]
+    spoken = [t for t in every if t.said in ("command", "unknown", "stranger") and "voice" in t.evidence]
     trials = [t for t in spoken if t.right[:1] == (True,)] if known_words else spoken
-    theirs = np.array([trial.said in ("stranger", "background") for trial in trials])
+    theirs = np.array([trial.said == "stranger" for trial in trials])
     weights = np.array(
         [_profile_share(trial) * (SYNTHETIC_SHARE if "synthetic" in trial.task else 1) for trial in trials]
     )
