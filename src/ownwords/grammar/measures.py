@@ -26,7 +26,7 @@ def measure(decoding: Decoding, speech: Speech) -> dict[str, float]:
     seconds = float((levels > levels.max() - VOICED_DB).sum()) * STEP_SECONDS
     opening = decoding.support.opening if decoding.commands else sum(plain.logs[:2])
     held = log(1 - min(0.0, best.score) / len(best.logs))
-    brevity = min(1, BRIEF / (2 + size))
+    brevity = min(1, BRIEF / (2 + size)) ** 2
     return {
         "language_if_brief": max(decoding.language, -6.0) * brevity,
         "length": log(2 + size),
