@@ -142,3 +142,11 @@ def test_someone_elses_remark_before_a_new_word_is_not_stored_with_it(room):
     if room.question:
         room.choose(BELL)
     assert [demonstration.seconds < 1.6 for demonstration in room.assistant.demonstrations()] == [True]
+
+
+@pytest.mark.parametrize("pause", [0.05, 0.12])
+def test_a_cry_that_is_repeated_with_no_pause_acts_while_it_goes_on(taught, pause):
+    cry = np.concatenate([bare("stop"), silence(pause)])
+    ended = taught.say(np.tile(cry, 8))
+    assert set(taught.flat.done) == {STOP}
+    assert taught.of("acted")[0]["at"] < ended - 5 * len(cry) / SAMPLE_RATE

@@ -16,8 +16,8 @@ from ownwords.audio.activity import TICK, TICK_SECONDS, Activity, ticks
 from ownwords.decision.decide import LIKELY
 from ownwords.decision.hypotheses import CLEAR_DB, Surroundings
 from ownwords.frames import Samples, Seconds
-from ownwords.listening.bursts import DEEPEST_DB, HOLD, LONGEST, Burst, Bursts
-from ownwords.listening.repeats import repeats
+from ownwords.listening.bursts import DEEPEST_DB, HOLD, LONGEST, SILENCE_DB, Burst, Bursts
+from ownwords.listening.repeats import DIP_DB, repeats
 from ownwords.listening.tape import MARGIN, Tape
 from ownwords.listening.utterance import CLICK, Habits, Segment, Utterance
 
@@ -72,6 +72,7 @@ class Endpointer:
         self._bursts, self._tape = Bursts(), Tape()
         self._pending: list[Burst] = []
         self._best: _Attempt | None = None
+        self._cries = 0
         self.pressed = False
 
     @property
@@ -86,8 +87,7 @@ class Endpointer:
         if self.pressed and len(self._tape) >= LONGEST:
             return self.finish()
         found = self._add(ended) if ended else []
-        if self._judge.moving:
-            found += self._interrupt()
+        found += self._interrupt() if self._judge.moving else self._cried_again()
         if self._best is not None:
             found += self._consider(self._best)
         if not self.pressed:
@@ -106,7 +106,7 @@ class Endpointer:
 
     def clear(self) -> None:
         self._bursts.close()
-        self._pending, self._best = [], None
+        self._pending, self._best, self._cries = [], None, 0
         self._let_go()
 
     def _let_go(self) -> None:
@@ -134,6 +134,8 @@ class Endpointer:
         )
 
     def _add(self, burst: Burst) -> list[Utterance]:
+        if self._cries:
+            return self._last_cries(burst)
         best = self._best if self._best and self._best.heard.decision.plausible else None
         if self._is_background(burst, self._pending):
             # What is pending may itself be a noise, louder than the command that follows it.
@@ -171,6 +173,25 @@ class Endpointer:
             return []
         self.clear()
         return self._emit(attempt)
+
+    def _cried_again(self) -> list[Utterance]:
+        """With nothing moving, a cry may be the start of a sentence until it is heard a second time."""
+        if (burst := self._bursts.open) is None or burst.length > 2 * LONGEST_CRY:
+            return []
+        *_, before, latest = SILENCE_DB, *self._bursts.levels(self._bursts.now - 2, self._bursts.now)
+        if self._cries or self._pending or not latest < burst.peak - DIP_DB <= before:
+            return []
+        around = self._bursts.surroundings(burst, until=burst.end)
+        takes = self._takes(burst, around) if around.prominent else []
+        self._cries = len(takes) if takes and takes[0].decision.urgent else 0
+        return takes[: self._cries]
+
+    def _last_cries(self, burst: Burst) -> list[Utterance]:
+        """The takes that came after those which were given while the burst went on."""
+        given, self._cries = self._cries, 0
+        takes = self._takes(burst, self._bursts.surroundings(burst, until=burst.end))
+        self._bursts.spend(burst.start, burst.end)
+        return takes[given:]
 
     def _consider(self, best: _Attempt) -> list[Utterance]:
         span, decision = best.span, best.heard.decision
@@ -255,19 +276,20 @@ class Endpointer:
         return found
 
     def _repeated(self, attempt: _Attempt) -> list[Utterance]:
-        """Each take, if the sound is one command said several times with hardly a pause.
-
-        The takes bear each other out, so it is enough that one is clear and the rest are likely.
-        """
-        heard, span = attempt.heard, attempt.span
+        """Each take, if the sound is one command said several times with hardly a pause."""
+        heard = attempt.heard
         said = sum(word.end - word.start for word in heard.decision.hearing.words)
         explained = heard.decision.clear and said > heard.shape.sound * MOST_OF_A_TAKE
         if explained or not heard.surroundings.prominent or heard.shape.pause > APART * TICK_SECONDS:
             return []
+        return self._takes(attempt.span, heard.surroundings)
+
+    def _takes(self, span: Burst, around: Surroundings) -> list[Utterance]:
+        """The takes bear each other out, so it is enough that one is clear and the rest are likely."""
         for parts in repeats(self._bursts.levels(span.start, span.end)):
             takes: list[Utterance] = []
             for first, last in parts:
-                takes.append(take := self._take_of(heard, span, span.start + first, span.start + last))
+                takes.append(take := self._take_of(span, around, span.start + first, span.start + last))
                 if take.decision.confidence < LIKELY or take.decision.best != takes[0].decision.best:
                     break
             else:
@@ -276,15 +298,16 @@ class Endpointer:
                     return [replace(best, start=take.start, end=take.end) for take in takes]
         return []
 
-    def _take_of(self, heard: Utterance, span: Burst, start: int, end: int) -> Utterance:
+    def _take_of(self, span: Burst, around: Surroundings, start: int, end: int) -> Utterance:
         """Part of a span, with silence where it was cut from the rest."""
         earliest, latest = (0 if start == span.start else start), (end + HOLD if end == span.end else end)
         segment = self._tape.segment([replace(span, start=start, end=end)], earliest, latest)
         samples = np.pad(
-            segment.samples, (MARGIN * TICK * (start > span.start), HOLD * TICK * (end < span.end))
+            segment.samples,
+            (MARGIN * TICK * (start > span.start), TICK * max(0, end + HOLD - min(latest, self._bursts.now))),
         )
         return self._judge.understand(
-            replace(segment, samples=samples, surroundings=heard.surroundings, pressed=heard.pressed)
+            replace(segment, samples=samples, surroundings=around, pressed=self.pressed)
         )
 
 
