@@ -17,16 +17,19 @@ from ownwords.assistant.live.devices import Devices
 from ownwords.assistant.live.events import Events
 from ownwords.decision import Hypotheses
 from ownwords.devices.buttons import Buttons
-from ownwords.devices.controls import NO, SLEEP, UNDO, WAKE, YES, Controls
-from ownwords.dialogue import DialogueState, Prompt, effects, inputs, log, step
+from ownwords.devices.controls import CHOOSE, NO, SKIP, SLEEP, TEACH, UNDO, WAKE, YES, Controls
+from ownwords.devices.controls import HELP as WHAT_TO_SAY
+from ownwords.dialogue import DialogueState, Heard, Offer, Prompt, effects, inputs, log, step
 from ownwords.dialogue.commands import pointless
 from ownwords.frames import Frame, Hearing, Reading, Status, UnknownWord
 from ownwords.listening import Situation
+from ownwords.locale import language, translate
 
 HELP, ON, OFF = Frame("button_help"), switch("on", "garden"), switch("off", "garden")
 ACTIONS = (BELL, FAN, ON, OFF, STOP, UNLOCK, UNLOCK, HELP)
 SAID = (*ACTIONS, Frame("switch", {"state": "on"}), UNDO, SLEEP, WAKE, WAKE, NO, YES)
-STEPS, SEEDS = 1500, 24
+STEERING = (CHOOSE, CHOOSE, SKIP, TEACH, WHAT_TO_SAY, Frame("control_next_view"))
+STEPS, SEEDS = 1500, 32
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +50,7 @@ class Witness:
         self.satellite, self.state = satellite, DialogueState(satellite=satellite is not None)
         self.question, self.asked, self.guiding = None, 0, False
         self.heard, self.jobs, self.presses, self.performed = {}, {}, [], []
-        self.confirmed, self.lessons = {}, []
+        self.confirmed, self.lessons, self.scanned = {}, [], -100
 
 
 class World:
@@ -67,6 +70,7 @@ class World:
             self.other: 2,
             self.satellite: 6,
             self.teach: 2,
+            self.steer: 1,
         }
         for _ in range(STEPS):
             self.now += self.chance.choices([0, 0.3, 2, 9, 30, 200], [2, 6, 6, 2, 1, 0.3])[0]
@@ -75,9 +79,9 @@ class World:
 
     # What happens
 
-    def speak(self, place=None, new_word=False):
+    def speak(self, place=None, new_word=False, said=SAID):
         place, chance = place or self.page, self.chance
-        first = chance.choice((YES, YES, NO) if place.question and chance.random() < 0.5 else SAID)
+        first = chance.choice((YES, YES, NO) if place.question and chance.random() < 0.5 else said)
         best = 0.02 if new_word else chance.choice([0.02, 0.02, 0.2, 0.45, 0.7, 0.92, 0.999, 0.999])
         second = Reading(
             chance.choice([f for f in SAID if f != first]), min(best, 1 - best) * chance.random()
@@ -99,6 +103,12 @@ class World:
         heard = replace(heard, spoken=spoken, start=start, end=min(start + 0.5, self.now), wordlike=True)
         place.heard[heard.id] = heard, hearing, place.question and place.asked < start < place.asked + 60
         self.send(place, inputs.Said(self.now, heard))
+
+    def steer(self):
+        """A sound for a switch may be followed by the page's press."""
+        self.speak(self.places[self.chance.choice([None, None, None, "hall"])], said=STEERING)
+        if self.page.scanned == self.now:
+            self.answer()
 
     def satellite(self):
         self.speak(self.places[self.chance.choice(["hall", "hall", "bedroom"])])
@@ -168,6 +178,14 @@ class World:
                     self.check_job(place, effect, agreed)
                 case effects.Store():
                     self.check_lesson(place, effect, agreed or place.confirmed.get(effect.job), event)
+                case effects.Tell(kind="steer") | effects.Plan() | effects.Advise():
+                    assert not place.state.satellite and not (
+                        before.asleep and isinstance(event, inputs.Said) and event.heard.spoken
+                    )
+                    if getattr(effect, "fields", {}).get("control") == CHOOSE.name:
+                        assert event.heard.control == CHOOSE and place.state.question == before.question
+                        place.scanned = self.now
+                        self.seen["scanned"] += 1
                 case effects.Tell(kind="acted" | "undone"):
                     self.check_success(place, effect, event, finished, caused)
         for told in (effect for effect in caused if isinstance(effect, effects.Tell)):
@@ -186,7 +204,8 @@ class World:
             and event.question == question["id"]
             and event.choice is not None
         ):
-            return question, question["options"][event.choice], "by hand"
+            how = "by a sound" if self.now - place.scanned < 5 else "by hand"
+            return question, question["options"][event.choice], how
         if isinstance(event, inputs.Said) and (heard := event.heard).control == YES:
             fresh = heard.start - place.asked < 60 or not (heard.spoken or place.state.satellite)
             if heard.start >= place.asked and fresh:
@@ -258,7 +277,7 @@ def worlds(devices):
 
 def test_every_rule_holds_and_is_put_to_the_test(worlds):
     seen = sum((world.seen for world in worlds), Counter())
-    cases = ["acted", "undone", "urgent", "asked", "risky by satellite"]
+    cases = ["acted", "undone", "urgent", "asked", "risky by satellite", "scanned"]
     cases += [f"risky, undoing: {undoing}" for undoing in (False, True)]
     cases += [f"unasked, {how}" for how in ("doing", "corrected", "guide")]
     assert min(seen[case] for case in cases) >= 5, seen
@@ -266,4 +285,33 @@ def test_every_rule_holds_and_is_put_to_the_test(worlds):
 
 def test_the_dialogues_of_the_page_and_the_satellites_are_replayed_exactly_from_one_log(worlds):
     replayed = log.replay(worlds[0].lines + worlds[1].lines)
-    assert [(satellite, caused) for satellite, _, caused in replayed] == worlds[0].effects + worlds[1].effects
+    again = [(satellite, caused) for satellite, _, caused in replayed]
+    first = worlds[0].effects + worlds[1].effects
+    assert again == first
+    told = [[e.fields for _, caused in run for e in caused if hasattr(e, "fields")] for run in (first, again)]
+    assert translate(told[0], language("ar")) == translate(told[1], language("ar"))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_yes_and_no_reach_every_option_and_a_risky_one_needs_a_yes_of_its_own(devices, seed):
+    chance = random.Random(seed)
+    lamps = [switch(state, lamp) for state in ("on", "off") for lamp in ("kitchen", "bedroom", "garden")]
+    frames = chance.sample([BELL, FAN, UNLOCK, *lamps], chance.randint(2, 9))
+
+    def hear(state, time, status, *said):
+        options = tuple(Offer(devices.action(frame), 1 / len(said)) for frame in said)
+        heard = Heard(time, time, time + 1, status=status, clear=len(said) == 1, options=options)
+        state, caused = step(state, inputs.Said(time + 1, heard))
+        asked = [e.fields["text"] for e in caused if getattr(e, "kind", "") == "question"]
+        return state, asked, [e.action.frame for e in caused if isinstance(e, effects.Perform)]
+
+    for wanted in frames:
+        state, asked, done = hear(DialogueState(), time := 0, Status.CONFIRM, *frames)
+        while asked != [f"Did you mean: {devices.action(wanted).label}?"]:
+            assert asked and not done
+            state, asked, done = hear(state, time := time + 50, Status.ACCEPTED, NO)
+        state, asked, done = hear(state, time + 50, Status.ACCEPTED, YES)
+        if wanted == UNLOCK:
+            assert (asked, done) == (["unlock: are you sure?"], [])
+            state, asked, done = hear(state, time + 100, Status.ACCEPTED, YES)
+        assert done == [wanted]

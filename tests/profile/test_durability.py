@@ -187,6 +187,15 @@ def test_a_format_1_profile_that_cannot_be_changed_can_still_be_read(tmp_path):
     assert "cannot be written" in ran.stderr
 
 
+def test_a_profile_of_format_3_still_opens(tmp_path):
+    """The fixture is that of format 2, migrated and given a helper's recording. Never regenerate it."""
+    (path := tmp_path / "p").write_bytes(Path(__file__).with_name("format-3.sqlite").read_bytes())
+    with Profile(path, create=False) as profile:
+        assert (profile.voices(), profile.voice("key")) == ({"key": "Please come"}, b"a helper's voice")
+        profile.remove_voice("key")
+    assert b"a helper's voice" not in path.read_bytes()
+
+
 def test_a_profile_of_format_2_still_opens(tmp_path):
     """The fixture is that of format 1, migrated and given a second device. Never regenerate it."""
     (path := tmp_path / "p").write_bytes(Path(__file__).with_name("format-2.sqlite").read_bytes())

@@ -20,6 +20,16 @@ QUIET_START = (
 )
 LEAD_SECONDS, TAIL_SECONDS = 1.5, 8
 HISS = 0.0005
+IN_LANGUAGE = """async (code) => {
+  const [{ state }, words, link] = await Promise.all(
+    ["state", "language", "connection"].map((name) => import(`/static/${name}.js`)),
+  );
+  const pause = () => new Promise((over) => setTimeout(over, 20));
+  while (state.settings.language !== code || words.language.code !== code) await pause();
+  const before = Object.keys(state.reports).map((path) => [path, state.reports[path]]);
+  link.refreshReports();
+  for (const [path, stale] of before) while (link.report(path) === stale) await pause();
+}"""
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
@@ -76,8 +86,10 @@ class Window:
     def prefer(self, **preferences):
         self.page.evaluate("async (p) => (await import('/static/state.js')).prefer(p)", preferences)
 
-    def use_language(self, code):
-        self.page.evaluate("async (code) => (await import('/static/language.js')).useLanguage(code)", code)
+    def use_language(self, session, code):
+        """Until the page has its catalogue, and all that the server words for it."""
+        session.configure(language=code)
+        self.page.evaluate(IN_LANGUAGE, code)
 
     def receive(self, event):
         """As if the server had sent it."""

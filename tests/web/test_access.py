@@ -1,6 +1,5 @@
 """The page's access needs, in every view."""
 
-import json
 import re
 from pathlib import Path
 
@@ -10,14 +9,26 @@ from playwright.sync_api import expect
 from support.browser import starting
 from support.hands import Switch
 from support.home_assistant import small_home
+from support.live import house
 from support.speech import takes
 
+from ownwords.devices.computer import Computer
 from ownwords.devices.loading import load_device
 from ownwords.locale import PSEUDO
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-VIEWS = ["House", "Patience", "My own buttons", "Home Assistant", "Fan", "Teach", "My words", "Settings"]
+VIEWS = [
+    "House",
+    "Patience",
+    "My own buttons",
+    "Home Assistant",
+    "Fan",
+    "Computer",
+    "Teach",
+    "My words",
+    "Settings",
+]
 MARKUP = "<img src=x> & <b>me</b>"
 
 VIOLATIONS = """async () => {
@@ -61,7 +72,7 @@ BROKEN_WORDS = """() => {
 WORDING = """() => {
   const texts = [document.title];
   for (const element of document.querySelectorAll("#app, #app *, dialog, dialog *")) {
-    if (element.matches("code")) continue;
+    if (element.matches("code, [lang]")) continue;
     texts.push(...[...element.childNodes].map((node) => node.data ?? ""));
     texts.push(...["aria-label", "alt", "title"].map((name) => element.getAttribute(name) ?? ""));
     for (const part of ["::before", "::after"])
@@ -69,10 +80,10 @@ WORDING = """() => {
   }
   return texts;
 }"""
-SHOWN_AS_SENT = {"text", "label", "name", "reply", "summary", "reason", "examples", "message", "error"}
-SHOWN_AS_SENT |= {"area", "address"}
-UNTRANSLATED = {"ownwords", "Fan", "speed", "Speed", "Fan speed"}
-"""Our name, and the example device's own."""
+UNTRANSLATED = re.compile(
+    rf"ownwords|fan|speed|slow|fast|off|bazooka|Please come|{re.escape(MARKUP)}", re.IGNORECASE
+)
+"""Our name, the example device's words, and the user's own."""
 
 # language, colours, text size, width, and the checks
 LOOKS = [
@@ -84,28 +95,28 @@ LOOKS = [
 ]
 
 
-def words_sent(data, shown=False):
-    """The text in the server's events and reports, which the page shows as it comes."""
-    if isinstance(data, dict):
-        return {text for key, part in data.items() for text in words_sent(part, key in SHOWN_AS_SENT)}
-    if isinstance(data, list):
-        return {text for part in data for text in words_sent(part, shown)}
-    return {data} if shown and isinstance(data, str) and data else set()
+def names_in(view):
+    """Home Assistant's own names for things, and its sentences, which are in the home's language."""
+    if isinstance(view, dict):
+        own = [view[key] for key in ("name", "area", "address") if isinstance(view.get(key), str)]
+        return [*own, *view.get("examples", ()), *names_in(list(view.values()))]
+    return [name for part in view for name in names_in(part)] if isinstance(view, list) else []
 
 
-def stray_strings(window, sent):
-    window.use_language(PSEUDO)
-    reports = window.page.evaluate("async () => (await import('/static/state.js')).state.reports")
-    known = sorted(words_sent([*sent, reports]) | UNTRANSLATED, key=len, reverse=True)
-    theirs = re.compile(rf"(?<![a-z])({'|'.join(map(re.escape, known))})(?![a-z])", re.IGNORECASE)
-    return [f"stray: {t}" for t in window.page.evaluate(WORDING) if re.search("[A-Za-z]", theirs.sub("", t))]
+def stray_strings(window, session, names=()):
+    """`names` are those that the user's home has given."""
+    window.use_language(session, PSEUDO)
+    texts = window.page.evaluate(WORDING)
+    for name in sorted(names, key=len, reverse=True):
+        texts = [text.replace(name, "") for text in texts]
+    return [f"stray: {text}" for text in texts if re.search("[A-Za-z]", UNTRANSLATED.sub("", text))]
 
 
-def faults_in(window, sent):
-    faults = stray_strings(window, sent)
+def faults_in(window, session, names=()):
+    faults = stray_strings(window, session, names)
     for language, theme, size, width, checks in LOOKS:
         window.page.set_viewport_size({"width": width, "height": 800})
-        window.use_language(language)
+        window.use_language(session, language)
         window.prefer(theme=theme, textSize=size)
         faults += [
             f"{language}, {width} px: {fault}" for check in checks for fault in window.page.evaluate(check)
@@ -122,13 +133,15 @@ def test_every_view_is_translated_and_passes_axe_both_ways_with_large_targets_do
         own = buttons.add(MARKUP, "Please come")
     for take in takes("bazooka", 2):
         session.assistant.demonstrate(np.pad(take, 4000), own.frame)
+    for state in ("on", "off"):
+        for take in takes(f"krandle {state}", 2):
+            session.assistant.demonstrate(np.pad(take, 4000), house(state, "hall", "light"))
+    session.add_device(Computer())
     session.assistant.wait()
-    sent = []
-    page.on("websocket", lambda link: link.on("framereceived", lambda data: sent.append(json.loads(data))))
     page.reload()
     page.evaluate(AXE.read_text(encoding="utf-8"))
 
-    faults = {"welcome": faults_in(window, sent)}
+    faults = {"welcome": faults_in(window, session)}
     window.enter(microphone=False)
     window.type("make the bedroom light blue")
     for view in VIEWS:
@@ -142,26 +155,30 @@ def test_every_view_is_translated_and_passes_axe_both_ways_with_large_targets_do
             window.button(f"Teach {MARKUP}").click()
             window.says("Say your own words")
         elif view == "Home Assistant":
-            window.button("Connect").click()
-            expect(page.locator("main .error")).to_be_visible()
             window.button("Stop teaching").click()
+            window.use_language(session, PSEUDO)  # an error stays as it was worded
+            page.locator("main [type=submit]").click()
+            expect(page.locator("main .error")).to_be_visible()
         elif view == "My words":
             expect(window.button(f"Delete {MARKUP}")).to_have_count(2)
             expect(page.locator("main img, main b")).to_have_count(0)
-        faults[view] = faults_in(window, sent)
+        faults[view] = faults_in(window, session)
     session.add_device(small_home(session.assistant.profile))
     window.visit("Home Assistant")
     expect(window.button("Disconnect")).to_be_visible()
-    faults["entities"] = faults_in(window, sent)
+    faults["entities"] = faults_in(
+        window, session, ["Home", *names_in(session.devices["homeassistant"].view())]
+    )
     for view, opener in (("House", "More for the bedroom"), ("My own buttons", "Add a button")):
         window.visit(view)
         window.button(opener).click()
-        faults[opener] = faults_in(window, sent)
+        faults[opener] = faults_in(window, session)
         page.keyboard.press("Escape")
-    assert "\n".join(f"{place}: {fault}" for place in faults for fault in faults[place]) == ""
+    found = [f"{place}: {fault}" for place in faults for fault in faults[place]]
+    assert not found, "\n".join(found)
 
     page.locator("h1").evaluate("(it) => { it.ariaLabel = 'Hard-coded'; }")
-    assert stray_strings(window, sent) == ["stray: Hard-coded"]
+    assert stray_strings(window, session) == ["stray: Hard-coded"]
     page.locator(".heading p").evaluate("(it) => { it.style.color = '#606060'; }")  # enough for 4.5:1 only
     assert [fault[:23] for fault in page.evaluate(VIOLATIONS)] == ["color-contrast-enhanced"]
 

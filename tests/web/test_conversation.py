@@ -90,7 +90,7 @@ def test_my_words_lists_plays_exports_and_deletes(server):
         last = assistant.demonstrate(np.pad(take, 4000), Frame("dealcard"))
     assistant.wait()
     learnt = json.loads(get(server, "/api/words"))
-    assert [(c["frame"], c["demonstrations"]) for c in learnt["commands"]] == [("dealcard", 2)]
+    assert [(c["action"]["frame"], c["demonstrations"]) for c in learnt["commands"]] == [("dealcard", 2)]
     assert learnt["words"][0]["takes"][0]["id"] == last.id
     assert np.array_equal(read_audio(get(server, f"/api/recordings/{last.id}")), assistant.audio(last.id))
     assert any(

@@ -73,8 +73,10 @@ def test_largest_never_makes_the_cards_smaller(window):
     assert sizes[0] < sizes[2]
 
 
-def test_the_servers_language_turns_the_page_round_and_is_there_from_the_start_next_time(window):
-    window.enter(microphone=False).receive({"type": "settings", "language": "ar"})
+def test_the_servers_language_turns_the_page_round_and_is_there_from_the_start_next_time(server, window):
+    window.enter(microphone=False).visit("Settings")
+    window.button("العربية").click()
+    window.link("البيت").click()
     expect(window.page.locator("h1")).to_have_text("البيت")
     window.page.reload()
     expect(window.page.locator("html[lang=ar][dir=rtl] h1")).to_have_text("البيت")
@@ -86,6 +88,6 @@ def test_the_servers_language_turns_the_page_round_and_is_there_from_the_start_n
       return counts.map((count) => String(plural("{count} recording", "{count} recordings", count)));
     }"""
     for code in languages():
-        window.use_language(code)
+        window.use_language(server.session, code)
         messages = [plural("{count} recording", "{count} recordings", count) for count in counts]
         assert window.page.evaluate(in_page, counts) == translate(messages, language(code))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
@@ -15,7 +16,7 @@ from ownwords.assistant.learning import Learning
 from ownwords.assistant.progress import Progress, quietly
 from ownwords.assistant.recognition import Recognition
 from ownwords.assistant.result import Result
-from ownwords.assistant.review import Review, review
+from ownwords.assistant.review import NameOf, Review, review
 from ownwords.assistant.trainer import Trainer
 from ownwords.assistant.written import GrammarKeeper
 from ownwords.audio.files import MAX_AUDIO_BYTES, check_samples, decode_audio, encode_audio, read_audio
@@ -127,13 +128,23 @@ class Assistant:
     def grammar(self) -> Grammar | None:
         return self._written.grammar
 
-    def set_grammar(self, name: str, grammar: Mapping[str, Any] | Path | str | None) -> None:
-        """Add, replace or (with None) remove written sentences in hassil's format."""
+    def set_grammar(
+        self, name: str, grammar: Mapping[str, Any] | Path | str | None, *, heard: bool = True
+    ) -> None:
+        """Add, replace or (with None) remove sentences in hassil's format. Unless `heard`, they are typed."""
         if isinstance(grammar, Path | str):
             from ownwords.grammar import read_grammar
 
             grammar = read_grammar(grammar)
-        self._written.set(name, grammar)
+        self._written.set(name, grammar, heard)
+
+    def hear_sentences(self, hear: bool) -> None:
+        """With False, only taught words are listened for. Written sentences can still be typed."""
+        self._written.hear(hear)
+
+    def changing_grammars(self) -> AbstractContextManager[None]:
+        """Changes to the sentences inside this take effect together, when it ends."""
+        return self._written.changing()
 
     @property
     def grammar_error(self) -> str | None:
@@ -257,6 +268,17 @@ class Assistant:
         self._trainer.nudge()
         return imported
 
+    def import_export(self, path: Path | str) -> transfer.Imported:
+        """Add all that `export` or `export_zip` wrote or, on any error, nothing."""
+        from ownwords.assistant import archive
+
+        with archive.opened(Path(path), self._progress) as export:
+            imported = export.store(self.profile)
+        self._caution = float(self.profile.get("caution", self._caution))
+        self._written.update()
+        self._trainer.nudge()
+        return imported
+
     def demonstrations(self) -> list[Demonstration]:
         return self.profile.demonstrations()
 
@@ -270,7 +292,7 @@ class Assistant:
         self._trainer.nudge()
 
     def export(self, folder: Path | str) -> Path:
-        """Write the recordings, a manifest and the device files, and give the manifest's path."""
+        """Write the recordings and all else that the user has made, and give the manifest's path."""
         return transfer.export(self.profile, folder, self._progress)
 
     def export_zip(self) -> bytes:
@@ -309,10 +331,12 @@ class Assistant:
         self._trainer.catch_up()
         return self._learning.learnt.lexicon()
 
-    def review(self, candidates: Possible = None, resolve: Resolve | None = None) -> Review:
+    def review(
+        self, candidates: Possible = None, resolve: Resolve | None = None, name_of: NameOf | None = None
+    ) -> Review:
         """How reliable each command is, and which of the `candidates` to demonstrate next."""
         possible = _context(candidates, resolve).candidates
-        return review(self.schema, self.demonstrations(), self.lexicon().trials, possible, resolve)
+        return review(self.schema, self.demonstrations(), self.lexicon().trials, possible, resolve, name_of)
 
     # The user's additions to the grammar
 

@@ -4,13 +4,14 @@ Reliability comes from the learner's trials: each demonstration, recognised with
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ownwords.decision.confidence import Resolve
 from ownwords.frames import Candidates, Frame, Schema
+from ownwords.locale import msg
 from ownwords.personal.interface import Trial
 from ownwords.profile import Demonstration
 
@@ -25,6 +26,20 @@ SAID_SHARE = 0.2
 SUGGESTIONS = 10
 TRIED_ACTIONS = 200
 """How many actions are made up for a frame that takes any values."""
+
+NameOf: TypeAlias = Callable[[str, str], str]
+"""What people call a value, given its type."""
+
+
+@dataclass(frozen=True)
+class ActionReview:
+    """One whole action that has been taught. Its `rivals` are what it is, or is nearly, taken for."""
+
+    action: Frame
+    demonstrations: int
+    reliability: float | None
+    needs_more: bool
+    rivals: tuple[Frame, ...]
 
 
 @dataclass(frozen=True)
@@ -69,6 +84,7 @@ class Review:
     suggestions: tuple[Suggestion, ...]
     doubtful: tuple[int, ...]
     unused: tuple[int, ...]
+    actions: tuple[ActionReview, ...]
 
 
 class _Label(NamedTuple):
@@ -138,6 +154,7 @@ def review(
     trials: Sequence[Trial],
     candidates: Candidates | None = None,
     resolve: Resolve | None = None,
+    name_of: NameOf | None = None,
 ) -> Review:
     usable = [d for d in demonstrations if schema.fault(d.frame) is None]
     ids = {d.id for d in usable}
@@ -150,11 +167,10 @@ def review(
         and schema.fault(trial.said) is None
         and all(tally.counts[label] > 1 for label in tally.labels(trial.said))
     ]
-    pairs = Counter(
-        _difference(trial.said, trial.rival)
-        for trial in fair
-        if trial.rival is not None and (not trial.right or trial.confidence < CLOSE_CALL)
-    )
+    close = {
+        t.key: t.rival for t in fair if t.rival is not None and (not t.right or t.confidence < CLOSE_CALL)
+    }
+    pairs = Counter(_difference(trial.said, close[trial.key]) for trial in fair if trial.key in close)
     kinds = dict.fromkeys(kind for frame in schema.frames for kind in tally.said_slots(frame).values())
     pool = _possible_actions(tally, usable, candidates or Candidates(open=frozenset(schema.frames)), resolve)
     return Review(
@@ -165,10 +181,48 @@ def review(
             for value in schema.types[k]
         ),
         tuple(Confusion(first, second, count) for (first, second), count in pairs.most_common()),
-        tuple(_suggestions(tally, pool)),
+        tuple(_suggestions(tally, pool, name_of or (lambda _, value: value))),
         tuple(trial.key for trial in fair if not trial.right and trial.confidence > CONVINCED),
         tuple(d.id for d in demonstrations if d.id not in ids),
+        tuple(_actions(usable, {trial.key: trial for trial in trials}, close)),
     )
+
+
+def shortfall(count: int, word: str | None = None) -> str:
+    """Why a command, or one `word` of it, needs more than its `count` of demonstrations."""
+    if word is None:
+        reasons = (
+            msg("not taught yet"),
+            msg("shown only once"),
+            msg("shown only twice"),
+            msg("often misheard"),
+        )
+    else:
+        reasons = (
+            msg("“{word}” is not taught yet", word=word),
+            msg("“{word}” is shown only once", word=word),
+            msg("“{word}” is shown only twice", word=word),
+            msg("“{word}” is often misheard", word=word),
+        )
+    return reasons[min(count, ENOUGH)]
+
+
+def _actions(
+    demonstrations: Sequence[Demonstration], trials: Mapping[int, Trial], close: Mapping[int, Frame]
+) -> Iterator[ActionReview]:
+    """Words that are heard rightly, but fit another taught action too, do not yet tell the two apart."""
+    takes: dict[Frame, list[int]] = defaultdict(list)
+    for demonstration in demonstrations:
+        takes[demonstration.frame].append(demonstration.id)
+    for action, ids in takes.items():
+        tried = [trials[id] for id in ids if id in trials]
+        alike = {said: [a for a in takes if a != action and said.fits(a)] for said in {t.said for t in tried}}
+        outcomes = [trial.right and not alike[trial.said] for trial in tried]
+        reliability = fmean(outcomes) if len(outcomes) > 1 else None
+        needs_more = len(ids) < ENOUGH or (reliability is not None and reliability < RELIABLE)
+        rivals = [close[id] for id in ids if id in close] + [a for trial in tried for a in alike[trial.said]]
+        ranked = Counter(rivals).most_common()
+        yield ActionReview(action, len(ids), reliability, needs_more, tuple(rival for rival, _ in ranked))
 
 
 def _difference(one: Frame, other: Frame) -> tuple[Frame, ...]:
@@ -202,7 +256,7 @@ def _possible_actions(
     return [action for action in dict.fromkeys([*candidates.actions, *made]) if schema.fault(action) is None]
 
 
-def _suggestions(tally: _Tally, pool: Sequence[Frame]) -> Iterator[Suggestion]:
+def _suggestions(tally: _Tally, pool: Sequence[Frame], name_of: NameOf) -> Iterator[Suggestion]:
     """Greedily, the action that meets the most need, supposing that those before it get demonstrated."""
     labels = {action: set(tally.labels(action)) for action in pool}
     planned: Counter[_Label] = Counter()
@@ -213,10 +267,5 @@ def _suggestions(tally: _Tally, pool: Sequence[Frame]) -> Iterator[Suggestion]:
         if not needs[neediest]:
             return
         planned.update(labels.pop(best))
-        count = tally.counts[neediest]
-        reason = (
-            ["not taught yet", "shown only once", "shown only twice"][count]
-            if count < ENOUGH
-            else "often misheard"
-        )
-        yield Suggestion(best, f"“{neediest.name}” is {reason}" if neediest.kind else reason)
+        word = name_of(neediest.kind, neediest.name) if neediest.kind else None
+        yield Suggestion(best, shortfall(tally.counts[neediest], word))

@@ -27,6 +27,7 @@ from ownwords.frames.naming import (
     qualified,
     with_device,
 )
+from ownwords.locale import msg
 from ownwords.profile import Demonstration, NewDemonstration, Profile
 from ownwords.profile.database import StorageError
 
@@ -41,13 +42,15 @@ LISTED_FAULTS = 10
 class Imported:
     """How many were `added`, were `known` already, or were `skipped` as no command.
 
-    `relabelled` are added demonstrations whose recording is also stored with another action.
+    `relabelled` are added demonstrations whose recording is also stored with another action. `lacking`
+    names the buttons that an export held only the name of.
     """
 
     added: int
     known: int
     skipped: int = 0
     relabelled: tuple[int, ...] = ()
+    lacking: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Batch:
 def check_sound(samples: Samples) -> None:
     """However faint or unlike speech a recording is, it may be someone's word. Only a flat line cannot be."""
     if samples.min() == samples.max():
-        raise OwnwordsError("the recording is completely silent; check the microphone")
+        raise OwnwordsError(msg("the recording is completely silent; check the microphone"))
 
 
 def read_batch(
@@ -108,7 +111,7 @@ def read_batch(
                 frame, device = checked(entry.frame, given, "")
                 listed = enumerate(entry.candidates or (), 1)
                 candidates = tuple(checked(c, [device], f"candidate {n}: ")[0] for n, c in listed)
-                demonstrations.append(_demonstration(entry, frame, candidates))
+                demonstrations.append(demonstration_of(entry, frame, candidates))
         except OwnwordsError as error:
             faults.append(f"{entry.place}: {error}")
         if len(faults) > LISTED_FAULTS:
@@ -119,7 +122,7 @@ def read_batch(
     return Batch(tuple(devices), tuple(demonstrations), len(entries) - len(demonstrations))
 
 
-def _demonstration(entry: Entry, frame: Frame, candidates: tuple[Frame, ...]) -> NewDemonstration:
+def demonstration_of(entry: Entry, frame: Frame, candidates: tuple[Frame, ...]) -> NewDemonstration:
     audio = entry.recording()
     check_sound(samples := decode_audio(audio, str(entry.audio)))
     origin = PureWindowsPath(entry.name).name.encode(errors="replace").decode()
@@ -128,7 +131,7 @@ def _demonstration(entry: Entry, frame: Frame, candidates: tuple[Frame, ...]) ->
 
 
 def export(profile: Profile, folder: Path | str, progress: Progress = quietly) -> Path:
-    """Write into a new or empty folder, and give the manifest's path."""
+    """Write into a new or empty folder, and give the manifest's path. `archive` reads it all back."""
     folder = Path(folder)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -152,6 +155,8 @@ def export_zip(profile: Profile) -> bytes:
 
 def _files(profile: Profile, progress: Progress) -> Iterator[tuple[str, bytes]]:
     """Each file's name and contents. Names are made of numbers, never of what users wrote."""
+    from ownwords.assistant import belongings  # slow to import
+
     devices, demonstrations = profile.devices(), profile.demonstrations()
     schema = Schema.merge(devices)
 
@@ -173,9 +178,14 @@ def _files(profile: Profile, progress: Progress) -> Iterator[tuple[str, bytes]]:
         if name.endswith(".damaged"):
             lists[DAMAGED].append(f"demonstration {demonstration.id} ({demonstration.frame}): {name}")
         else:
-            lists[UNUSED if schema.fault(demonstration.frame) else MANIFEST].append(
-                _line(name, demonstration, schema, written)
-            )
+            line = _line(name, demonstration, schema, written)
+            if unused := schema.fault(demonstration.frame):
+                line["device"] = profile.device_of(demonstration.frame)
+            lists[UNUSED if unused else MANIFEST].append(json.dumps(line, ensure_ascii=False))
+    try:
+        yield from belongings.files(profile)
+    except StorageError as error:
+        lists[DAMAGED].append(f"added words, buttons and settings: {error}")
     needed = {frame.name for d in demonstrations for frame in (d.frame, *d.candidates)}
     devices = [device for device in devices if needed & device.frames.keys()]
     for number, device in enumerate(devices, 1):
@@ -189,13 +199,12 @@ def _files(profile: Profile, progress: Progress) -> Iterator[tuple[str, bytes]]:
 
 def _line(
     name: str, demonstration: Demonstration, schema: Schema, written: Callable[[Frame], dict[str, Any]]
-) -> str:
+) -> dict[str, Any]:
     line = {"audio": name, **written(demonstration.frame)}
     if candidates := [written(c) for c in demonstration.candidates if schema.fault(c) is None]:
         line["candidates"] = candidates
-    line |= {
+    return line | {
         "source": demonstration.source,
         "origin": demonstration.origin,
         "created": str(demonstration.created),
     }
-    return json.dumps(line, ensure_ascii=False)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ownwords.frames import OwnwordsError
@@ -27,31 +28,57 @@ class GrammarKeeper:
 
     def __init__(self, profile: Profile, whisper: Whisper, thresholds: Thresholds | None) -> None:
         self.grammar: Grammar | None = None
+        """All the sentences, which reads typed commands."""
         self.recognizer: GrammarRecognizer | None = None
+        """For those of them that are listened for."""
         self.error: str | None = None
         """Why there is no `recognizer` for the grammar, which then reads only typed commands."""
         self.words: tuple[StoredWord, ...] = ()
         self._profile, self._whisper, self._thresholds = profile, whisper, thresholds
         self._documents: dict[str, Mapping[str, Any]] = {}
+        self._unheard: frozenset[str] = frozenset()
+        self._audible: Grammar | None = None
+        self._hears, self._deferred = True, False
         self._words = self._texts = -1
         self._built = 0.0
         self._warm = False
         self._building = threading.RLock()
 
-    def set(self, name: str, document: Mapping[str, Any] | None) -> None:
+    def set(self, name: str, document: Mapping[str, Any] | None, heard: bool = True) -> None:
         """Add, replace or remove one source of sentences. A faulty one changes nothing."""
         document = document and self._with_frame_names(document)
         with self._building:
-            if self._documents.get(name) == document:
-                return
-            documents = {n: d for n, d in (self._documents | {name: document}).items() if d is not None}
-            if documents:
-                from ownwords.grammar import Grammar
+            unheard = self._unheard - {name} if heard or document is None else self._unheard | {name}
+            if (self._documents.get(name), self._unheard) != (document, unheard):
+                documents = {n: d for n, d in (self._documents | {name: document}).items() if d is not None}
+                self._compile(documents, unheard)
 
-                self._install(Grammar(documents))
-            else:
-                self.grammar = self.recognizer = self.error = None
-            self._documents = documents
+    def hear(self, hears: bool) -> None:
+        with self._building:
+            if hears != self._hears:
+                self._hears = hears
+                self._compile(self._documents, self._unheard)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        self._deferred = True
+        try:
+            yield
+        finally:
+            with self._building:
+                self._deferred = False
+                self._compile(self._documents, self._unheard)
+
+    def _compile(self, documents: dict[str, Mapping[str, Any]], unheard: frozenset[str]) -> None:
+        if not documents:
+            self.grammar = self._audible = self.recognizer = self.error = None
+        elif not self._deferred:
+            from ownwords.grammar import Grammar
+
+            whole = Grammar(documents)
+            heard = {name: each for name, each in documents.items() if self._hears and name not in unheard}
+            self._install(whole, whole if len(heard) == len(documents) else Grammar(heard) if heard else None)
+        self._documents, self._unheard = documents, unheard
 
     def _with_frame_names(self, document: Mapping[str, Any]) -> Mapping[str, Any]:
         """An intent is the frame of that name, even if the profile has had to qualify it."""
@@ -68,7 +95,7 @@ class GrammarKeeper:
             if self._words != self._profile.revision("words") or (
                 due and (self.error or self._texts != self._profile.revision("texts"))
             ):
-                self._install(self.grammar)
+                self._install(self.grammar, self._audible)
 
     def warm(self) -> None:
         """Load the decoder now, and from now on prepare each new recogniser before it takes over."""
@@ -87,7 +114,7 @@ class GrammarKeeper:
         self.error = None
         return recognizer
 
-    def _install(self, grammar: Grammar) -> None:
+    def _install(self, grammar: Grammar, audible: Grammar | None) -> None:
         from ownwords.grammar import Addition, GrammarRecognizer, Thresholds
 
         profile = self._profile
@@ -96,7 +123,15 @@ class GrammarKeeper:
             words, texts = profile.words(), profile.texts("accepted") + profile.texts("supplied")
         additions = tuple(Addition.from_json(dict(word.meaning)) for word in words)
         if additions != tuple(grammar.additions):
-            grammar = grammar.with_additions(additions)
-        recognizer = GrammarRecognizer(self._whisper, grammar, texts, self._thresholds or Thresholds())
-        self.words, self.grammar, self.recognizer = tuple(words), grammar, self._prepared(recognizer)
+            whole = grammar.with_additions(additions)
+            grammar, audible = (
+                whole,
+                whole if audible is grammar else audible and audible.with_additions(additions),
+            )
+        thresholds = self._thresholds or Thresholds()
+        if audible is None:
+            recognizer = self.error = None
+        else:
+            recognizer = self._prepared(GrammarRecognizer(self._whisper, audible, texts, thresholds))
+        self.words, self.grammar, self._audible, self.recognizer = tuple(words), grammar, audible, recognizer
         (self._words, self._texts), self._built = revisions, time.monotonic()

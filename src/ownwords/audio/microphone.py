@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from threading import Event
+from threading import Event, Lock
 
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg
 
 BLOCKS_A_SECOND = 25
 LOST_AFTER: Seconds = 3.0
 RETRY_EVERY: Seconds = 2.0
+PORTAUDIO = Lock()
+"""It must not be restarted while a sound is being played."""
 
 
 @dataclass(frozen=True)
@@ -29,20 +32,23 @@ def open_microphone(name: str | None = None, closing: Event | None = None) -> It
         import sounddevice
     except OSError:
         raise OwnwordsError(
-            "a microphone needs the PortAudio library (on Debian or Ubuntu: apt install libportaudio2); "
-            "without it, pipe audio in"
+            msg(
+                "a microphone needs the PortAudio library (on Debian or Ubuntu: apt install libportaudio2); "
+                "without it, pipe audio in"
+            )
         ) from None
     try:
         # PortAudio lists devices only when it starts, and sounddevice has no public way to restart it.
-        sounddevice._terminate()
-        sounddevice._initialize()
+        with PORTAUDIO:
+            sounddevice._terminate()
+            sounddevice._initialize()
         device = sounddevice.query_devices(name, "input")
     except (ValueError, sounddevice.PortAudioError):
         found = [device["name"] for device in sounddevice.query_devices() if device["max_input_channels"]]
-        choice = f"choose one of: {', '.join(found)}" if found else "plug one in, or pipe audio in"
-        raise OwnwordsError(
-            f"no {f'single microphone matches {name!r}' if name else 'microphone'}; {choice}"
-        ) from None
+        fault = msg("no single microphone matches {name}", name=repr(name)) if name else msg("no microphone")
+        choice = msg("choose one of: {names}", names=", ".join(found))
+        advice = choice if found else msg("plug one in, or pipe audio in")
+        raise OwnwordsError(msg("{first}; {second}", first=fault, second=advice)) from None
     rate = round(device["default_samplerate"])
     arrived: SimpleQueue[bytes] = SimpleQueue()
     try:
@@ -56,7 +62,9 @@ def open_microphone(name: str | None = None, closing: Event | None = None) -> It
         ):
             yield Microphone(device["name"], rate, _blocks(arrived, device["name"], closing))
     except sounddevice.PortAudioError as error:
-        raise OwnwordsError(f"cannot record from {device['name']}: {error}") from None
+        raise OwnwordsError(
+            msg("cannot record from {name}: {cause}", name=device["name"], cause=str(error))
+        ) from None
 
 
 def keep_open(
@@ -79,4 +87,4 @@ def _blocks(arrived: SimpleQueue[bytes], name: str, closing: Event | None) -> It
         try:
             yield arrived.get(timeout=LOST_AFTER)
         except Empty:
-            raise OwnwordsError(f"no sound comes from {name}; it may be unplugged") from None
+            raise OwnwordsError(msg("no sound comes from {name}; it may be unplugged", name=name)) from None

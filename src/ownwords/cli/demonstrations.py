@@ -88,16 +88,13 @@ def delete(
 def export(
     profile: ProfileArgument, folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]
 ) -> None:
-    """Write out the recordings as they were given, with a manifest and device files that `learn` reads."""
+    """Write out the recordings as they were given, added words, buttons and settings, for `learn` to read."""
     with Profile(profile, create=False) as opened:
-        if not opened.demonstrations():
+        if not (opened.demonstrations() or opened.words()):
             raise OwnwordsError(f"{profile}: has no demonstrations to export")
-        manifest = transfer.export(opened, folder, track)
-    devices = [word for path in sorted(folder.glob("device*.yaml")) for word in ("--device", str(path))]
+        transfer.export(opened, folder, track)
     out.print(f"Exported to {folder}. To learn it elsewhere:", soft_wrap=True)
-    out.print(
-        "  " + shlex.join(["ownwords", "learn", "NEW.profile", str(manifest), *devices]), soft_wrap=True
-    )
+    out.print("  " + shlex.join(["ownwords", "learn", "NEW.profile", str(folder)]), soft_wrap=True)
     if (folder / transfer.UNUSED).exists():
         err.print(f"Those that fit no device are listed apart, in {transfer.UNUSED}.")
     if (folder / transfer.DAMAGED).exists():

@@ -8,14 +8,16 @@ import typer
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Event, Session
-from ownwords.assistant.live.outlets import PAGE_EVENTS, speaking
+from ownwords.assistant.live.loudspeaker import speaking
+from ownwords.assistant.live.outlets import PAGE_EVENTS
 from ownwords.cli.console import print_json
 from ownwords.cli.devices import GRAMMAR_DEVICE, ComputerOption, DeviceOption, HouseOption, profile_devices
-from ownwords.cli.options import GrammarOption, ProfileOption
+from ownwords.cli.options import GrammarOption, LanguageOption, ProfileOption
 from ownwords.cli.signals import ending_tidily
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.computer import Computer
 from ownwords.frames import Seconds
+from ownwords.locale import translate
 from ownwords.profile import Profile, default_profile_path
 
 _POLL: Seconds = 0.05
@@ -30,6 +32,7 @@ def do(
     house: HouseOption = None,
     device: DeviceOption = None,
     computer: ComputerOption = False,
+    language: LanguageOption = None,
 ) -> None:
     """Carry out a typed command, and print what happens as JSON. The exit status is 0 only if it was done."""
     events: list[Event] = []
@@ -41,15 +44,15 @@ def do(
 
     def unspoken(fault: str | None) -> None:
         if fault:
-            show({"type": "error", "at": 0.0, "text": fault})
+            show({"type": "error", "at": 0.0, "text": translate(fault, session.language)})
 
     with ending_tidily(), ExitStack() as stack:
         store = stack.enter_context(Profile(profile or default_profile_path(), create=profile is None))
         assistant = stack.enter_context(Assistant(store, grammar=grammar))
         stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
-        say = stack.enter_context(speaking(lambda *_: None, unspoken)) if speak else None
+        say = stack.enter_context(speaking(store, lambda *_: None, unspoken)) if speak else None
         devices = profile_devices(assistant, house, device, computer)
-        session = stack.enter_context(Session(assistant, devices, aloud=speak))
+        session: Session = stack.enter_context(Session(assistant, devices, aloud=speak, language=language))
         for subscriber in filter(None, (show, say)):
             session.subscribe(subscriber)
         session.type(text)

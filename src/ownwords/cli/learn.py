@@ -1,14 +1,15 @@
 """`ownwords learn`."""
 
+from contextlib import ExitStack
 from functools import reduce
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ownwords.assistant import Assistant
+from ownwords.assistant import Assistant, archive
 from ownwords.assistant.choices import Choices
-from ownwords.assistant.transfer import Imported, read_batch
+from ownwords.assistant.transfer import Batch, Imported, read_batch
 from ownwords.cli.console import counted, err, out, track
 from ownwords.cli.options import LearnerOption, ModelOption, ProfileArgument
 from ownwords.frames import OwnwordsError, Schema
@@ -23,8 +24,8 @@ def learn(
     manifest: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[DEMOS.jsonl]",
-            help="Demonstrations to add, as JSON or CSV. Without it, relearn what is stored.",
+            metavar="[DEMOS.jsonl|EXPORT.zip]",
+            help="Demonstrations to add, as JSON or CSV, or an export. Without it, relearn what is stored.",
         ),
     ] = None,
     device: Annotated[
@@ -52,12 +53,17 @@ def learn(
         stored, choices = before.devices(), Choices.of(before).but(model, learner, rules, restarts)
     whisper = Whisper(choices.model)
     devices = [read_schema(path) for path in device or ()]
-    batch = read_batch(manifest, devices, stored, track) if manifest else None
-    choices.check(Schema.merge(reduce(with_device, devices, stored)))
-    if choices.learner != "nmf":
-        whisper.warm()
-
-    with Profile(profile) as opened:
+    with ExitStack() as stack:
+        batch: archive.Export | Batch | None
+        if manifest and archive.is_export(manifest):
+            batch = stack.enter_context(archive.opened(manifest, track))
+            stored = reduce(with_device, batch.batch.devices, stored)
+        else:
+            batch = read_batch(manifest, devices, stored, track) if manifest else None
+        choices.check(Schema.merge(reduce(with_device, devices, stored)))
+        if choices.learner != "nmf":
+            whisper.warm()
+        opened = stack.enter_context(Profile(profile))
         with opened.transaction():
             for schema in devices:
                 opened.add_device(schema)
@@ -84,6 +90,9 @@ def _report(imported: Imported) -> None:
     known = f"; {imported.known} already stored" if imported.known else ""
     skipped = f"; skipped {imported.skipped} with no frame" if imported.skipped else ""
     out.print(f"Added {counted(imported.added, 'demonstration')}{known}{skipped}.")
+    if imported.lacking:
+        names = ", ".join(imported.lacking)
+        err.print(f"An export leaves out passwords and programs, so add these buttons again: {names}")
     if imported.relabelled:
         ids = ", ".join(map(str, imported.relabelled))
         err.print(

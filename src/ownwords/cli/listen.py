@@ -16,7 +16,8 @@ import typer
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import AudioFormat, Event, Listener, Session
-from ownwords.assistant.live.outlets import PAGE_EVENTS, publishing, speaking
+from ownwords.assistant.live.loudspeaker import speaking
+from ownwords.assistant.live.outlets import PAGE_EVENTS, publishing
 from ownwords.audio.microphone import Microphone, keep_open, open_microphone
 from ownwords.audio.stream import stream_audio
 from ownwords.cli.console import err, print_json
@@ -24,6 +25,7 @@ from ownwords.cli.devices import GRAMMAR_DEVICE, ComputerOption, DeviceOption, H
 from ownwords.cli.options import (
     CautionOption,
     GrammarOption,
+    LanguageOption,
     LogOption,
     MicrophoneOption,
     ModelOption,
@@ -68,6 +70,7 @@ def listen(
         bool | None, typer.Option(help="Speak questions and replies. Default: only with the microphone.")
     ] = None,
     publish: PublishOption = None,
+    language: LanguageOption = None,
     caution: CautionOption = None,
     model: ModelOption = None,
     log: LogOption = None,
@@ -93,10 +96,12 @@ def listen(
         journal, ears = stack.enter_context(open_log(log)), _Ears()
         outlets = [stack.enter_context(publishing(publish))] if publish else []
         if aloud:  # it outlasts the session, which may have something to say as it closes
-            voice = speaking(ears.playing, lambda fault: session.report_loudspeaker(fault))
+            voice = speaking(store, ears.playing, lambda fault: session.report_loudspeaker(fault))
             outlets.append(stack.enter_context(voice))
         devices = profile_devices(assistant, house, device, computer)
-        session: Session = stack.enter_context(Session(assistant, devices, log=journal, aloud=aloud))
+        session: Session = stack.enter_context(
+            Session(assistant, devices, log=journal, aloud=aloud, language=language)
+        )
         if caution is not None:
             session.configure(caution=caution)
         session.warm()
@@ -152,7 +157,7 @@ class _Ears:
 
     _listener: Listener | None = None
 
-    def playing(self, playing: bool, text: str) -> None:
+    def playing(self, playing: bool, text: str | None) -> None:
         if self._listener:
             self._listener.playing(playing, text)
 

@@ -26,6 +26,23 @@ CautionOption = Annotated[
         "--caution", min=0, max=1, help="Higher asks more and acts less. Default: the profile's, or 0.5."
     ),
 ]
+
+
+def _known_language(code: str) -> str:
+    from ownwords.locale import language
+
+    return language(code).code
+
+
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        "--language",
+        metavar="CODE",
+        parser=_known_language,
+        help="The language of replies and written sentences, such as nl. It is remembered.",
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 LogOption = Annotated[
     Path | None, typer.Option("--log", help="Add what happens in the dialogue to this file, for `replay`.")

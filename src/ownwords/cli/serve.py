@@ -22,6 +22,7 @@ from ownwords.cli.devices import ComputerOption, DeviceOption, HouseOption, buil
 from ownwords.cli.options import (
     DEFAULT_PORT,
     CautionOption,
+    LanguageOption,
     LogOption,
     MicrophoneOption,
     ModelOption,
@@ -66,6 +67,7 @@ def serve(
     publish: PublishOption = None,
     house: HouseOption = None,
     device: DeviceOption = None,
+    language: LanguageOption = None,
     caution: CautionOption = None,
     model: ModelOption = None,
     log: LogOption = None,
@@ -84,7 +86,7 @@ def serve(
         with (
             open_log(log) as journal,
             publishing(publish) if publish else nullcontext() as broker,
-            Session(assistant, devices, log=journal, aloud=listen) as session,
+            Session(assistant, devices, log=journal, aloud=listen, language=language) as session,
         ):
             session.subscribe(_show_trouble)
             if broker:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ownwords.frames import Candidates, Frame, Schema
+from ownwords.locale import Language, msg
 
 _PAIRS = {"on": "off", "up": "down", "open": "close", "lock": "unlock", "mute": "unmute", "play": "pause"}
 _OPPOSITES = _PAIRS | {second: first for first, second in _PAIRS.items()}
@@ -90,7 +91,7 @@ class Device(ABC):
 
     def why_not(self, frame: Frame) -> str:
         """What to tell the user when `resolve` finds no action. Call it only to tell them."""
-        return "That cannot be done now."
+        return msg("That cannot be done now.")
 
     def out_of_reach(self, text: str) -> str | None:
         """Why a sentence that was not understood cannot be done, if it names something that is withheld."""
@@ -110,6 +111,16 @@ class Device(ABC):
     def name_of(self, kind: str, value: str) -> str:
         """What people call a value of one of the schema's types: "queen" for the card value 12."""
         return value
+
+    def name_of_frame(self, name: str) -> str:
+        return name.replace("_", " ")
+
+    def name_of_slot(self, slot: str) -> str:
+        return slot.replace("_", " ")
+
+    def is_everyday(self, frame: Frame) -> bool:
+        """Whether most users would want words for the action, so that guided teaching asks for it early."""
+        return True
 
     def is_risky(self, frame: Frame) -> bool:
         """Whether the action must always be confirmed first."""
@@ -172,6 +183,10 @@ class Device(ABC):
         """Written sentences for this device in hassil's format, so that it works untrained."""
         return None
 
+    def grammar_in(self, language: Language) -> Mapping[str, Any] | None:
+        """Its sentences in the user's language, if `grammar` is in another. They may list `examples`."""
+        return None
+
     def view(self) -> Mapping[str, Any]:
         """The device's state, as JSON for the page."""
         return {}
@@ -187,7 +202,7 @@ class Device(ABC):
     def failed(self, cause: object) -> None:
         """Tell the user, if there is a session, of a failure between actions."""
         if self.on_failed is not None:
-            self.on_failed(str(cause))
+            self.on_failed(cause if isinstance(cause, str) else str(cause))
 
     def offer(self, frame: Frame, label: str | None = None) -> dict[str, Any]:
         """An action as a view lists it, for the page to show as a button."""

@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from ownwords.devices.threads import in_background
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg
 
 if TYPE_CHECKING:
     from paho.mqtt.client import Client
@@ -23,12 +24,14 @@ def parse(broker: str) -> SplitResult:
         parts = urlsplit(broker)
         if parts.scheme in PORTS and (parts.hostname or "").encode("idna") and parts.port != 0:
             return parts
-    raise OwnwordsError("A broker's address must look like mqtt://192.168.1.5:1883, or start with mqtts://.")
+    raise OwnwordsError(
+        msg("A broker's address must look like mqtt://192.168.1.5:1883, or start with mqtts://.")
+    )
 
 
 def check_topic(topic: str) -> None:
     if not topic or not topic.isprintable() or {"+", "#"} & set(topic):
-        raise OwnwordsError("A topic must be one line of text, without + or #.")
+        raise OwnwordsError(msg("A topic must be one line of text, without + or #."))
 
 
 def client_for(broker: str, time_limit: Seconds = TIME_LIMIT) -> "Client":
@@ -59,9 +62,11 @@ def connect(client: "Client") -> None:
     except TimeoutError:
         raise _late(client) from None
     except OSError:
-        raise OwnwordsError("it could not be reached") from None
+        raise OwnwordsError(msg("it could not be reached")) from None
     except OwnwordsError as error:
-        raise OwnwordsError(f"it refused us ({refusals[0].lower()})" if refusals else error) from None
+        raise OwnwordsError(
+            msg("it refused us ({cause})", cause=refusals[0].lower()) if refusals else error
+        ) from None
     finally:
         client.on_connect = None
 
@@ -80,7 +85,7 @@ def publish(broker: str, topic: str, payload: str, retain: bool, time_limit: Sec
 
 
 def _late(client: "Client") -> OwnwordsError:
-    return OwnwordsError(f"it did not answer within {client.connect_timeout:g} seconds")
+    return OwnwordsError(msg("it did not answer within {seconds} seconds", seconds=client.connect_timeout))
 
 
 def _run_until(done: Callable[[], bool], client: "Client", deadline: float) -> None:
@@ -89,4 +94,4 @@ def _run_until(done: Callable[[], bool], client: "Client", deadline: float) -> N
         if time.monotonic() >= deadline:
             raise _late(client)
         if failed:
-            raise OwnwordsError("it hung up")
+            raise OwnwordsError(msg("it hung up"))

@@ -2,11 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from ownwords.devices.device import Device, Outcome
 from ownwords.frames import Candidates, Frame
-from ownwords.frames.naming import plain_frame, renamed, with_intents_renamed
+from ownwords.frames.naming import plain_frame, renamed
 
 
 class Qualified(Device):
@@ -50,6 +49,9 @@ class Qualified(Device):
     def describe(self, frame: Frame) -> str:
         return self._device.describe(plain_frame(frame))
 
+    def is_everyday(self, frame: Frame) -> bool:
+        return self._device.is_everyday(plain_frame(frame))
+
     def is_risky(self, frame: Frame) -> bool:
         return self._device.is_risky(plain_frame(frame))
 
@@ -76,6 +78,3 @@ class Qualified(Device):
 
     def adjusted(self, frame: Frame, up: bool) -> Frame | None:
         return self.named(other) if (other := self._device.adjusted(plain_frame(frame), up)) else None
-
-    def grammar(self) -> Mapping[str, Any] | None:
-        return with_intents_renamed(own, self._names) if (own := self._device.grammar()) else None

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from ownwords.locale import msg
+
 MAX_NAME_LENGTH = 60
 
 
@@ -12,11 +14,11 @@ def spoken(name: str) -> str:
     Raises ValueError, with a message for the user, if there is nothing to say or too much.
     """
     if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(f"a name can have at most {MAX_NAME_LENGTH} characters")
+        raise ValueError(msg("a name can have at most {limit} characters", limit=MAX_NAME_LENGTH))
     text = unicodedata.normalize("NFC", name).replace("’", "'").replace("&", " and ")
     text = re.sub(r"(?<!\d)[.,]|[.,](?!\d)", " ", text)  # only a number's are said
     kept = "".join(c if unicodedata.category(c)[0] in "LMN" or c in "'-.," else " " for c in text)
     words = [word.strip("'-") for word in kept.split() if any(c.isalnum() for c in word)]
     if not words:
-        raise ValueError("a name needs at least one word")
+        raise ValueError(msg("a name needs at least one word"))
     return " ".join(words)

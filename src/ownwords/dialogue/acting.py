@@ -16,7 +16,8 @@ def request(
     turn: Turn, action: Action, source: Source, heard: Heard | None = None, press: Press | None = None
 ) -> None:
     """Start an action or, if it is risky, ask for its own yes."""
-    unmistakable = source == "hand" or (heard is not None and not (heard.spoken or heard.place))
+    typed = heard is not None and not (heard.spoken or heard.place)
+    unmistakable = typed or (source == "hand" and not turn.by_sound)
     if not action.risky or (action.unfamiliar and unmistakable and not turn.state.satellite):
         start(turn, action, source, heard, press)
         return

@@ -2,9 +2,21 @@
 
 from dataclasses import replace
 
-from ownwords.devices.controls import ALWAYS, CONTROLS, REPEATS, SLEEP, STOP, UNDO, WAKE
+from ownwords.devices.controls import (
+    ALWAYS,
+    CONTROLS,
+    HELP,
+    REPEATS,
+    SKIP,
+    SLEEP,
+    STOP,
+    TEACH,
+    UNDO,
+    VIEWS,
+    WAKE,
+)
 from ownwords.dialogue import acting, guide, lessons, pairing, questions, repeating, undoing, wording
-from ownwords.dialogue.effects import Interrupt, Refuse, Say, Store, Trust
+from ownwords.dialogue.effects import Advise, Interrupt, Plan, Refuse, Say, Store, Trust
 from ownwords.dialogue.records import Heard, Source
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame
@@ -13,11 +25,11 @@ from ownwords.locale import msg
 
 def by_hand(turn: Turn, id: int, index: int | None) -> None:
     if (question := turn.state.question) is None or question.id != id:
-        turn.notice("That question is no longer open.")
+        turn.notice(msg("That question is no longer open."))
     elif index is None:
         _refuse(turn, question, len(question.choices))
     elif 0 <= index < min(questions.SHOWN, len(question.choices)):
-        _accept(turn, question, index, explicit=True)
+        _accept(turn, question, index, explicit=question.kind == "risky" or not turn.by_sound)
     else:
         turn.tell("error", text=f"the question has no option {index}")
 
@@ -47,7 +59,7 @@ def control(turn: Turn, frame: Frame, source: Source = "hand") -> None:
     if frame == UNDO and spoken and turn.state.question is not None:
         questions.close(turn)  # the question is the latest thing that we did
     elif frame == UNDO:
-        undoing.undo(turn, spoken)
+        undoing.undo(turn, spoken or turn.by_sound)
     elif frame in REPEATS:
         pairing.clear(turn)
         repeating.begin(turn, frame, source)
@@ -57,10 +69,20 @@ def control(turn: Turn, frame: Frame, source: Source = "hand") -> None:
         _set_asleep(turn, True)
     elif frame == WAKE:
         _set_asleep(turn, False)
+    elif frame == TEACH:
+        turn.do(Plan())
+    elif frame == SKIP and turn.state.prompt:
+        guide.advance(turn)
+    elif frame == SKIP:
+        turn.notice(msg("There is nothing to skip."))
+    elif frame == HELP:
+        turn.do(Advise())
+    elif frame in VIEWS:
+        turn.tell("steer", control=frame.name)
     elif frame == STOP:
         state = turn.state
         if not (state.question or state.prompt or state.jobs):
-            turn.notice("There is nothing to stop.")
+            turn.notice(msg("There is nothing to stop."))
         questions.close(turn)
         guide.stop(turn)
         turn.do(Interrupt(None))
@@ -70,7 +92,7 @@ def _set_asleep(turn: Turn, asleep: bool) -> None:
     if asleep != turn.state.asleep:
         turn.set(asleep=asleep)
         turn.tell("asleep", asleep=asleep)
-        turn.do(Say("Going to sleep." if asleep else "I am listening."))
+        turn.do(Say(msg("Going to sleep.") if asleep else msg("I am listening.")))
 
 
 def _is_grave(question: Question) -> bool:

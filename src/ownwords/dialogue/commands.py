@@ -3,26 +3,44 @@
 from dataclasses import replace
 
 from ownwords.decision.decide import LIKELY
-from ownwords.devices.controls import ALWAYS, CONTROLS, NO, REPEATS, SLEEP, STOP, UNDO, WAKE, YES
+from ownwords.devices.controls import (
+    ALWAYS,
+    CONTROLS,
+    HELP,
+    NO,
+    REPEATS,
+    SCANNING,
+    SKIP,
+    SLEEP,
+    STOP,
+    TEACH,
+    UNDO,
+    VIEWS,
+    WAKE,
+    YES,
+)
 from ownwords.dialogue import acting, answers, guide, pairing, questions, wording
 from ownwords.dialogue.effects import Asking, Interrupt, KeepText, Say
-from ownwords.dialogue.records import Heard, Source
+from ownwords.dialogue.records import Heard, Prompt, Source
 from ownwords.dialogue.state import DialogueState, Question, Turn
 from ownwords.frames import Frame, Status
+from ownwords.locale import msg, sentences
 
 SPOKEN_OPTIONS = 3
 """A satellite has no screen, so it can offer only a few, one after another."""
+_NEVER_OFFERED = frozenset({YES, NO, ALWAYS, WAKE, *SCANNING})
 
 
 def pointless(state: DialogueState) -> frozenset[Frame]:
     """The controls that nobody would say now."""
     if state.satellite:
-        return frozenset({ALWAYS, UNDO, SLEEP, WAKE, *REPEATS})
+        return frozenset(CONTROLS.keys() - {YES, NO, STOP})
     if state.asleep:
-        return frozenset({YES, NO, ALWAYS, UNDO, SLEEP, *REPEATS})
+        return frozenset(CONTROLS.keys() - {WAKE, STOP})
     unexpected = {WAKE} if state.question else {WAKE, YES, NO}
     unexpected |= set() if state.question and state.question.choices[0].action.unfamiliar else {ALWAYS}
     unexpected |= set() if state.latest else set(REPEATS)
+    unexpected |= {TEACH, HELP, *VIEWS} if state.prompt else {SKIP}
     return frozenset(unexpected - ({state.prompt.action.frame, NO} if state.prompt else set()))
 
 
@@ -38,12 +56,16 @@ def take(turn: Turn, heard: Heard) -> None:
         _hurry(turn, heard)
     elif state.asleep and heard.spoken and not heard.place:
         _overhear(turn, heard)
+    elif heard.control in SCANNING and not practice:
+        _scan(turn, heard)
     elif answer and (state.question or not prompt):
         _show(turn, heard)
         answers.in_words(turn, heard, heard.control != NO)
-    elif prompt and (prompt.action.frame in CONTROLS or heard.control not in (UNDO, SLEEP)):
+    elif prompt and (practice or heard.control not in _obeyed_during(prompt)):
         _show(turn, heard, as_take=True)
         guide.take(turn, prompt, heard)
+    elif heard.best and heard.best.frame in SCANNING and heard.options[0].confidence >= LIKELY:
+        _show(turn, heard, as_take=True)  # a question would move the highlight away
     elif heard.obstacle is not None:
         _show(turn, heard)
         turn.notice(heard.obstacle)
@@ -71,6 +93,20 @@ def _show(turn: Turn, heard: Heard, teachable: bool = False, as_take: bool = Fal
         readings=[option.action.shown | {"confidence": round(option.confidence, 4)} for option in options],
         teachable=teachable,
     )
+
+
+def _obeyed_during(prompt: Prompt) -> tuple[Frame, ...]:
+    """Any other speech is a take. The user may want to teach a control the very word that another has."""
+    return (SKIP,) if prompt.action.frame in CONTROLS else (SKIP, UNDO, SLEEP)
+
+
+def _scan(turn: Turn, heard: Heard) -> None:
+    """A sound for a switch. Others like it may have been missed, so none is now learnt unasked."""
+    question = turn.state.question
+    if heard.control and not (question and heard.start < question.asked):
+        doubted = tuple(replace(each, doubtful=True) for each in turn.state.unplaced)
+        turn.set(unplaced=doubted, scanned=turn.now)
+        turn.tell("steer", control=heard.control.name, ago=round(turn.now - heard.start, 3))
 
 
 def _source(heard: Heard) -> Source:
@@ -124,7 +160,7 @@ def _wonder(turn: Turn, heard: Heard) -> None:
     """Ask about an unclear command, unless it may be about the question that is open."""
     state, words = turn.state, heard.unknown_words
     question = state.question
-    options = [option for option in heard.options if option.action.frame not in (YES, NO, ALWAYS, WAKE)]
+    options = [option for option in heard.options if option.action.frame not in _NEVER_OFFERED]
     screenless = state.satellite or heard.place is not None
     if screenless and words and len(options) > SPOKEN_OPTIONS:
         options = []  # any guess would be one of many
@@ -138,8 +174,8 @@ def _wonder(turn: Turn, heard: Heard) -> None:
             turn.notice(wording.YES_OR_NO)
             return
     if words:
-        offer = " Do the action by hand now, and I will learn it." if pairing.is_wanted(state) else ""
-        told = wording.unknown(words) + ("" if options else offer)
+        offer = msg("Do the action by hand now, and I will learn it.")
+        told = sentences(wording.unknown(words), offer if pairing.is_wanted(state) and not options else "")
         turn.tell("unknown_words", words=list(words), text=told)
         if not options and heard.addressed:
             turn.do(Say(told))

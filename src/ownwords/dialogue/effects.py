@@ -108,6 +108,29 @@ class KeepText:
     text: str
 
 
+@dataclass(frozen=True)
+class Plan:
+    """Find what is most worth teaching, and answer with `Guided`."""
+
+
+@dataclass(frozen=True)
+class Advise:
+    """Tell the user what they can say."""
+
+
 Effect: TypeAlias = (
-    Tell | Say | Perform | Reverse | Interrupt | Derive | Asking | Trust | Store | Forget | Refuse | KeepText
+    Tell
+    | Say
+    | Perform
+    | Reverse
+    | Interrupt
+    | Derive
+    | Asking
+    | Trust
+    | Store
+    | Forget
+    | Refuse
+    | KeepText
+    | Plan
+    | Advise
 )

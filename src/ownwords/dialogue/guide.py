@@ -6,18 +6,20 @@ from ownwords.devices.controls import CONTROLS, NO
 from ownwords.dialogue import lessons, pairing, questions, wording
 from ownwords.dialogue.records import Action, Heard, Offer, Prompt
 from ownwords.dialogue.state import Question, Turn
+from ownwords.locale import msg
 
 RECOGNISED_IN_A_ROW, MOST_TAKES = 2, 10
 """An urgent word has to work when it is needed, so it is taught until fresh takes of it are recognised."""
+_THANKS = msg("That is all for now. Thank you.")
 
 
 def start(turn: Turn, prompts: tuple[Prompt, ...]) -> None:
     pairing.clear(turn)
     turn.set(coming=prompts)
-    advance(turn, "There is nothing more to teach just now.")
+    advance(turn, msg("There is nothing more to teach just now."))
 
 
-def advance(turn: Turn, farewell: str = "That is all for now. Thank you.") -> None:
+def advance(turn: Turn, farewell: str = _THANKS) -> None:
     questions.close(turn)
     if coming := turn.state.coming:
         turn.set(coming=coming[1:])
@@ -30,7 +32,7 @@ def advance(turn: Turn, farewell: str = "That is all for now. Thank you.") -> No
 def stop(turn: Turn) -> None:
     if turn.state.prompt is not None:
         turn.set(coming=())
-        advance(turn, "Teaching has stopped.")
+        advance(turn, msg("Teaching has stopped."))
 
 
 def count(turn: Turn, action: Action) -> None:
@@ -45,7 +47,12 @@ def count(turn: Turn, action: Action) -> None:
         _show(turn, replace(prompt, done=prompt.done + 1, takes=prompt.takes + 1))
     else:
         advance(turn)
-        turn.notice(f"I still miss your word for “{action.label}”. Please teach a longer or clearer one.")
+        turn.notice(
+            msg(
+                "I still miss your word for “{label}”. Please teach a longer or clearer one.",
+                label=action.label,
+            )
+        )
 
 
 def discount(turn: Turn, action: Action) -> None:
@@ -56,7 +63,7 @@ def discount(turn: Turn, action: Action) -> None:
         _show(turn, replace(prompt, done=max(0, prompt.done - 1)))
     else:
         turn.set(coming=(prompt, *turn.state.coming))
-        _show(turn, Prompt(action, "taken back", since=turn.now))
+        _show(turn, Prompt(action, msg("taken back"), since=turn.now))
 
 
 def is_asked_for(prompt: Prompt, heard: Heard) -> bool:
@@ -89,16 +96,16 @@ def take(turn: Turn, prompt: Prompt, heard: Heard) -> None:
                 Question("teach", (Offer(action),), heard, how="guide", warning=warning, skips=declines),
             )
     elif heard.amid_talk:
-        turn.notice("Others are talking. Press the switch, and then say your words.")
+        turn.notice(msg("Others are talking. Press the switch, and then say your words."))
 
 
 def _show(turn: Turn, prompt: Prompt) -> None:
     turn.set(prompt=prompt)
-    text = f"{'Once more' if prompt.done else 'Say your words for'}: {prompt.action.label}"
+
     turn.tell(
         "prompt",
         action=prompt.action.shown,
-        text=text,
+        text=wording.prompt(prompt.action.label, again=prompt.done > 0),
         reason=prompt.reason,
         done=prompt.done,
         takes=prompt.takes,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from ownwords.dialogue.records import Action, Heard, Prompt, Source
+from ownwords.locale import Text
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Unrepeatable:
     """Someone did something outside ownwords that no word could repeat."""
 
     time: float
-    why_not: str
+    why_not: Text
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,12 @@ class Finished:
 
     time: float
     job: int
-    reply: str = ""
+    reply: Text = ""
     failed: bool = False
     speak: bool = False
     changed: bool = True
     reversible: bool = False
-    undo_label: str | None = None
+    undo_label: Text | None = None
     now_risky: bool = False
     spoken: bool = False
 

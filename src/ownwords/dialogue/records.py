@@ -8,6 +8,7 @@ from ownwords.devices.controls import CONTROLS
 from ownwords.frames import Frame, Reading, Seconds, Status
 from ownwords.frames.documents import frame_to_data
 from ownwords.frames.naming import plain_frame
+from ownwords.locale import Text
 
 Source: TypeAlias = Literal["voice", "typed", "hand", "answer"]
 How: TypeAlias = Literal["doing", "guide", "confirmed", "corrected"]
@@ -23,7 +24,7 @@ class Action:
 
     frame: Frame
     device: str
-    label: str
+    label: Text
     risky: bool = False
     urgent: bool = False
     teachable: bool = True
@@ -58,7 +59,7 @@ class Heard:
     status: Status = Status.REJECTED
     clear: bool = False
     options: tuple[Offer, ...] = ()
-    obstacle: str | None = None
+    obstacle: Text | None = None
     """Why a clear command cannot be done."""
     halts: bool = False
     """It is a stop, and something is moving."""
@@ -110,7 +111,7 @@ class Prompt:
     """Guided teaching asks for some `takes` of an action's words, of which it has `done`."""
 
     action: Action
-    reason: str = ""
+    reason: Text = ""
     takes: int = 1
     done: int = 0
     since: float = 0.0

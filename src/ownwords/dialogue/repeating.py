@@ -5,6 +5,7 @@ from ownwords.dialogue.effects import Derive
 from ownwords.dialogue.records import Offer, Source
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame, Seconds
+from ownwords.locale import msg
 
 RECENT: Seconds = 300.0
 """Long enough to read a page. Later, the user may have forgotten what the last action was, so we ask."""
@@ -12,7 +13,7 @@ RECENT: Seconds = 300.0
 
 def begin(turn: Turn, control: Frame, source: Source) -> None:
     if turn.state.latest is None:
-        turn.notice("There is nothing to repeat or change yet.")
+        turn.notice(msg("There is nothing to repeat or change yet."))
     else:
         turn.do(Derive(control, turn.state.latest[0], source))
 
@@ -23,7 +24,7 @@ def derived(turn: Turn, event: inputs.Derived) -> None:
         return
     questions.close(turn)
     if event.action is None:
-        turn.notice(f"There is no more or less of “{latest[0].label}”.")
+        turn.notice(msg("There is no more or less of “{label}”.", label=latest[0].label))
     elif turn.now - latest[1] > RECENT and not event.action.risky:
         questions.ask(turn, Question("choose", (Offer(event.action),)))
     else:

@@ -6,9 +6,12 @@ from typing import Any, Literal, TypeAlias
 
 from ownwords.dialogue.effects import Effect, Tell
 from ownwords.dialogue.records import Action, Heard, How, Offer, Prompt, Source
-from ownwords.frames import Frame
+from ownwords.frames import Frame, Seconds
 
 Kind: TypeAlias = Literal["choose", "word", "risky", "undo", "teach"]
+
+PRESS_FOLLOWS_SOUND: Seconds = 5.0
+"""Time enough for a slow page to press what it has been told to."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,8 @@ class DialogueState:
     unplaced: tuple[Unplaced, ...] = ()
     presses: tuple[Press, ...] = ()
     hand_moved: float = -float("inf")
+    scanned: float = -float("inf")
+    """When a sound last stood for a switch."""
     jobs: tuple[Job, ...] = ()
     history: tuple[Done, ...] = ()
     latest: tuple[Action, float] | None = None
@@ -146,6 +151,11 @@ class Turn:
     def __init__(self, state: DialogueState, now: float) -> None:
         self.state, self.now = state, now
         self.effects: list[Effect] = []
+
+    @property
+    def by_sound(self) -> bool:
+        """Whether a press now may come from a sound, which can be misheard as a hand cannot."""
+        return self.now - self.state.scanned <= PRESS_FOLLOWS_SOUND
 
     def set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)

@@ -7,6 +7,7 @@ from ownwords.dialogue.effects import Forget, Refuse, Reverse, Say
 from ownwords.dialogue.records import Offer
 from ownwords.dialogue.state import DialogueState, Done, Job, Question, Turn
 from ownwords.frames import Seconds
+from ownwords.locale import msg, sentences
 
 RECENT: Seconds = 120.0
 """A spoken undo of anything older is more likely to have been misheard, so it is asked about."""
@@ -19,7 +20,7 @@ def undoable(state: DialogueState) -> dict[str, str | None]:
     if done.reversible:
         return {"label": done.action.label, "final": None}
     if done.lesson is not None:
-        return {"label": f"Teaching: {done.action.label}", "final": None}
+        return {"label": msg("Teaching: {label}", label=done.action.label), "final": None}
     return {"label": None, "final": done.action.label}
 
 
@@ -35,9 +36,9 @@ def undo(turn: Turn, spoken: bool) -> None:
     if question and done and any(press.job == done.id for press in question.presses):
         acting.remember(turn, done := replace(done, heard=question.heard))  # the words are still to be placed
     if later := [job for job in turn.state.jobs if done is None or job.id > done.id]:
-        turn.notice(f"“{later[-1].action.label}” is still under way.")
+        turn.notice(msg("“{label}” is still under way.", label=later[-1].action.label))
     elif done is None:
-        turn.notice("There is nothing to undo.")
+        turn.notice(msg("There is nothing to undo."))
     elif _needs_a_yes(done, spoken, spoken and turn.now - done.time > RECENT):
         _ask(turn, done)
     else:
@@ -47,7 +48,7 @@ def undo(turn: Turn, spoken: bool) -> None:
 def confirmed(turn: Turn, question: Question) -> None:
     done = _last(turn.state)
     if done is None or done.id != question.undoes or any(job.id > done.id for job in turn.state.jobs):
-        turn.tell("error", text="Things have changed since I asked. Please undo again.")
+        turn.tell("error", text=msg("Things have changed since I asked. Please undo again."))
     else:
         _take_back(turn, replace(done, action=replace(done.action, risky=question.choices[0].action.risky)))
 
@@ -61,7 +62,8 @@ def now_risky(turn: Turn, job: Job) -> None:
 def reversed_by(turn: Turn, job: Job, caveat: str) -> None:
     """The device has put things back. Had it failed, the action would have stayed the one to undo."""
     if done := next((done for done in turn.state.history if done.id == job.undoes), None):
-        _finish(turn, done, f"Undone: {done.action.label}" + (caveat and f". {caveat}"))
+        undone = msg("Undone: {label}", label=done.action.label)
+        _finish(turn, done, sentences(msg("{sentence}.", sentence=undone), caveat) if caveat else undone)
 
 
 def forgotten(turn: Turn, lesson: int) -> None:
@@ -101,14 +103,14 @@ def _take_back(turn: Turn, done: Done) -> None:
         turn.set(jobs=(*turn.state.jobs, job))
         turn.do(Reverse(job.id, done.id, done.action))
     elif done.lesson is not None:
-        final = f" “{label}” itself cannot be taken back." if done.performed else ""
-        _finish(turn, done, f"Forgot your words for: {label}.{final}")
+        final = msg("“{label}” itself cannot be taken back.", label=label) if done.performed else ""
+        _finish(turn, done, sentences(msg("Forgot your words for: {label}.", label=label), final))
     else:
         _finish(turn, done, None)
         turn.notice(
-            f"“{label}” failed, so there is nothing to undo."
+            msg("“{label}” failed, so there is nothing to undo.", label=label)
             if done.failed
-            else f"“{label}” cannot be taken back."
+            else msg("“{label}” cannot be taken back.", label=label)
         )
 
 

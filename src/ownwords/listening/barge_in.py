@@ -19,6 +19,7 @@ from ownwords.listening.judging import Hypothesize, Judge
 from ownwords.listening.pacing import Situation
 from ownwords.listening.tape import MARGIN, Tape
 from ownwords.listening.utterance import CLICK, Utterance
+from ownwords.locale import language, translate
 
 HELD = ticks(4)
 LONGEST_CALL: Seconds = 1.6
@@ -98,7 +99,8 @@ class BargeIn:
         device = (self._situation().context.devices or {}).get(action.name)
         if device is None or not device.is_urgent(action):
             return False
-        label, stops = _words(device.describe(action)), device.is_stop(action)
+        label = _words(translate(device.describe(action), language(self._situation().language)))
+        stops = device.is_stop(action)
         if action == called and not stops and self._began - when < ANSWERED_WITHIN:
             return False
         names = (label[:1] if stops else label, _words(decision.hearing.text or ""))

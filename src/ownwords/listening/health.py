@@ -6,12 +6,13 @@ import numpy as np
 
 from ownwords.audio.activity import ticks
 from ownwords.frames import Samples
+from ownwords.locale import msg
 
 TEXTS = {
-    "dead": "The microphone gives only silence. It may be muted or unplugged.",
-    "clipping": "The sound is too strong for the microphone. Turn it down, or move it further away.",
-    "loud": "The room is too loud for me to hear you well.",
-    "gap": "Some sound was lost on its way to me. If you gave a command, please say it again.",
+    "dead": msg("The microphone gives only silence. It may be muted or unplugged."),
+    "clipping": msg("The sound is too strong for the microphone. Turn it down, or move it further away."),
+    "loud": msg("The room is too loud for me to hear you well."),
+    "gap": msg("Some sound was lost on its way to me. If you gave a command, please say it again."),
 }
 DEAD = ticks(10)
 """A working microphone always hisses a little, unless it has a noise gate."""

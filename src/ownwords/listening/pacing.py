@@ -7,6 +7,7 @@ from ownwords.decision.decide import LIKELY
 from ownwords.devices.controls import NO, YES
 from ownwords.frames import DEFAULT_CAUTION, Frame, Seconds
 from ownwords.listening.utterance import Habits, Utterance
+from ownwords.locale import ENGLISH
 
 QUICK: Seconds = 0.25
 """For a whole command that nothing could extend: just long enough to show that no sentence goes on from
@@ -30,6 +31,8 @@ class Situation:
     hand_moved: float = -float("inf")
     least_patience: Seconds = DEFAULT_PATIENCE
     habits: Habits = field(default_factory=Habits)
+    language: str = ENGLISH
+    """That of our own speech."""
 
     @property
     def patience(self) -> Seconds:

@@ -73,6 +73,17 @@ class Language:
 
         return PLACEHOLDER.sub(fill, template)
 
+    @cached_property
+    def controls(self) -> Mapping[str, list[str]]:
+        """The sentences for yes, no, undo and the like."""
+        path = self.folder / "controls.yaml"
+        return read_yaml(path).validate(dict[str, list[str]]) if path.exists() else {}
+
+    def sentences(self, name: str) -> dict[str, Any] | None:
+        """A built-in device's written sentences in this language, if it has any."""
+        path = self.folder / "sentences" / f"{name}.yaml"
+        return {"language": self.code, **read_yaml(path).data} if path.exists() else None
+
     def summary(self) -> dict[str, Any]:
         fields = ("code", "name", "tag", "direction", "voice", "machine_translated")
         return {field: getattr(self, field) for field in fields}

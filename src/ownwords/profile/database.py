@@ -9,11 +9,12 @@ from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from ownwords.frames import OwnwordsError
+from ownwords.locale import msg
 
 T = TypeVar("T")
 
 APPLICATION_ID = int.from_bytes(b"ownw")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BUSY_SECONDS = 60
 """How long to wait for another process. The longest write is the import of a large manifest."""
 SMALLEST_DATABASE = 512
@@ -42,7 +43,10 @@ ALTER TABLE texts ADD COLUMN demonstration INTEGER REFERENCES demonstrations ON 
 ALTER TABLE words ADD COLUMN confirmed INTEGER NOT NULL DEFAULT 1;
 UPDATE words SET confirmed = 0 WHERE EXISTS (SELECT 1 FROM devices WHERE name = 'controls')
 """
-_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = (
+    "CREATE TABLE voices (key TEXT PRIMARY KEY, text TEXT NOT NULL, padding BLOB, audio BLOB NOT NULL)"
+)
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 """What makes each format from the one before it."""
 
 PADDING = "zeroblob(4096)"
@@ -52,14 +56,16 @@ rebalancing has left behind; this makes that page hold nothing."""
 REPLACED = -1
 """Our own code, beside SQLite's."""
 _ADVICE = {
-    sqlite3.SQLITE_FULL: "the disk is full; free some space and try again",
-    sqlite3.SQLITE_IOERR: "the disk refused; it may be full or failing",
-    sqlite3.SQLITE_BUSY: "another program has kept the profile locked; close it and try again",
-    sqlite3.SQLITE_READONLY: "the profile cannot be written to",
-    sqlite3.SQLITE_CANTOPEN: "the profile cannot be opened; check its permissions and the free space",
-    REPLACED: "the profile was replaced or moved while in use; restart ownwords to open it afresh",
+    sqlite3.SQLITE_FULL: msg("the disk is full; free some space and try again"),
+    sqlite3.SQLITE_IOERR: msg("the disk refused; it may be full or failing"),
+    sqlite3.SQLITE_BUSY: msg("another program has kept the profile locked; close it and try again"),
+    sqlite3.SQLITE_READONLY: msg("the profile cannot be written to"),
+    sqlite3.SQLITE_CANTOPEN: msg("the profile cannot be opened; check its permissions and the free space"),
+    REPLACED: msg("the profile was replaced or moved while in use; restart ownwords to open it afresh"),
     sqlite3.SQLITE_NOTADB: "not an ownwords profile",
-    sqlite3.SQLITE_CORRUPT: "the profile is damaged; use a backup, or see what `ownwords export` can save",
+    sqlite3.SQLITE_CORRUPT: msg(
+        "the profile is damaged; use a backup, or see what `ownwords export` can save"
+    ),
 }
 
 
@@ -73,7 +79,8 @@ class StorageError(OwnwordsError):
         """
         usual = sqlite3.SQLITE_ERROR if isinstance(error, sqlite3.Error) else sqlite3.SQLITE_CORRUPT
         self.code = REPLACED if error is None else getattr(error, "sqlite_errorcode", usual) & 0xFF
-        super().__init__(f"{name}: {_ADVICE.get(self.code, f'the profile cannot be used ({error})')}")
+        advice = _ADVICE.get(self.code) or msg("the profile cannot be used ({cause})", cause=str(error))
+        super().__init__(msg("{subject}: {detail}", subject=str(name), detail=advice))
 
 
 class Database:

@@ -49,3 +49,5 @@ class StoredWord:
     text: str
     meaning: Mapping[str, Any]
     confirmed: bool = True
+    demonstration: int | None = None
+    """The one that it came from, and is deleted with."""

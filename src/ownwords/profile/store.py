@@ -224,26 +224,48 @@ class Profile:
                 self.cache.forget(id)
             self._revise("demonstrations")
 
+    # What a helper has recorded, for us to say
+
+    def voices(self) -> dict[str, Any]:
+        """The text of each recording, by its key."""
+        query = "SELECT key, text FROM voices ORDER BY rowid"
+        return dict(self._database.read(lambda key, text: (key, json.loads(text)), query))
+
+    def voice(self, key: str) -> bytes:
+        if not (rows := self._database.read(bytes, "SELECT audio FROM voices WHERE key = ?", [key])):
+            raise OwnwordsError(f"there is no recording {key!r}")
+        return rows[0]
+
+    def set_voice(self, key: str, text: object, audio: bytes) -> None:
+        self._run(f"REPLACE INTO voices VALUES (?, ?, {PADDING}, ?)", [key, json.dumps(text), audio])
+
+    def remove_voice(self, key: str) -> None:
+        self._run("DELETE FROM voices WHERE key = ?", [key])
+
     # The user's additions to the grammar
 
     def words(self) -> list[StoredWord]:
-        def word(id: int, written: str, confirmed: int) -> StoredWord:
+        def word(id: int, written: str, confirmed: int, demonstration: int | None) -> StoredWord:
             text, meaning = json.loads(written)
-            return StoredWord(id, text, meaning, bool(confirmed))
+            return StoredWord(id, text, meaning, bool(confirmed), demonstration)
 
-        return self._database.read(word, "SELECT id, word, confirmed FROM words ORDER BY id")
+        return self._database.read(word, "SELECT id, word, confirmed, demonstration FROM words ORDER BY id")
 
-    def add_word(self, text: str, meaning: Mapping[str, Any], demonstration: int | None = None) -> int:
-        """A word that came from a `demonstration` is deleted with it. Adding one again confirms it."""
+    def add_word(
+        self, text: str, meaning: Mapping[str, Any], demonstration: int | None = None, confirms: bool = True
+    ) -> int:
+        """A word that came from a `demonstration` is deleted with it. Adding one again may confirm it."""
         word = json.dumps([text, meaning], sort_keys=True)
         with self.transaction():
             for id, confirmed in self._run("SELECT id, confirmed FROM words WHERE word = ?", [word]):
-                if not confirmed:
+                if confirms and not confirmed:
                     self._run("UPDATE words SET confirmed = 1 WHERE id = ?", [id])
                     self._revise("words")
                 return int(id)
             self._revise("words")
-            return self._database.insert("INSERT INTO words VALUES (NULL, ?, ?, 1)", [word, demonstration])
+            return self._database.insert(
+                "INSERT INTO words VALUES (NULL, ?, ?, ?)", [word, demonstration, confirms]
+            )
 
     def remove_word(self, id: int) -> None:
         with self.transaction():
@@ -254,6 +276,10 @@ class Profile:
 
     def texts(self, kind: TextKind) -> list[str]:
         return [row[0] for row in self._run("SELECT text FROM texts WHERE kind = ? ORDER BY id", [kind])]
+
+    def sourced_texts(self) -> list[tuple[TextKind, str, int | None]]:
+        """Each with the demonstration that it came from, if any."""
+        return self._run("SELECT kind, text, demonstration FROM texts ORDER BY id")
 
     def add_texts(self, kind: TextKind, texts: Sequence[str], demonstration: int | None = None) -> None:
         with self.transaction():

@@ -1,8 +1,9 @@
-"""The routes. HTTP only reads; every change goes through the WebSocket."""
+"""The routes. Commands go through the WebSocket; HTTP is for reports and files."""
 
 import asyncio
 import io
 import mimetypes
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,17 +15,19 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from ownwords.assistant import archive
 from ownwords.assistant.live import Session
 from ownwords.audio import encode_audio
 from ownwords.devices import homeassistant
 from ownwords.frames import OwnwordsError
-from ownwords.locale import language
-from ownwords.web import commands, keys, messages, reports
+from ownwords.locale import language, languages, msg, translate
+from ownwords.web import commands, keys, messages, recordable, reports, uploads
 from ownwords.web.conversation import Conversation
 from ownwords.web.guard import Guard, PageKey, Pairing, is_remote
 from ownwords.web.pages import Page, Pages
 
 STATIC = Path(__file__).with_name("static")
+VOICE_MEGABYTES = 10
 
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse the page.
 for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
@@ -37,9 +40,12 @@ def create_app(
     app = FastAPI(openapi_url=None)
     assistant = session.assistant
 
+    def worded(report: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(translate(report, session.language))
+
     @app.exception_handler(OwnwordsError)
     def explain(_: Request, error: OwnwordsError) -> Response:
-        return JSONResponse({"detail": str(error)}, status_code=400)
+        return JSONResponse(worded({"detail": str(error)}), status_code=400)
 
     @app.get("/")
     def page(request: Request) -> Response:
@@ -49,7 +55,11 @@ def create_app(
 
     @app.get("/api/words")
     def words() -> dict[str, Any]:
-        return reports.my_words(session)
+        return worded(reports.my_words(session))
+
+    @app.get("/api/languages")
+    def choice_of_languages() -> dict[str, Any]:
+        return {"languages": [each.summary() for each in languages().values()]}
 
     @app.get("/api/languages/{code}")
     def catalogue(code: str) -> dict[str, Any]:
@@ -57,7 +67,7 @@ def create_app(
 
     @app.get("/api/devices/{name:path}")
     def device(name: str) -> dict[str, Any]:
-        return reports.commands_of(session, name)
+        return worded(reports.commands_of(session, name))
 
     @app.get("/api/homes")
     def homes() -> dict[str, Any]:
@@ -71,6 +81,30 @@ def create_app(
     def export() -> Response:
         headers = {"Content-Disposition": 'attachment; filename="my-words.zip"'}
         return Response(assistant.export_zip(), media_type="application/zip", headers=headers)
+
+    @app.post("/api/import")
+    async def take_in(request: Request) -> dict[str, Any]:
+        async with uploads.received(request, archive.LARGEST_MEGABYTES) as file:
+            return asdict(await asyncio.to_thread(session.import_export, file))
+
+    @app.get("/api/voices")
+    def voices() -> dict[str, Any]:
+        return worded(recordable.listed(session))
+
+    @app.get("/api/voices/{key}")
+    def voice(key: str) -> Response:
+        return Response(assistant.profile.voice(key), media_type="application/octet-stream")
+
+    @app.put("/api/voices/{key}")
+    async def record_voice(key: str, request: Request) -> None:
+        async with uploads.received(request, VOICE_MEGABYTES) as file:
+            await asyncio.to_thread(
+                lambda: session.record_voice(recordable.text_of(session, key), file.read_bytes())
+            )
+
+    @app.delete("/api/voices/{key}")
+    def delete_voice(key: str) -> None:
+        session.record_voice(recordable.text_of(session, key), None)
 
     @app.get("/api/pairing")
     def link(request: Request) -> dict[str, str | None]:
@@ -87,7 +121,7 @@ def create_app(
         if command.type != "unpair":
             await asyncio.to_thread(commands.carry_out, session, command, keep_house)
         elif pairing is None or page.remote:
-            raise OwnwordsError("Tablets are unpaired on the computer that serves them.")
+            raise OwnwordsError(msg("Tablets are unpaired on the computer that serves them."))
         else:
             pairing.key = await asyncio.to_thread(keys.stored, assistant.profile, keys.TABLET, renew=True)
             pages.drop_remote()

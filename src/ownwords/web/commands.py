@@ -12,6 +12,7 @@ from ownwords.devices.buttons.store import definition_from
 from ownwords.devices.house import House
 from ownwords.devices.loading import is_name_taken
 from ownwords.frames import OwnwordsError
+from ownwords.locale import msg
 from ownwords.web import messages as m
 
 HOUSE = "house"
@@ -81,7 +82,7 @@ def _save_button(session: Session, form: m.SaveButton) -> None:
         def step(sent: Mapping[str, object]) -> Mapping[str, object]:
             if "run" in sent:
                 raise OwnwordsError(
-                    "A step that runs a program can be added only with `ownwords buttons import`."
+                    msg("A step that runs a program can be added only with `ownwords buttons import`.")
                 )
             old = (each for key, index, each in kept if sent == {"keep": [key, index]})
             return next((each.model_dump(exclude_defaults=True) for each in old), sent)

@@ -11,6 +11,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 from ownwords.assistant.live import Event, Session
 from ownwords.devices.computer.desktop import DESKTOP
 from ownwords.frames import OwnwordsError
+from ownwords.locale import msg, translate
 from ownwords.web import messages as m
 from ownwords.web.guard import is_remote
 from ownwords.web.pages import MAX_PAGES, Page, Pages
@@ -44,7 +45,13 @@ class Conversation:
     async def run(self) -> None:
         await self._socket.accept()
         if self._pages.full:
-            await self._socket.close(TRY_AGAIN_LATER, f"ownwords is already open in {MAX_PAGES} windows.")
+            await self._socket.close(
+                TRY_AGAIN_LATER,
+                translate(
+                    msg("ownwords is already open in {limit} windows.", limit=MAX_PAGES),
+                    self._session.language,
+                ),
+            )
             return
         loop = asyncio.get_running_loop()
 
@@ -86,7 +93,8 @@ class Conversation:
     async def _send(self) -> None:
         while True:
             # A device of someone's own may put anything in its view.
-            await self._socket.send_text(json.dumps(await self._page.outbox.get(), default=str))
+            event = await self._page.outbox.get()
+            await self._socket.send_text(json.dumps(translate(event, self._session.language), default=str))
 
     async def _receive(self) -> None:
         while (received := await self._socket.receive())["type"] == "websocket.receive":
@@ -103,7 +111,7 @@ class Conversation:
     def _take(self, message: m.Message) -> None:
         match message:
             case _ if DESKTOP.may_have_pressed and not self._page.remote and m.is_by_hand(message):
-                self._finish(message, "That may have been a key that ownwords sent, so it was ignored.")
+                self._finish(message, msg("That may have been a key that ownwords sent, so it was ignored."))
                 return
             case m.Capturing():
                 self._pages.set_microphone(self._page, message.rate, message.take_over)
@@ -117,7 +125,7 @@ class Conversation:
                 try:
                     (self._set_up if slow else self._commands).put_nowait(message)
                 except asyncio.QueueFull:
-                    self._finish(message, "ownwords is still busy with earlier commands.")
+                    self._finish(message, msg("ownwords is still busy with earlier commands."))
                 return
         self._finish(message)
 
@@ -130,7 +138,9 @@ class Conversation:
                 self._finish(command, str(error))
             except Exception:  # a fault in one command must not take the user's voice control away
                 log.exception("The page's %r command failed", command.type)
-                self._finish(command, "Something went wrong inside ownwords. Its terminal has the details.")
+                self._finish(
+                    command, msg("Something went wrong inside ownwords. Its terminal has the details.")
+                )
             else:
                 self._begun.put_nowait(command)
 

@@ -1,6 +1,8 @@
 """Who may talk to the server: our own page, in a browser that has been given the key."""
 
+import re
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from starlette.datastructures import MutableHeaders
@@ -8,6 +10,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+
+from ownwords.frames import OwnwordsError
+from ownwords.locale import language, msg, translate
 
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1"})
 PAIRING_PATH = "/pair"
@@ -118,7 +123,9 @@ class Guard:
         if request.scope["path"] == PAIRING_PATH and pairing.accepts(request.query_params.get("key", "")):
             return pairing.remember(RedirectResponse("/", status_code=303))
         if not pairing.accepts(request.cookies.get(COOKIE, "")):
-            return _refusal("This device is not paired. Scan the QR code in Settings on the computer.")
+            return _advice(
+                request, msg("This device is not paired. Scan the QR code in Settings on the computer.")
+            )
         return None
 
 
@@ -131,7 +138,7 @@ def _without_key(request: HTTPConnection, page_key: PageKey) -> Response | None:
     """The link's key becomes a cookie, and leaves the address bar. A program may send it with any request."""
     given = request.query_params.get("key")
     if not (page_key.redeems(given or "") or _same(request.cookies.get(page_key.cookie, ""), page_key.key)):
-        return _refusal("This browser has no key. Open the link that `ownwords link` prints.")
+        return _advice(request, msg("This browser has no key. Open the link that `ownwords link` prints."))
     if given is not None and request.scope["path"] == "/":
         return page_key.remember(RedirectResponse("/", status_code=303))
     return None
@@ -150,6 +157,13 @@ def _from_our_page(request: HTTPConnection, our_origin: str) -> bool:
     # Another site may link to the page, but not to a recording or an export.
     following_link = request.headers.get("sec-fetch-dest") == "document"
     return following_link and request.scope["path"] in {"/", PAIRING_PATH}
+
+
+def _advice(request: HTTPConnection, text: str) -> Response:
+    """In the browser's language, since a stranger must learn nothing about the user's."""
+    with suppress(OwnwordsError):
+        text = translate(text, language(re.split("[,;]", request.headers.get("accept-language", ""))[0]))
+    return _refusal(text)
 
 
 def _refusal(reason: str) -> Response:

@@ -8,7 +8,7 @@ from threading import Event as Flag
 from threading import Thread
 
 from ownwords.assistant.live import Event, Session
-from ownwords.assistant.live.outlets import speaking
+from ownwords.assistant.live.loudspeaker import speaking
 from ownwords.audio.microphone import Microphone, keep_open
 from ownwords.web.pages import Page, Pages
 
@@ -16,7 +16,7 @@ from ownwords.web.pages import Page, Pages
 @asynccontextmanager
 async def own_sound(session: Session, pages: Pages, microphone: str | None) -> AsyncIterator[None]:
     """While the microphone is missing, a page that has one takes over."""
-    loop, page, closing = asyncio.get_running_loop(), Page(remote=False), Flag()
+    loop, page, closing = asyncio.get_running_loop(), Page(remote=False, has_screen=False), Flag()
 
     def soon(work: Callable[..., None], *arguments: object) -> None:
         def unless_closing() -> None:
@@ -39,7 +39,9 @@ async def own_sound(session: Session, pages: Pages, microphone: str | None) -> A
             say(await page.outbox.get())
 
     pages.join(page)
-    with speaking(partial(soon, pages.set_playing, page), session.report_loudspeaker) as say:
+    with speaking(
+        session.assistant.profile, partial(soon, pages.set_playing, page), session.report_loudspeaker
+    ) as say:
         unsubscribe = session.subscribe(partial(soon, pages.relay, page))
         talking = asyncio.create_task(voice(say))
         arguments = (microphone, use, session.report_microphone, closing)

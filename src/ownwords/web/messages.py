@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, TypeAda
 from ownwords.frames import Frame, OwnwordsError
 
 MAX_MESSAGE_BYTES = 64 * 1024
-"""Room for the page's 40 ms blocks of audio at 384 kHz. Nothing is uploaded in any other way."""
+"""Room for the page's 40 ms blocks of audio at 384 kHz."""
 MAX_TEXT = 2000
 
 Text: TypeAlias = Annotated[str, Field(max_length=MAX_TEXT)]
@@ -81,6 +81,8 @@ class AboutDevice(_Message):
 
 class Configure(_Message):
     type: Literal["configure"]
+    language: Text | None = None
+    sentences: Text | None = None
     caution: float | None = None
     pause: float | None = None
     hands_free: bool | None = None

@@ -13,6 +13,7 @@ MAX_UNSENT_EVENTS = 2000
 @dataclass(eq=False)
 class Page:
     remote: bool
+    has_screen: bool = True
     rate: int | None = None
     """Its microphone's sample rate, if it has one."""
     playing: bool = False
@@ -65,9 +66,12 @@ class Pages:
                 page.send(event)
 
     def relay(self, page: Page, event: Event) -> None:
-        """Pass on a session's event. Only one page speaks, the listening one if there is one."""
-        if event["type"] != "say" or [page] == (self._line or self._open)[:1]:
-            page.send(event)
+        """Pass on a session's event. Only one page speaks or is steered: the listening one, if it can."""
+        if event["type"] in ("say", "steer"):
+            able = (each for each in (*self._line, *self._open) if each.has_screen or event["type"] == "say")
+            if page is not next(able, None):
+                return
+        page.send(event)
 
     def drop_remote(self) -> None:
         for page in self._open:

@@ -1,62 +1,47 @@
 """What the page shows about the profile and the devices, in people's words, as JSON."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from statistics import fmean
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.assistant.live import Session
-from ownwords.frames import Frame, OwnwordsError
+from ownwords.assistant.review import Review
+from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.frames.documents import frame_to_data
+from ownwords.frames.naming import plain_frame
 from ownwords.grammar import Addition
-from ownwords.personal.interface import LearntWord
+from ownwords.locale import msg
+from ownwords.personal.interface import LearntWord, Phrasing
 from ownwords.profile import StoredWord
 
-TAKES_TO_PLAY = 3
-
-_Label: TypeAlias = tuple[str | None, str | None]
-"""A type and one of its values, or else None and a frame."""
+TAKES_TO_PLAY, RIVALS = 3, 3
 
 
 def my_words(session: Session) -> dict[str, Any]:
     assistant = session.assistant
     schema, lexicon, review = assistant.schema, assistant.lexicon(), assistant.review()
     recordings = sorted(assistant.demonstrations(), key=lambda stored: -stored.id)
-    labels = {frame: session.describe(frame) for frame in {stored.frame for stored in recordings}}
-    kept, doubtful, unused = {stored.id for stored in recordings}, set(review.doubtful), set(review.unused)
-    standings: dict[_Label, float | None] = {(None, each.frame): each.reliability for each in review.commands}
-    standings |= {(each.kind, each.value): each.reliability for each in review.values}
-    words = (_word(session, word, kept, standings) for word in lexicon.words)
+    actions = {stored.id: stored.frame for stored in recordings}
+    labels = {frame: session.describe(frame) for frame in set(actions.values())}
+    doubtful, unused = set(review.doubtful), set(review.unused)
+    words = (_word(session, word, actions, review, schema) for word in lexicon.words)
     return {
         "error": assistant.learning_error,
         "commands": [
             {
-                "frame": command.frame,
-                "label": session.describe(Frame(command.frame)),
-                "demonstrations": command.demonstrations,
-                "reliability": command.reliability,
-                "needs_more": command.needs_more,
-                "action": None if schema.frames.get(command.frame) else frame_to_data(Frame(command.frame)),
+                "action": _shown(session, each.action),
+                "label": session.describe(each.action),
+                "demonstrations": each.demonstrations,
+                "reliability": each.reliability,
+                "needs_more": each.needs_more,
+                "rivals": _few(map(session.describe, each.rivals)),
             }
-            for command in review.commands
-            if command.demonstrations
+            for each in review.actions
         ],
-        "confusions": [
-            {
-                "first": session.describe(pair.first),
-                "second": session.describe(pair.second),
-                "count": pair.count,
-            }
-            for pair in review.confusions
-        ],
-        "words": [word for word in words if word["count"]],
+        "words": [word for word in words if word],
         "phrasings": [
-            {
-                "label": session.describe(Frame(phrasing.frame)),
-                "slots": phrasing.slots,
-                "count": phrasing.count,
-            }
-            for phrasing in lexicon.phrasings
-            if schema.frames.get(phrasing.frame)
+            _phrasing(session, each) for each in lexicon.phrasings if schema.frames.get(each.frame)
         ],
         "written": [
             {
@@ -95,29 +80,52 @@ def commands_of(session: Session, name: str) -> dict[str, Any]:
             {
                 "device": name,
                 "frame": frame,
-                "slots": [{"name": slot, "values": values[kind]} for slot, kind in slots.items()],
+                "label": device.name_of_frame(frame),
+                "slots": [
+                    {"name": slot, "label": device.name_of_slot(slot), "values": values[kind]}
+                    for slot, kind in slots.items()
+                ],
             }
             for frame, slots in schema.frames.items()
         ]
     }
 
 
+def _shown(session: Session, action: Frame) -> dict[str, Any]:
+    return {"device": session.assistant.profile.device_of(action), **frame_to_data(plain_frame(action))}
+
+
+def _few(labels: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(labels))[:RIVALS]
+
+
 def _word(
-    session: Session, word: LearntWord, kept: set[int], standings: Mapping[_Label, float | None]
-) -> dict[str, Any]:
-    """The model may be a moment behind the profile, so takes of deleted recordings are left out."""
-    takes = sorted((take for take in word.takes if take.key in kept), key=lambda take: -take.key)
-    if word.kind is None:
-        label = session.describe(Frame(word.frame)) if word.frame else "filler"
+    session: Session, word: LearntWord, actions: Mapping[int, Frame], review: Review, schema: Schema
+) -> dict[str, Any] | None:
+    """The model may be a moment behind the profile, so takes of deleted recordings are left out.
+
+    More of a word is taught with the action that it was most often said for.
+    """
+    if not (takes := sorted((take for take in word.takes if take.key in actions), key=lambda t: -t.key)):
+        return None
+    (action, _), *others = Counter(actions[take.key] for take in takes).most_common()
+    scores: list[float | None]
+    if word.kind is not None:
+        label: str = msg("{names:or}", names=[session.name_of(word.kind, value) for value in word.values])
+        scores = [v.reliability for v in review.values if v.kind == word.kind and v.value in word.values]
+        rivals = _rivals_of_value(session, word, review, schema)
     else:
-        owner, _, kind = word.kind.partition("/")
-        device = session.devices.get(owner)
-        label = " or ".join(device.name_of(kind, value) if device else value for value in word.values)
-    named = word.values if word.kind else (word.frame,)
-    judged = [score for name in named if (score := standings.get((word.kind, name))) is not None]
+        whole = bool(word.values) or not others
+        label = session.describe(action if whole else Frame(word.frame)) if word.frame else msg("filler")
+        meant = [a for a in review.actions if (a.action == action if whole else a.action.name == word.frame)]
+        scores = [each.reliability for each in meant]
+        rivals = [session.describe(rival) for each in meant for rival in each.rivals if whole]
+    judged = [score for score in scores if score is not None]
     return {
         "label": label,
+        "action": _shown(session, action),
         "reliability": fmean(judged) if judged else None,
+        "rivals": _few(rivals),
         "count": len(takes),
         "takes": [
             {"id": take.key, "start": float(take.word.start), "end": float(take.word.end)}
@@ -126,10 +134,32 @@ def _word(
     }
 
 
+def _rivals_of_value(session: Session, word: LearntWord, review: Review, schema: Schema) -> list[str]:
+    pairs = [(c.first, c.second) for c in review.confusions] + [
+        (c.second, c.first) for c in review.confusions
+    ]
+    return [
+        session.name_of(str(word.kind), other.slots[slot])
+        for own, other in pairs
+        for slot, value in own.slots.items()
+        if own.name == other.name and slot in other.slots
+        if value in word.values and schema.frames.get(own.name, {}).get(slot) == word.kind
+    ]
+
+
+def _phrasing(session: Session, phrasing: Phrasing) -> dict[str, Any]:
+    device = session.devices.get(session.assistant.profile.device_of(Frame(phrasing.frame)) or "")
+    return {
+        "label": session.describe(Frame(phrasing.frame)),
+        "slots": [device.name_of_slot(slot) if device else slot for slot in phrasing.slots],
+        "count": phrasing.count,
+    }
+
+
 def _meaning(session: Session, word: StoredWord) -> str:
     addition = Addition.from_json(word.meaning)
     if addition.frame is not None:
-        return f"Means: {session.describe(addition.frame)}"
+        return msg("Means: {label}", label=session.describe(addition.frame))
     if addition.means == "":
-        return "Is passed over"
-    return f"Means “{addition.means or addition.value or addition.phrase}”"
+        return msg("Is passed over")
+    return msg("Means “{text}”", text=addition.means or addition.value or addition.phrase)

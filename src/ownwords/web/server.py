@@ -68,6 +68,7 @@ async def serving(
             remote = stack.enter_context(_bind(address, port and port + 1))
             doors[remote] = tablet.certificate(Path(f"{profile.path}.tablet.pem"), address)
             pairing = Pairing(address, remote.getsockname()[1], keys.stored(profile, keys.TABLET))
+        await asyncio.to_thread(session.use_screen)
         pages = Pages(session)
         app = create_app(session, pages, page_key, pairing, keep_house)
         stack.callback(asyncio.create_task(load_model(session, pages.announce)).cancel)

@@ -10,9 +10,10 @@ from ownwords.decision.decide import WORTH_OFFERING
 from ownwords.dialogue import DialogueState, Heard, Offer
 from ownwords.frames import Reading
 from ownwords.listening import Situation, Utterance
+from ownwords.locale import msg
 
 MOST_READINGS = 4
-TOO_VAGUE = "That could mean many things. Please say more."
+TOO_VAGUE = msg("That could mean many things. Please say more.")
 
 _ids = count(1)
 

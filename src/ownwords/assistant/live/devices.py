@@ -7,6 +7,7 @@ from threading import Lock
 from ownwords.assistant import Assistant
 from ownwords.assistant.live.events import Events
 from ownwords.assistant.live.queues import DeviceQueue
+from ownwords.assistant.live.settings import LiveSettings
 from ownwords.decision import Context
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.controls import AGAIN, CONTROLS, MORE, STOP, Controls
@@ -14,16 +15,26 @@ from ownwords.devices.device import Device
 from ownwords.dialogue import Action
 from ownwords.frames import Candidates, Frame, OwnwordsError
 from ownwords.frames.naming import find_frame, plain, qualified
+from ownwords.locale import msg
 
 
 class Devices:
     def __init__(self, assistant: Assistant, events: Events, clock: Callable[[], float]) -> None:
         self._assistant, self._events, self._clock = assistant, events, clock
         self.queues: Mapping[str, DeviceQueue] = {}  # replaced, never changed, so that reading needs no lock
-        self._changing = Lock()
+        self._changing, self._settings = Lock(), LiveSettings()
+
+    def follow(self, settings: LiveSettings) -> None:
+        """They decide which sentences the devices have, and which of those are listened for."""
+        before, self._settings = self._settings, settings
+        if (before.spoken, before.sentences) != (settings.spoken, settings.sentences):
+            with self._assistant.changing_grammars():
+                self._assistant.hear_sentences(settings.sentences != "none")
+                for queue in self.queues.values():
+                    queue.announce()
 
     def add(self, device: Device) -> DeviceQueue:
-        queue = DeviceQueue(device, self._assistant, self._events, self._clock)
+        queue = DeviceQueue(device, self._assistant, self._events, self._clock, lambda: self._settings)
         with self._changing:
             if queue.name in self.queues:
                 raise OwnwordsError(f"there is already a device called {queue.name!r}")
@@ -39,7 +50,7 @@ class Devices:
             queue = self.named(name)
             self.queues = {other: kept for other, kept in self.queues.items() if kept is not queue}
         queue.close()
-        self._assistant.set_grammar(name, None)
+        queue.withdraw()
         self._assistant.remove_device(name)
         self._events.forget("device", name)
         self._events.emit("device", device=name, view=None)
@@ -89,8 +100,13 @@ class Devices:
         if not device.resolve(action.frame):
             raise OwnwordsError(device.why_not(action.frame))
         if now.label != action.label:
-            raise OwnwordsError("Things have changed since I asked. Please say it again.")
+            raise OwnwordsError(msg("Things have changed since I asked. Please say it again."))
         return now
+
+    def name_of(self, kind: str, value: str) -> str:
+        """What people call a value of one of the merged schema's types."""
+        owner, _, own = kind.rpartition("/")
+        return queue.own.name_of(own, value) if (queue := self.queues.get(owner)) else value
 
     def out_of_reach(self, text: str) -> str | None:
         return next(filter(None, (queue.device.out_of_reach(text) for queue in self.queues.values())), None)

@@ -1,12 +1,15 @@
 """What a session tells its interfaces, as JSON-ready dictionaries."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from threading import RLock
 from typing import Any, TypeAlias
 
+from ownwords.assistant import voices
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import ENGLISH, Language, Message, language, msg, to_data, translate
 
 Event: TypeAlias = dict[str, Any]
 Subscriber: TypeAlias = Callable[[Event], None]
@@ -14,6 +17,7 @@ Subscriber: TypeAlias = Callable[[Event], None]
 _SPOKEN = {"question", "prompt", "notice", "error", "trouble", "taught"}
 """The events whose text is also said aloud, if replies are."""
 _GRAVE = {"error", "trouble"}
+RECENT_TEXTS = 20
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +25,8 @@ log = logging.getLogger(__name__)
 class Events:
     """Delivers events in order. Those that describe a lasting state are replayed to each new subscriber.
 
-    Each has `at`: how far the audio stream had got when its cause happened, which by default is now.
+    Each has `at`: how far the audio stream had got when its cause happened, which by default is now. Its
+    texts are in `language`, and `messages` has the id and arguments of each field that is a message.
     """
 
     def __init__(self) -> None:
@@ -31,13 +36,18 @@ class Events:
         self._hearers: list[Callable[[str], None]] = []
         self._hushed = False
         self._unspoken: set[str] = set()
+        self.language = language(ENGLISH)
         self.speak_replies = False
+        self.recorded: Collection[str] = ()
+        """The keys of what a helper has recorded."""
+        self.recent: deque[str] = deque(maxlen=RECENT_TEXTS)
+        """What was lately said, or would have been if replies were spoken."""
         self.at: Seconds = 0.0
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         with self._lock:
             for event in self._states.values():
-                subscriber(event | {"at": round(self.at, 3)})
+                subscriber(self._worded(event | {"at": round(self.at, 3)}))
             self._subscribers.append(subscriber)
 
         def unsubscribe() -> None:
@@ -46,21 +56,35 @@ class Events:
 
         return unsubscribe
 
-    def emit(
-        self, kind: str, /, *, at: Seconds | None = None, spoken: bool = False, **fields: object
-    ) -> None:
+    def emit(self, kind: str, /, *, at: Seconds | None = None, spoken: bool = False, **fields: Any) -> None:
         """Its text is `spoken` even if replies are not."""
         with self._lock:
-            event = {"type": kind, "at": round(self.at if at is None else at, 3), **fields}
-            for subscriber in self._subscribers:
-                try:
-                    subscriber(event)
-                except Exception:
-                    log.exception("a subscriber failed on a %s event", kind)
-            if kind in _SPOKEN and fields["text"]:
-                self.say(str(fields["text"]), spoken, at, grave=kind in _GRAVE)
+            self._deliver({"type": kind, "at": round(self.at if at is None else at, 3), **fields})
+            if kind in _SPOKEN and (text := fields["text"]):
+                self.say(text, spoken, at, grave=kind in _GRAVE)
+
+    def use_language(self, chosen: Language) -> None:
+        """Whatever is on show is sent again."""
+        with self._lock:
+            if chosen != self.language:
+                self.language = chosen
+                for event in self._states.values():
+                    self._deliver(event | {"at": round(self.at, 3)})
+
+    def _deliver(self, event: Event) -> None:
+        event = self._worded(event)
+        for subscriber in self._subscribers:
+            try:
+                subscriber(event)
+            except Exception:
+                log.exception("a subscriber failed on a %s event", event["type"])
+
+    def _worded(self, event: Event) -> Event:
+        messages = {key: to_data(value) for key, value in event.items() if isinstance(value, Message)}
+        return dict(translate(event, self.language), **({"messages": messages} if messages else {}))
 
     def say(self, text: str, always: bool = False, at: Seconds | None = None, grave: bool = False) -> None:
+        self.recent.extend([text] if text else [])
         for hearer in (diverted := self._hearers[-1:] if text else []):
             hearer(text)
         if not (text and (always or (self.speak_replies and not diverted))):
@@ -68,7 +92,9 @@ class Events:
         if self._hushed and not (always or grave):
             self._unspoken.add(text)
         else:
-            self.emit("say", at=at, text=text)
+            parts = [part._asdict() for part in voices.parts(text, self.recorded)]
+            played = {"parts": parts} if any(part["recording"] for part in parts) else {}
+            self.emit("say", at=at, text=text, language=self.language.code, spoken=False, **played)
 
     def hush(self, moving: bool) -> None:
         """Our voice could drown a stop, so while something moves, replies go unspoken and questions wait."""
@@ -121,4 +147,4 @@ def explained(error: Exception) -> str:
     if isinstance(error, OwnwordsError):
         return str(error)
     log.error("unexpected failure", exc_info=error)
-    return f"That did not work, because of a fault ({type(error).__name__})."
+    return msg("That did not work, because of a fault ({kind}).", kind=type(error).__name__)

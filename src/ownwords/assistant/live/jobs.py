@@ -10,6 +10,7 @@ from ownwords.devices.device import Outcome
 from ownwords.dialogue.effects import Perform, Reverse
 from ownwords.dialogue.inputs import Finished
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.locale import msg
 
 Work: TypeAlias = Perform | Reverse
 
@@ -28,7 +29,9 @@ class Jobs:
     def run(self, queue: DeviceQueue, work: Work, interrupted: bool) -> Finished:
         try:
             if interrupted:
-                raise OwnwordsError(f"“{work.action.label}” was interrupted before it began.")
+                raise OwnwordsError(
+                    msg("“{label}” was interrupted before it began.", label=work.action.label)
+                )
             with queue.doing(work.action.frame, is_urgent(work)):
                 return self._perform(queue, work) if isinstance(work, Perform) else self._reverse(work)
         except Exception as error:

@@ -7,9 +7,11 @@ from ownwords.assistant import Assistant
 from ownwords.assistant.background import Worker
 from ownwords.assistant.live.events import Events
 from ownwords.decision import PAIRED, Hypotheses
+from ownwords.dialogue import wording
 from ownwords.dialogue.effects import Store
 from ownwords.frames import Frame, OwnwordsError, Seconds
 from ownwords.listening import Habits, Shape
+from ownwords.locale import msg
 
 RECENT_DEMONSTRATIONS = 20
 """Speech changes over months, so only the latest tell how the user speaks now."""
@@ -56,7 +58,7 @@ class Lessons:
                 possible if len(possible) <= MOST_CANDIDATES else (),
                 source=lesson.how if lesson.confirmed else PAIRED,
             )
-            demonstration, text = stored.id, f"Learnt your words for: {action.label}"
+            demonstration, text = stored.id, wording.learnt(action.label)
             self._stored[lesson.lesson] = _Stored(demonstration, ())
             self._events.emit(
                 "taught",
@@ -67,7 +69,7 @@ class Lessons:
                 seconds=stored.seconds,
                 text=text,
             )
-            self._learn_soon()
+            self.learn_soon()
         with self._events.reporting():
             if words := self._store_text(lesson, hypotheses, demonstration, at):
                 self._stored[lesson.lesson] = _Stored(demonstration, words)
@@ -92,7 +94,7 @@ class Lessons:
         known = {word.id for word in assistant.words()}
         words = [word for word in assistant.add_words(additions, demonstration) if word.id not in known]
         for word in words:
-            told = f"I have learnt “{word.text}”."
+            told = msg("I have learnt “{word}”.", word=word.text)
             self._events.emit("word_learnt", at=at, word=word.text, action=lesson.action.shown, text=told)
         return tuple(word.id for word in words)
 
@@ -119,7 +121,7 @@ class Lessons:
         for word in (word for word in before if word not in kept):
             self._events.emit("word_unlearnt", word=word.text)
         self._events.emit("untaught", id=demonstration)
-        self._learn_soon()
+        self.learn_soon()
         return next(
             (key for key, stored in self._stored.items() if stored.demonstration == demonstration), None
         )
@@ -135,7 +137,7 @@ class Lessons:
                 self._assistant.remove_word(word.id)
                 self._events.emit("word_unlearnt", word=word.text)
 
-    def _learn_soon(self) -> None:
+    def learn_soon(self) -> None:
         self._events.state("learning", busy=True)
         self._follower.nudge()
 
@@ -144,7 +146,9 @@ class Lessons:
         with self._events.reporting():
             self._study_habits()
             if not (learnt := self._assistant.wait()) and (cause := self._assistant.learning_error):
-                raise OwnwordsError(f"Your recordings are safe, but learning from them failed: {cause}")
+                raise OwnwordsError(
+                    msg("Your recordings are safe, but learning from them failed: {cause}", cause=cause)
+                )
         self._events.state("learning", busy=learnt and self._assistant.learning)
 
     def _study_habits(self) -> None:

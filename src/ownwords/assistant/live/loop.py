@@ -9,16 +9,20 @@ from functools import partial
 from typing import Any, TextIO, TypeVar, assert_never
 
 from ownwords.assistant import Assistant
+from ownwords.assistant.live import usage
+from ownwords.assistant.live.advice import what_to_say
 from ownwords.assistant.live.commands import Command, decided
 from ownwords.assistant.live.devices import Devices
 from ownwords.assistant.live.events import Events
 from ownwords.assistant.live.jobs import Jobs, Work, is_urgent
 from ownwords.assistant.live.lessons import Lessons
+from ownwords.assistant.live.planning import plan
 from ownwords.assistant.live.queues import DeviceQueue
 from ownwords.assistant.live.settings import LiveSettings
 from ownwords.decision import Hypotheses
+from ownwords.devices.controls import ON_SCREEN, Controls
 from ownwords.devices.device import Observed
-from ownwords.dialogue import DialogueState, effects, inputs, log, step
+from ownwords.dialogue import Action, DialogueState, effects, inputs, log, step
 from ownwords.dialogue.commands import pointless
 from ownwords.frames import Frame, OwnwordsError, Seconds
 from ownwords.listening import Situation
@@ -54,6 +58,9 @@ class Loop:
         self._work: dict[Future[Any], float] = {}  # and until when each is waited for
         self.settings = LiveSettings()
         self.situation = Situation()
+        self.has_screen = False
+        self.focus: str | None = None
+        """The device that is in view."""
         events.state("asleep", asleep=False)
         events.state("undoable", label=None, final=None)
         self.record(None)
@@ -96,6 +103,8 @@ class Loop:
             else:
                 action = self._devices.action(queue.device.named(seen.frame))
                 self._step(inputs.Noticed(now, action, seen.certain), at)
+                if seen.certain:
+                    self._count(action)
 
         self.expect(queue.after_changes(lambda: self.call(notice)))
 
@@ -104,6 +113,13 @@ class Loop:
         if work is not None:
             self.later(partial(self._track, work, QUICK_DEVICE))
             work.add_done_callback(lambda _: self.later(self._publish))
+
+    def guide(self, device: str | None, at: Seconds | None = None) -> None:
+        """Start guided teaching, of `device` or else of what is in view."""
+        prompts = plan(
+            self._assistant, self._devices, [device] if device else self._in_view(), device is None
+        )
+        self.send(inputs.Guided(self._clock(), prompts), at)
 
     def halt(self) -> None:
         """End every lasting movement."""
@@ -125,10 +141,11 @@ class Loop:
     ) -> Situation:
         busy = bool(state.question or state.prompt or state.jobs)
         context = self._devices.context(None if only is None else [only], state.done_by_hand(since), busy)
+        unseen = frozenset() if self.has_screen and only is None else ON_SCREEN
         return Situation(
             replace(
                 context,
-                pointless=context.pointless | pointless(state),
+                pointless=context.pointless | pointless(state) | unseen,
                 only_my_voice=self.settings.only_my_voice,
             ),
             self._assistant.caution,
@@ -137,7 +154,12 @@ class Loop:
             state.hand_moved,
             self.settings.pause,
             self._lessons.habits,
+            self.settings.spoken.code,
         )
+
+    def _in_view(self) -> list[str]:
+        names = [name for name in self._devices.queues if name != Controls.schema.name]
+        return [self.focus] if self.focus in names and self.focus else names
 
     # On the loop
 
@@ -226,6 +248,10 @@ class Loop:
                 )
             case effects.KeepText():
                 self._to_disk(partial(_if_possible, self._assistant.accept_text, effect.text))
+            case effects.Plan():
+                self._to_disk(partial(self.guide, None, at))
+            case effects.Advise():
+                self._to_disk(partial(self._advise, at))
             case _:
                 assert_never(effect)
 
@@ -240,12 +266,15 @@ class Loop:
     def _to_disk(self, work: Callable[[], None]) -> None:
         self._track(self._disk.submit(self._reported, work))
 
+    def _count(self, action: Action) -> None:
+        self._to_disk(partial(_if_possible, usage.note, self._assistant.profile, action))
+
     def _start(self, job: Work, at: Seconds) -> None:
         try:
             queue = self._devices.named(job.action.device)
             self._track(queue.submit(partial(self._run, queue, job, at), is_urgent(job)), QUICK_DEVICE)
         except (OwnwordsError, RuntimeError):
-            gone = inputs.Finished(self._clock(), job.job, "That device has been removed.", failed=True)
+            gone = inputs.Finished(self._clock(), job.job, msg("That device has been removed."), failed=True)
             self.later(partial(self._step, gone, at))
 
     # On the threads of the profile and the devices
@@ -259,6 +288,12 @@ class Loop:
         finally:
             self.send(inputs.Stored(self._clock(), lesson.lesson, succeeded), at)
 
+    def _advise(self, at: Seconds) -> None:
+        written = self.settings.hears(self.settings.spoken.code)
+        self._events.emit(
+            "notice", at=at, text=what_to_say(self._assistant, self._devices, self._in_view(), written)
+        )
+
     def _write(self, line: str) -> None:
         try:
             if self._journal:
@@ -270,6 +305,8 @@ class Loop:
     def _run(self, queue: DeviceQueue, job: Work, at: Seconds, interrupted: bool) -> None:
         finished = self._jobs.run(queue, job, interrupted)
         self.send(replace(finished, time=self._clock()), at)
+        if isinstance(job, effects.Perform) and not (finished.failed or finished.now_risky):
+            self.call(partial(self._count, job.action))
 
 
 def _if_possible(store: Callable[..., None], *what: object) -> None:

@@ -12,6 +12,7 @@ from ownwords.devices.controls import Controls
 from ownwords.devices.device import Outcome
 from ownwords.frames import Frame, OwnwordsError
 from ownwords.frames.naming import plain
+from ownwords.locale import msg
 
 
 class SessionDevices:
@@ -22,9 +23,9 @@ class SessionDevices:
         context = self._devices.context()
         decision = decide(self._assistant.read(sentence, context), context, caution=0.5)
         if not (decision.clear and decision.best and (device := self._devices.owner(decision.best))):
-            many = len(decision.options) > 1 and not decision.hearing.unknown_words
-            cause = "could mean several things" if many else "is no known action"
-            raise OwnwordsError(f"“{sentence}” {cause}.")
+            if len(decision.options) > 1 and not decision.hearing.unknown_words:
+                raise OwnwordsError(msg("“{text}” could mean several things.", text=sentence))
+            raise OwnwordsError(msg("“{text}” is no known action.", text=sentence))
         frame = decision.best
         return DeviceAction(
             device=device.schema.name, frame=plain(frame.name), slots=dict(frame.slots), written=sentence
@@ -49,7 +50,9 @@ class SessionDevices:
     def opposite(self, target: DeviceAction) -> DeviceAction:
         device = self._queue(target).own
         if (other := device.opposite(target.action)) is None:
-            raise OwnwordsError(f"“{device.describe(target.action)}” has no opposite to toggle with.")
+            raise OwnwordsError(
+                msg("“{label}” has no opposite to toggle with.", label=device.describe(target.action))
+            )
         return DeviceAction(device=target.device, frame=other.name, slots=dict(other.slots))
 
     def perform(self, target: DeviceAction) -> Outcome:
@@ -59,7 +62,7 @@ class SessionDevices:
         with queue.doing(named, queue.own.is_urgent(frame)):
             if not queue.own.resolve(frame):
                 raise OwnwordsError(queue.own.why_not(frame))
-            label = f"Undo “{queue.own.describe(frame)}”"
+            label = msg("Undo “{label}”", label=queue.own.describe(frame))
             outcome = queue.own.perform(frame)
         undo = partial(_undo, queue, named, outcome) if outcome.undo else None
         return replace(outcome, undo=undo, undo_label=outcome.undo_label or label)
@@ -67,9 +70,11 @@ class SessionDevices:
     def _queue(self, target: DeviceAction) -> DeviceQueue:
         queue = self._devices.named(target.device)
         if isinstance(queue.own, Controls):
-            raise OwnwordsError("A button cannot answer a question, or use the other controls.")
+            raise OwnwordsError(msg("A button cannot answer a question, or use the other controls."))
         if target.frame not in queue.own.schema.frames:
-            raise OwnwordsError(f"{target.device} has no action “{target.frame}”.")
+            raise OwnwordsError(
+                msg("{device} has no action “{name}”.", device=target.device, name=target.frame)
+            )
         return queue
 
 

@@ -1,48 +1,17 @@
-"""Where a session's events can go besides a page: the loudspeaker, and an MQTT broker."""
+"""Which of a session's events are for other programs, and publishing them to an MQTT broker."""
 
 import json
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
 
 from ownwords.assistant.live.events import Event, Subscriber, log
-from ownwords.audio.loudspeaker import speak
 from ownwords.devices import mqtt
 from ownwords.frames import OwnwordsError
 
-PAGE_EVENTS = frozenset({"level", "state", "device", "settings", "undoable", "learning", "acting"})
+PAGE_EVENTS = frozenset({"level", "state", "device", "settings", "undoable", "learning", "acting", "steer"})
 """They are many, and say nothing about commands."""
 DEFAULT_TOPIC = "ownwords"
-
-
-@contextmanager
-def speaking(
-    playing: Callable[[bool, str], None], report: Callable[[str | None], None]
-) -> Iterator[Subscriber]:
-    """Speaks each `say` event in turn. `playing` is told while it does, so that we do not hear ourselves.
-
-    `report` is told why something could not be said, or None once it has been.
-    """
-    voice = ThreadPoolExecutor(1, "ownwords voice")
-
-    def say(text: str) -> None:
-        playing(True, text)
-        try:
-            speak(text)
-        except OwnwordsError as error:
-            report(str(error))
-        else:
-            report(None)
-        finally:
-            playing(False, text)
-
-    def take(event: Event) -> None:
-        if event["type"] == "say":
-            voice.submit(say, event["text"])
-
-    with voice:
-        yield take
 
 
 @contextmanager

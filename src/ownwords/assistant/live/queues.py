@@ -1,17 +1,19 @@
 """One device at work. Each has threads of its own, so a slow one delays no other."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from threading import Lock, RLock
-from typing import Any
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live.events import Events
+from ownwords.assistant.live.sentences import Sentences
+from ownwords.assistant.live.settings import LiveSettings
 from ownwords.devices.controls import Controls
 from ownwords.devices.device import Device
 from ownwords.devices.qualified import Qualified
 from ownwords.frames import Candidates, Frame, OwnwordsError, Schema, Seconds
+from ownwords.frames.naming import with_intents_renamed
 
 MAY_STILL_MOVE: Seconds = 30.0
 """How long after an action a device that cannot tell is taken to be moving. A bed takes about this long."""
@@ -21,16 +23,26 @@ URGENT_AT_ONCE = 8
 class DeviceQueue:
     """`own` is the device, and `device` is the same under the profile's names for its frames."""
 
-    def __init__(self, own: Device, assistant: Assistant, events: Events, clock: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        own: Device,
+        assistant: Assistant,
+        events: Events,
+        clock: Callable[[], float],
+        settings: Callable[[], LiveSettings],
+    ) -> None:
         self.own, self.name = own, own.schema.name
         self.device = Qualified(own, {})
         self.candidates = Candidates()
+        self.examples: Sequence[str] = ()
+        """Some of its sentences that are listened for."""
         self._assistant, self._events, self._clock = assistant, events, clock
+        self._settings = settings
         self._actions = ThreadPoolExecutor(1, f"ownwords {self.name}")
         self._urgent = ThreadPoolExecutor(URGENT_AT_ONCE, f"ownwords {self.name}, urgent")
         self._reports = ThreadPoolExecutor(1, f"ownwords {self.name}, reports")
         self._acting, self._announcing = RLock(), Lock()
-        self._announced: tuple[Schema | None, Mapping[str, Any] | None] = (None, None)
+        self._announced: tuple[Schema | None, Sentences] = (None, Sentences())
         self._interruptions = 0
         self._running = self._stale = self._closed = False
         self._last: tuple[Frame, float] | None = None
@@ -163,12 +175,28 @@ class DeviceQueue:
         """Tell the recognisers and the interfaces how the device now is."""
         with self._announcing:
             self._stale = False
-            schema, grammar = self.own.schema, self.own.grammar()
+            schema, sentences = self.own.schema, Sentences.of(self.own, self._settings())
             if renew := schema != self._announced[0]:
                 self._assistant.add_device(schema)
                 self.device = Qualified(self.own, self._assistant.profile.frame_names(self.name))
-            if renew or grammar != self._announced[1]:
-                self._assistant.set_grammar(self.name, self.device.grammar())
-            self._announced, self.candidates = (schema, grammar), self.device.candidates()
+            if renew or sentences != self._announced[1]:
+                self._install(sentences)
+            self._announced, self.candidates = (schema, sentences), self.device.candidates()
+            view = dict(self.own.view())
+            self.examples = sentences.examples(view.get("examples", ()))
+            if "examples" in view:
+                view["examples"] = self.examples
             if not isinstance(self.own, Controls):
-                self._events.state("device", self.name, device=self.name, view=self.own.view())
+                self._events.state("device", self.name, device=self.name, view=view)
+
+    def withdraw(self) -> None:
+        """Take its sentences out of the grammar."""
+        self._install(Sentences())
+
+    def _install(self, sentences: Sentences) -> None:
+        names = self._assistant.profile.frame_names(self.name)
+        for source, grammar, heard in (
+            (self.name, sentences.usual, sentences.usual_heard),
+            (f"{self.name}, translated", sentences.translated, True),
+        ):
+            self._assistant.set_grammar(source, grammar and with_intents_renamed(grammar, names), heard=heard)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Self, TextIO
 
-from ownwords.assistant import Assistant
+from ownwords.assistant import Assistant, voices
 from ownwords.assistant.background import Worker
 from ownwords.assistant.live.commands import Command
 from ownwords.assistant.live.devices import Devices
@@ -15,10 +16,11 @@ from ownwords.assistant.live.events import Events, Subscriber
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.loop import Loop
 from ownwords.assistant.live.others import SessionDevices
-from ownwords.assistant.live.planning import TAKES_OF_A_WORD, plan, prompt_for
+from ownwords.assistant.live.planning import TAKES_OF_A_WORD, prompt_for
 from ownwords.assistant.live.satellites import Satellites
 from ownwords.assistant.live.settings import SETTINGS_KEY, LiveSettings
 from ownwords.assistant.live.streams import Streams
+from ownwords.assistant.transfer import Imported
 from ownwords.audio.files import check_samples
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.controls import SLEEP, STOP, UNDO, WAKE, Controls
@@ -27,7 +29,8 @@ from ownwords.dialogue import inputs
 from ownwords.dialogue.guide import MOST_TAKES
 from ownwords.frames import Frame, OwnwordsError, Samples, Seconds
 from ownwords.listening import AudioFormat, Listener, hear_clip
-from ownwords.locale import msg
+from ownwords.locale import Language, language, msg
+from ownwords.profile import Profile
 
 TICK_EVERY: Seconds = 2.0
 
@@ -38,7 +41,7 @@ class Session:
     A call that starts an action returns once a quick device has done it, or at once if told not to `wait`.
     Subscribers are called from any thread, and must not call back into the session. Whatever happens to the
     dialogue is written to `log`, for `ownwords.dialogue.log.replay`. With no screen to read, replies are
-    spoken `aloud` unless the user has turned that off.
+    spoken `aloud` unless the user has turned that off. A `language` is remembered in the profile.
     """
 
     def __init__(
@@ -49,6 +52,7 @@ class Session:
         clock: Callable[[], float] = time.monotonic,
         log: TextIO | None = None,
         aloud: bool = False,
+        language: str | None = None,
     ) -> None:
         self.assistant, self._wall_clock, self._recorded = assistant, clock, False
         self._events, self._defaults = Events(), LiveSettings(speak_replies=aloud)
@@ -58,12 +62,15 @@ class Session:
         self._loop = Loop(assistant, self._devices, self._lessons, self._events, self._clock, log)
         self._streams = Streams(assistant, self._loop, self._events, self.wake, self._await_learning)
         self._ticker = Worker("ticking", self._tick, TICK_EVERY)
-        self._focus: str | None = None
+        self._controls = Controls()
         self._closed = False
         try:
-            for device in (Controls(), *devices):
+            _leave_language_open(assistant.profile)
+            self._apply()
+            if language is not None:
+                self.configure(language=language)
+            for device in (self._controls, *devices):
                 self.add_device(device)
-            self._apply(assistant.profile.get(SETTINGS_KEY, {}))
         except BaseException:
             self.close()
             raise
@@ -143,10 +150,19 @@ class Session:
 
     def focus(self, device: str | None) -> None:
         """Say which device is in view. The guide asks about that one."""
-        self._focus = device
+        self._loop.focus = device
+
+    def use_screen(self) -> None:
+        """There is a page, so listen for the commands that steer it. They become `steer` events."""
+        self._controls.has_screen = self._loop.has_screen = True
+        self._controls.changed()
+        self._loop.settle()
 
     def describe(self, frame: Frame) -> str:
         return device.describe(frame) if (device := self._devices.owner(frame)) else str(frame)
+
+    def name_of(self, kind: str, value: str) -> str:
+        return self._devices.name_of(kind, value)
 
     # Commands
 
@@ -163,7 +179,7 @@ class Session:
 
     def report_microphone(self, fault: str | None) -> None:
         """Say why a microphone cannot be opened or, with None, that it now can."""
-        self._streams.trouble("microphone", fault and f"I cannot hear you: {fault}.")
+        self._streams.trouble("microphone", fault and msg("I cannot hear you: {cause}.", cause=fault))
 
     def report_loudspeaker(self, fault: str | None) -> None:
         """Say why something could not be spoken or, with None, that it could."""
@@ -220,10 +236,8 @@ class Session:
         self._send(inputs.Guided(self._clock(), (prompt_for(self._devices, action, takes),)), wait=False)
 
     def guide(self, device: str | None = None) -> None:
-        """Ask for the most useful demonstrations: of `device`, or of the one in view and the controls."""
-        chosen = device or (self._focus if self._focus in self.devices else None)
-        prompts = plan(self.assistant, self._devices, [chosen] if chosen else self.devices, device is None)
-        self._send(inputs.Guided(self._clock(), prompts), wait=False)
+        """Ask for the most useful demonstrations: yes, no, stop and undo, and then `device`'s."""
+        self._loop.guide(device)
 
     def skip_prompt(self) -> None:
         self._send(inputs.Skipped(self._clock()), wait=False)
@@ -239,20 +253,57 @@ class Session:
     def unlearn_word(self, text: str) -> None:
         self._loop.on_disk(partial(self._lessons.delete_word, text))
 
-    # LiveSettings
+    # A helper's voice
+
+    @property
+    def lately_said(self) -> list[str]:
+        """The latest first."""
+        return list(self._events.recent)[::-1]
+
+    def record_voice(self, text: str, audio: bytes | None) -> None:
+        """Have an audio file played whenever `text` is to be said or, with None, no longer."""
+        if audio is None:
+            self.assistant.profile.remove_voice(voices.key_of(text))
+        else:
+            voices.record(self.assistant.profile, text, audio)
+        self._apply()
+
+    # Settings
+
+    @property
+    def language(self) -> Language:
+        """That of its events. What its other calls give or raise can be put into it with `translate`."""
+        return self._events.language
 
     def configure(self, *, caution: float | None = None, **settings: Any) -> None:
         """Change and store the caution, and any of the `LiveSettings` that are not None."""
         changes = {name: value for name, value in settings.items() if value is not None}
         replace(self._defaults, **changes)  # refuses what is unknown or out of range
+        if "language" in changes:
+            changes["language"] = language(changes["language"]).code
         if caution is not None:
             self.assistant.caution = caution
-        self._apply(self.assistant.profile.update(SETTINGS_KEY, changes))
+        self.assistant.profile.update(SETTINGS_KEY, changes)
+        self._apply()
 
-    def _apply(self, stored: Mapping[str, Any]) -> None:
-        known = {name: stored[name] for name in asdict(self._defaults) if name in stored}
-        self._loop.settings = settings = replace(self._defaults, **known)
+    def import_export(self, archive: Path) -> Imported:
+        """Take in a zip file that `export_zip` made, here or on another computer."""
+        imported = self.assistant.import_export(archive)
+        for name in self.devices:
+            with self.device(name) as device:
+                device.refresh()
+        self._apply()
+        self._lessons.learn_soon()
+        return imported
+
+    def _apply(self) -> None:
+        """Take up the settings and a helper's recordings, as the profile has them."""
+        profile = self.assistant.profile
+        self._loop.settings = settings = self._defaults.but(profile.get(SETTINGS_KEY, {}))
+        self._events.recorded = set(profile.voices())
         self._events.speak_replies = settings.speak_replies
+        self._devices.follow(settings)
+        self._events.use_language(settings.spoken)
         self._streams.follow_settings()
         self._send(inputs.Configured(self._clock(), settings.teach_by_doing), wait=False)
         self._events.state("settings", caution=self.assistant.caution, **asdict(settings))
@@ -294,3 +345,10 @@ class Session:
             queue.poll()
         self._look_for_trouble()
         self._loop.send(inputs.Tick(self._clock()))
+
+
+def _leave_language_open(profile: Profile) -> None:
+    """Only in a new profile. One that has been in use keeps to English."""
+    used = profile.frame_names(Controls.schema.name) or profile.demonstrations()
+    if not used and "language" not in profile.get(SETTINGS_KEY, {}):
+        profile.update(SETTINGS_KEY, {"language": None})

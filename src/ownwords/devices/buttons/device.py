@@ -1,7 +1,7 @@
 """The user's own buttons as a device: pressing them, and stopping what they set moving."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,13 +10,15 @@ from typing import Any
 
 from ownwords.devices.buttons.editing import ButtonEditor
 from ownwords.devices.buttons.routine import Routine
-from ownwords.devices.buttons.steps import LISTS, NAME, Button, DeviceAction, Step
+from ownwords.devices.buttons.steps import LISTS, NAME, Button, DeviceAction, Step, name_words
 from ownwords.devices.buttons.view import step_view
+from ownwords.devices.controls import CONTROLS, NO, UNDO, YES
 from ownwords.devices.device import Device, Outcome
 from ownwords.devices.motion import Motion
 from ownwords.devices.recent import Clock
 from ownwords.devices.templates import spoken
 from ownwords.frames import Frame, OwnwordsError, Schema
+from ownwords.locale import Language, msg, sentences, translate
 from ownwords.profile import Profile
 
 TURNED_KEY = "my-buttons.turned"
@@ -41,7 +43,7 @@ class Buttons(ButtonEditor, Device):
     def perform(self, frame: Frame) -> Outcome:
         if frame == STOP:
             self._stop()
-            return Outcome("Stopped.")
+            return Outcome(msg("Stopped."))
         button = self.button(frame.name)
         interrupted = Event()
         if not button.urgent:
@@ -86,7 +88,7 @@ class Buttons(ButtonEditor, Device):
             routine.run(button.stop)
             failures += routine.failures
         if failures:
-            raise OwnwordsError(" ".join(["It may still be moving.", *failures]))
+            raise OwnwordsError(sentences(msg("It may still be moving."), *failures))
         if moving and self._moving is moving:
             moving[1].cancel()
             self._moving = None
@@ -115,7 +117,7 @@ class Buttons(ButtonEditor, Device):
         if (target := step.target) is None or (
             not confirmed and self._step_is_risky(step, self._stored.buttons)
         ):
-            raise OwnwordsError("A step now has to be confirmed. Please press the button again.")
+            raise OwnwordsError(msg("A step now has to be confirmed. Please press the button again."))
         if target.device == NAME:
             return self._press(self.button(target.frame), confirmed, interrupted)
         others = self._others()
@@ -129,9 +131,11 @@ class Buttons(ButtonEditor, Device):
         return (frame,) if frame.name in self.schema.frames else ()
 
     def why_not(self, frame: Frame) -> str:
-        return "That button has been removed."
+        return msg("That button has been removed.")
 
     def describe(self, frame: Frame) -> str:
+        if frame == STOP:
+            return msg("Stop movement")
         button = self._stored.buttons.get(frame.name)
         return button.name if button else super().describe(frame).capitalize()
 
@@ -143,8 +147,12 @@ class Buttons(ButtonEditor, Device):
         return button.urgent if (button := self._stored.buttons.get(frame.name)) else self.is_stop(frame)
 
     def grammar(self) -> Mapping[str, Any] | None:
-        intents = {b.id: {"data": [{"sentences": [f"[please] {spoken(b.name)} [please]"]}]} for b in self}
-        return {"language": "en", "intents": intents} if intents else None
+        return _named(self, "en", "[please] {} [please]")
+
+    def grammar_in(self, language: Language) -> Mapping[str, Any] | None:
+        """Names are in the user's language. None may get in the way of its yes, no and undo."""
+        reserved = {name_words(translate(CONTROLS[control], language)) for control in (YES, NO, UNDO)}
+        return _named((b for b in self if name_words(b.name) not in reserved), language.code, "{}")
 
     def view(self) -> Mapping[str, Any]:
         return {"buttons": [*map(self._view_of, self)], "left_behind": self.left_behind}
@@ -165,8 +173,15 @@ class Buttons(ButtonEditor, Device):
         return button.model_dump(exclude=set(LISTS)) | steps | {"action": self.offer(button.frame)}
 
 
+def _named(buttons: Iterable[Button], language: str, sentence: str) -> Mapping[str, Any] | None:
+    intents = {b.id: {"data": [{"sentences": [sentence.format(spoken(b.name))]}]} for b in buttons}
+    return {"language": language, "intents": intents} if intents else None
+
+
 def _reply(button: Button, steps: Sequence[Step]) -> str:
     """None is given where the user sees what happens, or where speaking it could drown their "stop"."""
     if button.stop or all(step.keys or step.type or step.click for step in steps):
         return ""
-    return f"{'Sent' if all(step.address for step in steps) else 'Done:'} “{button.name}”."
+    if all(step.address for step in steps):
+        return msg("Sent “{name}”.", name=button.name)
+    return msg("Done: “{name}”.", name=button.name)

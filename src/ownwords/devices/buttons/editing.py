@@ -9,6 +9,7 @@ from ownwords.devices.buttons.routine import OtherDevices
 from ownwords.devices.buttons.steps import NAME, Button, Definition, DeviceAction, Step
 from ownwords.devices.buttons.store import ButtonError, ButtonSet, definition_from, simple_steps
 from ownwords.frames import OwnwordsError
+from ownwords.locale import msg
 from ownwords.profile import Profile
 
 STATE_KEY = "my-buttons.buttons"
@@ -83,7 +84,7 @@ class ButtonEditor:
 
     def button(self, id: str) -> Button:
         if (button := self._stored.buttons.get(id)) is None:
-            raise OwnwordsError("There is no such button. It may have been removed.")
+            raise OwnwordsError(msg("There is no such button. It may have been removed."))
         return button
 
     def named(self, name: str) -> Button | None:
@@ -123,7 +124,7 @@ class ButtonEditor:
                 if step.target:
                     step = step.model_copy(update={step.kind: self._found(step.target, stored)})
                     if key == "stop" and self._step_is_risky(step, {}):
-                        raise OwnwordsError("A stop cannot do something that asks first.")
+                        raise OwnwordsError(msg("A stop cannot do something that asks first."))
                 if step.toggle:
                     self._others().opposite(step.toggle)
             except OwnwordsError as error:
@@ -141,12 +142,12 @@ class ButtonEditor:
         if target.device != NAME:
             self._others().describe(target)
         elif target.frame not in stored.buttons:
-            raise OwnwordsError(f"There is no button “{target.written or target.frame}”.")
+            raise OwnwordsError(msg("There is no button “{name}”.", name=target.written or target.frame))
         return target
 
     def _others(self) -> OtherDevices:
         if self.others is None:
-            raise OwnwordsError("There are no other devices here.")
+            raise OwnwordsError(msg("There are no other devices here."))
         return self.others
 
     def _asks(self, button: Button, buttons: Mapping[str, Button]) -> bool:

@@ -4,6 +4,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 from threading import Event
 from typing import Protocol
@@ -14,6 +15,7 @@ from ownwords.devices.buttons.steps import DeviceAction, Step
 from ownwords.devices.computer.desktop import DESKTOP
 from ownwords.devices.device import Outcome
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg, sentences
 
 PROGRAM_TIME_LIMIT: Seconds = 10
 _POLL: Seconds = 0.02
@@ -60,18 +62,24 @@ class Routine:
 
     def outcome(self, reply: str) -> Outcome:
         """`reply` is for when nothing was said and nothing failed."""
-        said, failure = " ".join(self.phrases), " ".join(self.failures)
+        said, failure = " ".join(self.phrases), sentences(*self.failures)
         if failure and not (said or self.undoable):
             raise OwnwordsError(failure)
-        ways = "; ".join(done.undo_label or f"Undo “{done.reply}”" for done in reversed(self.undoable))
         return Outcome(
-            f"{said.rstrip('.')}. {failure}" if said and failure else said or failure or reply,
+            sentences(f"{said.rstrip('.')}.", failure) if said and failure else said or failure or reply,
             self._undo if self.undoable else None,
             speak=bool(said) and (self.say is None or bool(failure)),
-            undo_label=ways + (" (the rest cannot be taken back)" if self.final else "") if ways else None,
+            undo_label=self._undo_label() if self.undoable else None,
             failed=bool(failure),
             spoken=bool(said) and self.say is not None,
         )
+
+    def _undo_label(self) -> str:
+        ways = [
+            done.undo_label or msg("Undo “{label}”", label=done.reply) for done in reversed(self.undoable)
+        ]
+        listed = reduce(lambda first, second: msg("{first}; {second}", first=first, second=second), ways)
+        return msg("{label} (the rest cannot be taken back)", label=listed) if self.final else listed
 
     def _undo(self) -> None:
         """What has been undone is dropped, so after a failure a retry goes on from there."""
@@ -82,7 +90,7 @@ class Routine:
 
     def _wait(self, seconds: Seconds) -> None:
         if self.interrupted.wait(seconds):
-            raise OwnwordsError(f"“{self.name}” was stopped before its end.")
+            raise OwnwordsError(msg("“{name}” was stopped before its end.", name=self.name))
 
     def _take(self, step: Step) -> None:
         if step.say:
@@ -105,7 +113,6 @@ class Routine:
             self.final = True
 
     def _send(self, step: Step) -> None:
-        part = "webhook" if step.webhook else "broker" if step.mqtt else "program" if step.run else None
         try:
             if step.webhook:
                 webhook.call(step.webhook, step.method, self.name)
@@ -120,7 +127,13 @@ class Routine:
             elif step.click:
                 DESKTOP.click(step.click)
         except OwnwordsError as error:
-            raise OwnwordsError(f"The {part} for “{self.name}” failed: {error}." if part else error) from None
+            name, cause = self.name, str(error)
+            failures = {
+                "webhook": msg("The webhook for “{name}” failed: {cause}.", name=name, cause=cause),
+                "mqtt": msg("The broker for “{name}” failed: {cause}.", name=name, cause=cause),
+                "run": msg("The program for “{name}” failed: {cause}.", name=name, cause=cause),
+            }
+            raise OwnwordsError(failures.get(step.kind, cause)) from None
 
 
 def run_program(
@@ -131,13 +144,17 @@ def run_program(
     try:
         process = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere)
     except OSError as error:
-        raise OwnwordsError(f"{name} could not be started ({error.strerror})") from None
+        raise OwnwordsError(
+            msg("{name} could not be started ({cause})", name=name, cause=str(error.strerror))
+        ) from None
     with process:
         while (status := process.poll()) is None:
             if (stopped := interrupted.wait(_POLL)) or time.monotonic() > deadline:
                 process.kill()
                 raise OwnwordsError(
-                    f"{name} was stopped" if stopped else f"{name} did not end within {time_limit:g} seconds"
+                    msg("{name} was stopped", name=name)
+                    if stopped
+                    else msg("{name} did not end within {seconds} seconds", name=name, seconds=time_limit)
                 )
     if status:
-        raise OwnwordsError(f"{name} ended with status {status}")
+        raise OwnwordsError(msg("{name} ended with status {status}", name=name, status=status))

@@ -12,6 +12,7 @@ from ownwords.devices.computer.keys import parse_chords
 from ownwords.devices.motion import TIME_LIMIT
 from ownwords.devices.templates import spoken
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.locale import msg
 
 NAME = "my-buttons"
 KINDS = ("say", "webhook", "keys", "type", "click", "mqtt", "run", "wait", "do", "toggle")
@@ -28,7 +29,7 @@ def name_words(name: str) -> str:
     try:
         return spoken(name.strip()).lower()
     except ValueError as error:
-        raise OwnwordsError(f"{str(error).capitalize()}.") from None
+        raise OwnwordsError(msg("{text:capital}.", text=error.args[0])) from None
 
 
 def without_secrets(address: str) -> str:
@@ -53,14 +54,20 @@ def _passing(check: Callable[[str], object]) -> AfterValidator:
 def _check_name(name: str) -> None:
     if name_words(name) in RESERVED:
         raise OwnwordsError(
-            f"“{name}” is already a command. Try a longer name, such as “say {name.lower()}”."
+            msg(
+                "“{name}” is already a command. Try a longer name, such as “say {word}”.",
+                name=name,
+                word=name.lower(),
+            )
         )
 
 
 def _check_phrase(phrase: str) -> None:
     if not 0 < len(phrase) <= MAX_PHRASE_LENGTH:
         raise OwnwordsError(
-            f"A phrase needs some words, and can have at most {MAX_PHRASE_LENGTH} characters."
+            msg(
+                "A phrase needs some words, and can have at most {limit} characters.", limit=MAX_PHRASE_LENGTH
+            )
         )
 
 
@@ -166,12 +173,15 @@ class Definition(_Form):
     @model_validator(mode="after")
     def _does_something(self) -> Self:
         if not self.steps:
-            raise ValueError("A button needs a phrase to speak, or some other step.")
+            raise ValueError(msg("A button needs a phrase to speak, or some other step."))
         if self.urgent and self.stop:
-            raise ValueError("A movement cannot be urgent: its stop has to be able to overtake it.")
+            raise ValueError(msg("A movement cannot be urgent: its stop has to be able to overtake it."))
         if self.urgent and sum(step.wait or 0 for *_, step in self.placed_steps()) > LONGEST_URGENT_WAIT:
             raise ValueError(
-                f"Nothing interrupts an urgent button, so it can wait {LONGEST_URGENT_WAIT} s at most."
+                msg(
+                    "Nothing interrupts an urgent button, so it can wait {seconds} s at most.",
+                    seconds=LONGEST_URGENT_WAIT,
+                )
             )
         return self
 

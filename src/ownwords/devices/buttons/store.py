@@ -3,13 +3,15 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import chain, count
 from typing import Any, Self
 
 from pydantic import ValidationError
 
-from ownwords.devices.buttons.steps import NAME, Button, Definition, name_words
+from ownwords.devices.buttons.steps import NAME, Button, Definition, Step, name_words, without_secrets
 from ownwords.frames import OwnwordsError
+from ownwords.locale import msg
 
 MAX_BUTTONS = 200
 MAX_STEPS_RUN = 500
@@ -20,7 +22,7 @@ class ButtonError(OwnwordsError):
     """`keys` lead to the fault within the button called `name`, as they would in a buttons file."""
 
     def __init__(self, cause: object, name: str, *keys: object) -> None:
-        super().__init__(str(cause))
+        super().__init__(cause)
         self.name, self.keys = name, keys
 
 
@@ -30,7 +32,7 @@ def definition_from(data: Mapping[str, Any]) -> Definition:
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         own, keys = fault["type"] == "value_error", fault["loc"]
-        cause = fault["msg"].removeprefix("Value error, ") if own else f"{keys[-1]}: {fault['msg']}."
+        cause = fault["ctx"]["error"].args[0] if own else f"{keys[-1]}: {fault['msg']}."
         raise ButtonError(cause, str(data.get("name")), *keys) from None
 
 
@@ -77,9 +79,13 @@ class ButtonSet:
             ids = chain([stem], (f"{stem}_{number}" for number in count(2)))
             id = next(each for each in ids if each not in self.used_ids)
         if (other := self.named(definition.name)) and other.id != id:
-            raise ButtonError(f"There is already a button called “{other.name}”.", definition.name, "name")
+            raise ButtonError(
+                msg("There is already a button called “{name}”.", name=other.name), definition.name, "name"
+            )
         if id not in self.buttons and len(self.buttons) >= MAX_BUTTONS:
-            raise ButtonError(f"There can be at most {MAX_BUTTONS} buttons.", definition.name)
+            raise ButtonError(
+                msg("There can be at most {limit} buttons.", limit=MAX_BUTTONS), definition.name
+            )
         button = Button.model_construct(**{**dict(definition), "id": id})
         removed = {old: name for old, name in self.removed.items() if old != id}
         return replace(
@@ -89,9 +95,39 @@ class ButtonSet:
     def without(self, gone: Button) -> Self:
         for button in self.buttons.values():
             if any(id == gone.id for *_, id in _presses(button)):
-                raise OwnwordsError(f"“{button.name}” presses “{gone.name}”. Change that button first.")
+                raise OwnwordsError(
+                    msg(
+                        "“{name}” presses “{other}”. Change that button first.",
+                        name=button.name,
+                        other=gone.name,
+                    )
+                )
         kept = {id: button for id, button in self.buttons.items() if id != gone.id}
         return replace(self, buttons=kept, removed={**self.removed, gone.id: gone.name})
+
+    def shareable(self) -> Self:
+        """Of a button that may hold a password or runs a program, and any that presses it, only the name."""
+        kept = {
+            id: b for id, b in self.buttons.items() if not any(_is_private(s) for *_, s in b.placed_steps())
+        }
+        kept = _self_contained(kept)
+        withheld = {id: button.name for id, button in self.buttons.items() if id not in kept}
+        return replace(self, buttons=kept, removed={**self.removed, **withheld})
+
+    def joined(self, other: Self) -> Self:
+        """With those of the `other` buttons whose ids and names are free."""
+        new = {id: b for id, b in other.buttons.items() if id not in self.buttons and not self.named(b.name)}
+        joined = self
+        for id, button in _self_contained({**self.buttons, **new}).items():
+            joined = joined.put(button, id)
+        joined.check_presses(())
+        names = {
+            **other.removed,
+            **{id: button.name for id, button in other.buttons.items()},
+            **joined.removed,
+        }
+        removed = {id: name for id, name in names.items() if id not in joined.buttons}
+        return replace(joined, used_ids=joined.used_ids | other.used_ids | set(removed), removed=removed)
 
     def check_presses(self, first: Collection[str]) -> None:
         """Buttons may press one another, but not in a circle. Faults are sought from `first` ones first."""
@@ -102,19 +138,41 @@ class ButtonSet:
                 total = len([*button.placed_steps()])
                 for key, index, id in _presses(button):
                     if id in (*path, button.id):
-                        names = " presses ".join(f"“{self.buttons[i].name}”" for i in (*path, button.id, id))
-                        raise ButtonError(f"A button cannot press itself: {names}.", button.name, key, index)
+                        cause = _circle([self.buttons[i].name for i in (*path, button.id, id)])
+                        raise ButtonError(cause, button.name, key, index)
                     if key == "stop" or self.buttons[id].stop:
-                        cause = "A movement cannot press another button to stop, or be pressed by one."
+                        cause = msg("A movement cannot press another button to stop, or be pressed by one.")
                         raise ButtonError(cause, button.name, key, index)
                     total += size(self.buttons[id], [*path, button.id])
                 if total > MAX_STEPS_RUN:
-                    raise ButtonError(f"“{button.name}” would take over {MAX_STEPS_RUN} steps.", button.name)
+                    raise ButtonError(
+                        msg("“{name}” would take over {limit} steps.", name=button.name, limit=MAX_STEPS_RUN),
+                        button.name,
+                    )
                 sizes[button.id] = total
             return sizes[button.id]
 
         for id in (*first, *self.buttons):
             size(self.buttons[id], [])
+
+
+def _is_private(step: Step) -> bool:
+    hidden = step.address is not None and without_secrets(step.address) != step.address
+    return hidden or step.run is not None or step.type is not None
+
+
+def _self_contained(buttons: dict[str, Button]) -> dict[str, Button]:
+    """Without those that press a button which is not among them."""
+    kept = {id: b for id, b in buttons.items() if all(other in buttons for *_, other in _presses(b))}
+    return kept if len(kept) == len(buttons) else _self_contained(kept)
+
+
+def _circle(names: Sequence[str]) -> str:
+    quoted = (msg("“{text}”", text=name) for name in names)
+    chained = reduce(
+        lambda first, second: msg("{first} presses {second}", first=first, second=second), quoted
+    )
+    return msg("A button cannot press itself: {names}.", names=chained)
 
 
 def _presses(button: Button) -> list[tuple[str, int, str]]:

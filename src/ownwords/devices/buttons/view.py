@@ -5,20 +5,22 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ownwords.devices.buttons.steps import DeviceAction, Step
+from ownwords.devices.computer.wording import CLICKS
+from ownwords.locale import msg, plural
 
 
 def step_view(step: Step, label: Callable[[DeviceAction], str]) -> dict[str, object]:
-    host = urlsplit(step.address).hostname if step.address else None
+    host = urlsplit(step.address or "").hostname or ""
     texts = {
-        "say": f"Says “{step.say}”",
-        "webhook": f"Calls {host}",
-        "keys": f"Presses {step.keys}",
-        "type": f"Types {len(step.type or '')} characters",
-        "click": f"{(step.click or '').capitalize()} click",
-        "mqtt": f"Publishes to {step.mqtt and step.mqtt.topic} on {host}",
-        "run": f"Runs {step.run and Path(step.run[0]).name}",
-        "wait": f"Waits {step.wait or 0:g} s",
+        "say": step.say and msg("Says “{text}”", text=step.say),
+        "webhook": msg("Calls {host}", host=host),
+        "keys": step.keys and msg("Presses {keys}", keys=step.keys),
+        "type": step.type and plural("Types {count} character", "Types {count} characters", len(step.type)),
+        "click": step.click and CLICKS[step.click],
+        "mqtt": step.mqtt and msg("Publishes to {topic} on {host}", topic=step.mqtt.topic, host=host),
+        "run": step.run and msg("Runs {name}", name=Path(step.run[0]).name),
+        "wait": msg("Waits {seconds} s", seconds=step.wait or 0),
         "do": step.do and label(step.do),
-        "toggle": step.toggle and f"{label(step.toggle)}, or the opposite",
+        "toggle": step.toggle and msg("{label}, or the opposite", label=label(step.toggle)),
     }
     return {"kind": step.kind, "text": texts[step.kind], "value": step.say or step.keys or step.wait}

@@ -14,6 +14,7 @@ from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from ownwords.devices.threads import in_background
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg
 
 TIME_LIMIT: Seconds = 5
 MAX_URL_LENGTH = 2000
@@ -23,18 +24,20 @@ METHODS = ("POST", "GET")
 def parse(url: str) -> SplitResult:
     """The parts of a usable address, or an OwnwordsError that says what is wrong with it."""
     if len(url) > MAX_URL_LENGTH:
-        raise OwnwordsError(f"A webhook's address can have at most {MAX_URL_LENGTH} characters.")
+        raise OwnwordsError(
+            msg("A webhook's address can have at most {limit} characters.", limit=MAX_URL_LENGTH)
+        )
     if " " in url or not url.isprintable():
-        raise OwnwordsError("A webhook's address cannot have spaces or line breaks in it.")
+        raise OwnwordsError(msg("A webhook's address cannot have spaces or line breaks in it."))
     try:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https"):
-            raise OwnwordsError("A webhook's address must start with http:// or https://.")
+            raise OwnwordsError(msg("A webhook's address must start with http:// or https://."))
         if (parts.hostname or "").encode("idna") and parts.port != 0:
             return parts
     except ValueError:
         pass
-    raise OwnwordsError("The webhook's address has no valid host name or port.")
+    raise OwnwordsError(msg("The webhook's address has no valid host name or port."))
 
 
 def call(url: str, method: str, name: str, time_limit: Seconds = TIME_LIMIT) -> None:
@@ -59,13 +62,13 @@ def call(url: str, method: str, name: str, time_limit: Seconds = TIME_LIMIT) -> 
         if (open_socket := connection.sock) is not None:
             with suppress(OSError):
                 open_socket.shutdown(socket.SHUT_RDWR)
-        raise OwnwordsError(f"it did not answer within {time_limit:g} seconds") from None
+        raise OwnwordsError(msg("it did not answer within {seconds} seconds", seconds=time_limit)) from None
     except (OSError, HTTPException) as error:
         raise OwnwordsError(_cause(error)) from None
     if 300 <= code < 400:
-        raise OwnwordsError(f"it redirects ({code}); give the button the final address")
+        raise OwnwordsError(msg("it redirects ({code}); give the button the final address", code=code))
     if not 200 <= code < 300:
-        raise OwnwordsError(f"it answered with error {code}")
+        raise OwnwordsError(msg("it answered with error {code}", code=code))
 
 
 def _request(connection: HTTPConnection, parts: SplitResult, method: str, name: str) -> int:
@@ -84,12 +87,12 @@ def _request(connection: HTTPConnection, parts: SplitResult, method: str, name: 
 def _cause(error: Exception) -> str:
     """In our own words, because an exception's text may quote the request or the reply."""
     causes = {
-        socket.gaierror: "its host name was not found",
-        ConnectionRefusedError: "it refused the connection",
-        ssl.SSLCertVerificationError: "its certificate is not trusted",
-        ssl.SSLError: "a secure connection could not be made",
-        HTTPException: "it gave no proper answer",
+        socket.gaierror: msg("its host name was not found"),
+        ConnectionRefusedError: msg("it refused the connection"),
+        ssl.SSLCertVerificationError: msg("its certificate is not trusted"),
+        ssl.SSLError: msg("a secure connection could not be made"),
+        HTTPException: msg("it gave no proper answer"),
     }
     return next(
-        (cause for kind, cause in causes.items() if isinstance(error, kind)), "it could not be reached"
+        (cause for kind, cause in causes.items() if isinstance(error, kind)), msg("it could not be reached")
     )

@@ -12,13 +12,16 @@ from platformdirs import user_state_path
 
 from ownwords.devices.computer.keys import parse_chords
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg
 
 CLICKS = {"left": ("left", 1), "double": ("left", 2), "right": ("right", 1), "middle": ("middle", 1)}
 ECHO: Seconds = 0.5
 """How long a key that we sent may take to come back to us as a press on our own page."""
 
 _TYPED_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab"}
-_NO_SCREEN = "There is no screen to send keys and clicks to. Start ownwords in the desktop, or set DISPLAY."
+_NO_SCREEN = msg(
+    "There is no screen to send keys and clicks to. Start ownwords in the desktop, or set DISPLAY."
+)
 
 
 class Inputs(Protocol):

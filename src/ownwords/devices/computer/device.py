@@ -7,10 +7,12 @@ from threading import RLock
 from typing import Any
 
 from ownwords.devices.computer.desktop import DESKTOP, Desktop
+from ownwords.devices.computer.wording import KEY_NAMES, LABELS
 from ownwords.devices.device import Device, Outcome
 from ownwords.devices.motion import TIME_LIMIT, Motion
 from ownwords.devices.recent import Clock
 from ownwords.frames import Frame, OwnwordsError, Schema, Seconds
+from ownwords.locale import msg
 
 DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 KEYS = {
@@ -115,12 +117,21 @@ class Computer(Device):
         return tuple(action for action in whole if frame.fits(action))
 
     def why_not(self, frame: Frame) -> str:
-        reasons = {STOP: "The pointer is not moving.", DROP: "Nothing is being dragged."}
+        reasons = {STOP: msg("The pointer is not moving."), DROP: msg("Nothing is being dragged.")}
         return reasons.get(frame) or super().why_not(frame)
 
     def describe(self, frame: Frame) -> str:
-        label = f"press {frame.slots.get('key', 'a key')}" if frame.name == KEY else super().describe(frame)
-        return label.capitalize()
+        key = frame.slots.get("key")
+        return msg("Press {key}", key=self.name_of("key", key)) if key else LABELS[frame.name]
+
+    def name_of(self, kind: str, value: str) -> str:
+        return KEY_NAMES.get(value, value)
+
+    def name_of_frame(self, name: str) -> str:
+        return LABELS[name]
+
+    def name_of_slot(self, slot: str) -> str:
+        return msg("key")
 
     def moving(self) -> tuple[Frame, ...]:
         return (STOP,) if self._travel or self._drag else ()

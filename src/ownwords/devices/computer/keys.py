@@ -4,6 +4,7 @@ import difflib
 import re
 
 from ownwords.frames import OwnwordsError
+from ownwords.locale import msg, sentences
 
 _SAME = "ctrl shift alt enter space tab backspace delete insert home end up down left right menu"
 NAMED = (
@@ -20,7 +21,7 @@ def parse_chords(text: str) -> list[list[str]]:
     """`ctrl+a delete` is two chords, pressed in turn. Each key is a character or a name of pynput's."""
     chords = [chord.split("+") for chord in re.sub(r"\s*\+\s*", "+", text.lower()).split()]
     if not chords:
-        raise OwnwordsError("Name a key, such as right or ctrl+s.")
+        raise OwnwordsError(msg("Name a key, such as right or ctrl+s."))
     return [[_key(name) for name in chord] for chord in chords]
 
 
@@ -30,4 +31,5 @@ def _key(name: str) -> str:
     if (known := NAMED.get(name.replace("-", "_"))) is not None:
         return known
     like = difflib.get_close_matches(name or "plus", NAMED, n=1)
-    raise OwnwordsError(f"There is no key “{name}”." + (f" Did you mean {like[0]}?" if like else ""))
+    guesses = (msg("Did you mean {name}?", name=each) for each in like)
+    raise OwnwordsError(sentences(msg("There is no key “{name}”.", name=name), *guesses))

@@ -5,9 +5,10 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from ownwords.frames import OwnwordsError
+from ownwords.locale import msg
 
-_NOT_INSTALLED = "Keys and clicks need pynput. Install it with: pip install 'ownwords[computer]'"
-_NOT_TRUSTED = (
+_NOT_INSTALLED = msg("Keys and clicks need pynput. Install it with: pip install 'ownwords[computer]'")
+_NOT_TRUSTED = msg(
     "macOS has not allowed ownwords to control the computer. Add the program that runs it, such as Terminal, "
     "in System Settings, Privacy & Security, Accessibility."
 )
@@ -23,7 +24,7 @@ class NativeInputs:
         self._keyboard, self._mouse, self._buttons = self._keys.Controller(), mouse.Controller(), mouse.Button
 
     def key(self, name: str, down: bool) -> None:
-        missing = OwnwordsError(f"This computer has no key “{name}”.")
+        missing = OwnwordsError(msg("This computer has no key “{name}”.", name=name))
         if len(name) > 1 and name not in self._keys.Key.__members__:
             raise missing
         key = self._keys.Key[name] if len(name) > 1 else name

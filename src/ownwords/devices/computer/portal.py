@@ -10,6 +10,7 @@ from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
 from ownwords.frames import OwnwordsError, Seconds
+from ownwords.locale import msg
 
 _Options: TypeAlias = dict[str, tuple[str, object]]
 """Each value with its D-Bus type."""
@@ -37,15 +38,15 @@ _KEYSYMS = {
 }
 _UNICODE_KEYSYMS = 0x1000000
 
-_NO_PORTAL = (
+_NO_PORTAL = msg(
     "This Wayland desktop offers no way to send keys and clicks. It needs xdg-desktop-portal, and a back end "
     "with remote control, as GNOME and KDE have. Or choose an X11 session on the login screen."
 )
-_NOT_ALLOWED = (
+_NOT_ALLOWED = msg(
     "The desktop has not allowed ownwords to send keys and clicks. Try again, and when it asks about remote "
     "control, allow the keyboard and the pointer."
 )
-_ENDED = "The desktop has ended remote control. Try again to start it afresh."
+_ENDED = msg("The desktop has ended remote control. Try again to start it afresh.")
 
 
 class PortalInputs:

@@ -3,21 +3,22 @@
 import time
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from ownwords.devices.device import Device, Outcome
 from ownwords.devices.house import wording
 from ownwords.devices.house.file import BUILT_IN_HOUSE, read_house
 from ownwords.devices.house.frames import ASK, DO, schema_of, whole_actions
-from ownwords.devices.house.grammar import grammar_of
+from ownwords.devices.house.grammar import grammar_of, translated_grammar_of
 from ownwords.devices.house.layout import LIGHT
 from ownwords.devices.house.reference import Discourse, Meaning, Topic, verb_of
-from ownwords.devices.house.things import Thing, ThingState, step_of
+from ownwords.devices.house.things import SWITCHES, Thing, ThingState, step_of
 from ownwords.devices.house.view import view_of
 from ownwords.devices.recent import Clock, Recent
 from ownwords.frames import Candidates, Frame, OwnwordsError
-from ownwords.locale import msg
+from ownwords.locale import Language, msg
 from ownwords.profile import Profile
 
 STATE_KEY = "house.states"
@@ -32,6 +33,7 @@ class House(Device):
         self._actions = whole_actions(self.layout)
         self.schema = schema_of(list(self._actions))
         self._grammar = grammar_of(self.layout)
+        self._translated = cache(partial(translated_grammar_of, self.layout))
         self._topic: Recent[Topic] = Recent(clock)
         self._states: Mapping[Thing, ThingState] = {}
         self.refresh()
@@ -57,7 +59,7 @@ class House(Device):
         except OwnwordsError as error:
             if verb_of(frame):
                 self._topic.set(None)  # The user has moved on, so "it" is no longer the last thing switched.
-            return cast(str, error.args[0])
+            return str(error)
         return super().why_not(frame)
 
     def effect(self, frame: Frame) -> Hashable:
@@ -94,16 +96,18 @@ class House(Device):
     def describe(self, frame: Frame) -> str:
         meanings = list(self._meanings(frame).values())
         if len(meanings) != 1:
-            return wording.describe_part(frame)
+            return wording.describe_part(self.layout, frame)
         return wording.describe(self.layout, meanings[0].verb, meanings[0].things, meanings[0].scope)
 
     def name_of(self, kind: str, value: str) -> str:
-        if kind == "room" and value in self.layout.rooms:
-            return self.layout.room_label(value)
-        if kind != "device":
-            return value
-        named = (thing.written for thing in self.layout.things if thing.name == value)
-        return next(named, self.layout.spellings.get(value, value))
+        return wording.name_of(self.layout, kind, value)
+
+    def name_of_slot(self, slot: str) -> str:
+        return wording.SLOTS[slot]
+
+    def is_everyday(self, frame: Frame) -> bool:
+        switches = frame.name == DO and frame.slots.get("action") in SWITCHES
+        return switches and not any(thing.risky for thing in self._actions.get(frame, ()))
 
     def perform(self, frame: Frame) -> Outcome:
         meaning, *others = self._discourse().meanings(frame).values()
@@ -130,6 +134,9 @@ class House(Device):
 
     def grammar(self) -> Mapping[str, Any]:
         return self._grammar
+
+    def grammar_in(self, language: Language) -> Mapping[str, Any] | None:
+        return self._translated(language)
 
     def view(self) -> Mapping[str, Any]:
         return view_of(self._discourse(), self.offer)

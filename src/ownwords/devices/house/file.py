@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, field_validator, model_validator
 
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, HERE, LIGHT, Layout
+from ownwords.devices.house.nouns import definite, within
 from ownwords.devices.house.things import KINDS, Thing
 from ownwords.devices.risk_words import sounds_risky
 from ownwords.devices.templates import spoken
@@ -126,7 +127,7 @@ def _thing(room: str, written: str, nouns: tuple[str, ...], device: _Device) -> 
         name=nouns[0].lower(),
         kind=device.kind,
         written=written,
-        label=written,
+        label=definite(written),
         words=words,
         icon=device.icon or kind.icon,
         dims=device.dim or device.colour,
@@ -139,7 +140,7 @@ def _labelled(things: list[Thing], rooms: dict[str, str]) -> tuple[Thing, ...]:
     """Put the room in the label of each thing whose name alone would not say which it is."""
     counts = Counter(word for thing in things for word in thing.words)
     return tuple(
-        replace(thing, label=msg("{room} {thing}", room=rooms[thing.room], thing=thing.written))
+        replace(thing, label=msg("{room} {thing}", room=within(rooms[thing.room]), thing=thing.label))
         if counts[thing.name] > 1
         else thing
         for thing in things

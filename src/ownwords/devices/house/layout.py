@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ownwords.devices.house import nouns
 from ownwords.devices.house.things import Thing
-from ownwords.locale import msg
 
 EVERYTHING, EVERYWHERE, HERE = "everything", "everywhere", "here"
 LIGHT, LIGHTS = "light", "lights"
@@ -51,7 +51,11 @@ class Layout:
         ]
 
     def room_label(self, room: str) -> str:
-        return self.labels.get(room, msg("house"))
+        return nouns.room(self.labels.get(room, "house"))
+
+    def within(self, room: str) -> str:
+        """The room's name, for a sentence that has "in the" before it."""
+        return nouns.within(self.labels.get(room, "house"))
 
 
 def _plural(noun: str) -> str:

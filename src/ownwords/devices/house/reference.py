@@ -15,6 +15,7 @@ MAX_READINGS = 24
 """Three vague nouns can be combined in hundreds of ways, and a question offers only the first few."""
 
 CONJUNCTS = ("", "2", "3")
+_PRONOUNS = {"it": msg("pronoun|it"), "them": msg("pronoun|them")}
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,10 @@ class Discourse:
             return self._noun_phrase(verb, LIGHT, None)
         if not self.topic.things:
             raise OwnwordsError(
-                msg("I don't know what “{word}” means now. Please name the device.", word=refer)
+                msg(
+                    "I don't know what “{word}” means now. Please name the device.",
+                    word=_PRONOUNS.get(refer, refer),
+                )
             )
         things = self._able(verb, self.topic.things)
         return self._each(verb, things) if refer == "it" else [Meaning(verb, things)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from ownwords.devices.house import wording
+from ownwords.devices.house import nouns, wording
 from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHICH, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, LIGHT, LIGHTS, Layout
 from ownwords.devices.house.reference import Discourse
@@ -59,7 +59,7 @@ def _thing(thing: Thing, discourse: Discourse, offer: MakeButton) -> dict[str, A
     toggle = Verb(DO, KINDS[thing.kind].actions[not state.active])
     return {
         "id": thing.id,
-        "name": thing.written,
+        "name": nouns.thing(thing.written),
         "label": thing.label,
         "kind": thing.kind,
         "icon": thing.icon,

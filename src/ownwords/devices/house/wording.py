@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 
+from ownwords.devices.house import nouns
 from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHERE, WHICH, Verb
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, Layout
 from ownwords.devices.house.things import KINDS, STEPS, Thing, ThingState, level_of, step_of
@@ -44,6 +45,13 @@ _REFUSALS: Mapping[str, Callable[[str], str]] = {
     "lock": lambda things: msg("{things:capital} cannot be locked.", things=things),
     "unlock": lambda things: msg("{things:capital} cannot be unlocked.", things=things),
 }
+_OTHERS = {
+    **{EVERYTHING: msg("everything"), EVERYWHERE: msg("everywhere"), STATE: msg("question|state")},
+    **{WHERE: msg("question|where"), WHAT: msg("question|what"), "close": msg("verb|close")},
+    **{"lock": msg("verb|lock"), "unlock": msg("verb|unlock")},
+    **{"dimmer": msg("dimmer"), "brighter": msg("brighter")},
+}
+SLOTS = {"action": msg("action"), "question": msg("question"), "room": msg("room"), "device": msg("device")}
 _LEADING_TO = {"closed": "close", "locked": "lock", "unlocked": "unlock"}
 
 
@@ -55,12 +63,10 @@ def name(layout: Layout, things: Sequence[Thing], scope: tuple[str, str] | None 
     room, noun = scope
     if noun == EVERYTHING:
         everywhere = room == EVERYWHERE
-        return (
-            msg("everything") if everywhere else msg("everything in the {room}", room=layout.room_label(room))
-        )
+        return msg("everything") if everywhere else msg("everything in the {room}", room=layout.within(room))
     if room == EVERYWHERE:
-        return msg("all the {things}", things=noun) if layout.is_group(noun) else _the(things)
-    return msg("the {room} {things}", room=layout.room_label(room), things=noun)
+        return msg("all the {things}", things=nouns.thing(noun)) if layout.is_group(noun) else _the(things)
+    return msg("the {room} {things}", room=layout.within(room), things=nouns.definite(noun))
 
 
 def button(action: str) -> str:
@@ -75,7 +81,7 @@ def summary(thing: Thing, state: ThingState) -> str:
         parts.append(msg("{percent}%", percent=state.brightness))
     if state.active and thing.colours and state.colour != ThingState.colour:
         parts.append(_COLOURS[state.colour])
-    return reduce(lambda first, second: msg("{first}, {second}", first=first, second=second), parts)
+    return _listed(parts)
 
 
 def describe(layout: Layout, verb: Verb, things: Sequence[Thing], scope: tuple[str, str] | None) -> str:
@@ -89,7 +95,7 @@ def describe(layout: Layout, verb: Verb, things: Sequence[Thing], scope: tuple[s
         state = _state_in(layout, word.removeprefix(WHICH), scope[0])
         if scope[1] == EVERYTHING:
             return msg("Say what is {state}", state=state)
-        return msg("Say which {things} are {state}", things=scope[1], state=state)
+        return msg("Say which {things} are {state}", things=nouns.thing(scope[1]), state=state)
     if verb.frame == ASK:
         return msg("Check {things}", things=what)
     if (risky := [thing for thing in things if thing.risky]) and what != _the(things):
@@ -103,11 +109,23 @@ def describe(layout: Layout, verb: Verb, things: Sequence[Thing], scope: tuple[s
     return msg("Set {thing} to {value}", thing=what, value=_COLOURS.get(word, word))
 
 
-def describe_part(frame: Frame) -> str:
+def name_of(layout: Layout, slot: str, value: str) -> str:
+    """What a slot's value is called by itself."""
+    if slot.startswith(("room", "where")):
+        return layout.room_label(value) if value in layout.rooms else _OTHERS.get(value, value)
+    if slot.startswith("device"):
+        named = (thing.written for thing in layout.things if thing.name == value)
+        return _OTHERS.get(value) or nouns.thing(next(named, layout.spellings.get(value, value)))
+    if value.startswith(WHICH):
+        return msg("which {state}", state=_STATES[value.removeprefix(WHICH)])
+    return {**_OTHERS, **_STATES, **_COLOURS}.get(value, value)
+
+
+def describe_part(layout: Layout, frame: Frame) -> str:
     """A command that does not yet say enough: "Control the house: off, lamp"."""
-    said = ", ".join(value for slot, value in frame.slots.items() if slot != "follow")
+    said = [name_of(layout, slot, value) for slot, value in frame.slots.items() if slot != "follow"]
     kind = msg("Ask about the house") if frame.name == ASK else msg("Control the house")
-    return msg("{command}: {words}", command=kind, words=said) if said else kind
+    return msg("{command}: {words}", command=kind, words=_listed(said)) if said else kind
 
 
 def restoring(layout: Layout, before: Mapping[Thing, ThingState], now: Mapping[Thing, ThingState]) -> str:
@@ -159,17 +177,21 @@ def answer(
         said = [
             msg(
                 "The {room} has {things}.",
-                room=layout.room_label(room),
-                things=_each(t.written for t in some),
+                room=layout.within(room),
+                things=_each(nouns.definite(t.written) for t in some),
             )
             for room, some in _grouped(things, lambda thing: thing.room).items()
         ]
         return sentences(*said), things
     if question == WHERE:
         said = [
-            msg("The {thing} is in {room}.", thing=noun, room=_rooms(layout, some))
+            msg("The {thing} is in {room}.", thing=nouns.definite(noun), room=_rooms(layout, some))
             if len(some) == 1
-            else msg("There is one {thing} in each of {rooms}.", thing=noun, rooms=_rooms(layout, some))
+            else msg(
+                "There is one {thing} in each of {rooms}.",
+                thing=nouns.thing(noun),
+                rooms=_rooms(layout, some),
+            )
             for noun, some in _grouped(things, lambda thing: thing.written).items()
         ]
         return sentences(*said), things
@@ -181,7 +203,7 @@ def answer(
     noun, state = scope[1], _state_in(layout, wanted, scope[0])
     if noun == EVERYTHING:
         return msg("Nothing is {state}.", state=state), ()
-    return msg("No {thing} is {state}.", thing=layout.plurals.get(noun, noun), state=state), ()
+    return msg("No {thing} is {state}.", thing=nouns.thing(layout.plurals.get(noun, noun)), state=state), ()
 
 
 def cannot(verb: Verb, things: Sequence[Thing]) -> str:
@@ -197,12 +219,16 @@ def cannot(verb: Verb, things: Sequence[Thing]) -> str:
 
 
 def no_such(layout: Layout, noun: str, room: str) -> str:
-    place = layout.room_label(room)
+    place = layout.within(room)
     if noun == EVERYTHING:
         return msg("There is nothing in the {room}.", room=place)
     singular, elsewhere = layout.plurals.get(noun, noun), layout.find(noun)
     return sentences(
-        msg("There is no {thing} in the {room}.", thing=layout.spellings.get(singular, singular), room=place),
+        msg(
+            "There is no {thing} in the {room}.",
+            thing=nouns.thing(layout.spellings.get(singular, singular)),
+            room=place,
+        ),
         msg("Try {room}.", room=_rooms(layout, elsewhere)) if len(elsewhere) == 1 else "",
     )
 
@@ -226,7 +252,11 @@ def _is(layout: Layout, things: Sequence[Thing], scope: tuple[str, str] | None, 
 def _state_in(layout: Layout, state: str, room: str) -> str:
     if room == EVERYWHERE:
         return _STATES[state]
-    return msg("{state} in the {room}", state=_STATES[state], room=layout.room_label(room))
+    return msg("{state} in the {room}", state=_STATES[state], room=layout.within(room))
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return reduce(lambda first, second: msg("{first}, {second}", first=first, second=second), parts)
 
 
 def _grouped(things: Iterable[Thing], key: Callable[[Thing], str]) -> dict[str, list[Thing]]:
@@ -241,7 +271,7 @@ def _the(things: Iterable[Thing]) -> str:
 
 
 def _rooms(layout: Layout, things: Iterable[Thing]) -> str:
-    return _each(map(layout.room_label, dict.fromkeys(thing.room for thing in things)))
+    return _each(map(layout.within, dict.fromkeys(thing.room for thing in things)))
 
 
 def _each(names: Iterable[str]) -> str:

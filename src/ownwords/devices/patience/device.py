@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ownwords.devices.device import Device, Outcome
+from ownwords.devices.patience import wording
 from ownwords.devices.patience.frames import (
     DEAL,
     FINISH,
@@ -14,16 +15,14 @@ from ownwords.devices.patience.frames import (
     MOVE,
     NEW_GAME,
     SCHEMA,
-    VALUE_NAMES,
-    destination,
     frame_of,
     may_mean,
-    subject,
 )
-from ownwords.devices.patience.rules import FOUNDATIONS, SUITS, TABLEAU, WASTE, Game, Move, Pile
+from ownwords.devices.patience.rules import FOUNDATIONS, TABLEAU, WASTE, Game, Move, Pile
 from ownwords.devices.recent import Clock, Recent
 from ownwords.frames import Candidates, Frame, OwnwordsError
 from ownwords.frames.text import read_yaml
+from ownwords.locale import Language, msg, plural, sentences
 from ownwords.profile import Profile
 
 STATE_KEY = "patience.game"
@@ -34,7 +33,12 @@ EXAMPLES = (
     "King to column three",
     "Give me a hint",
 )
-_LABELS = {DEAL: "Deal a card", NEW_GAME: "Start a new game", HINT: "Give a hint", FINISH: "Finish the game"}
+_LABELS = {
+    DEAL: msg("Deal a card"),
+    NEW_GAME: msg("Start a new game"),
+    HINT: msg("Give a hint"),
+    FINISH: msg("Finish the game"),
+}
 
 
 class Patience(Device):
@@ -88,35 +92,40 @@ class Patience(Device):
         return frame == NEW_GAME and self._under_way
 
     def describe(self, frame: Frame) -> str:
-        return _LABELS.get(frame) or f"Move {subject(frame.slots)}{destination(frame.slots)}"
+        return _LABELS.get(frame) or msg("Move {move}", move=wording.move(frame.slots))
 
     def name_of(self, kind: str, value: str) -> str:
-        names = {"suit": SUITS, "value": VALUE_NAMES, "hand": {"1": "the drawn card"}}
-        return names.get(kind, {}).get(value, f"{kind} {value}")
+        return wording.name_of(kind, value)
+
+    def name_of_slot(self, slot: str) -> str:
+        return wording.SLOTS[slot]
 
     def why_not(self, frame: Frame) -> str:
         if self.game.won:
-            return "This game is won. Start a new one to play again."
+            return msg("This game is won. Start a new one to play again.")
         if frame == DEAL:
-            return "There are no cards left to deal."
+            return msg("There are no cards left to deal.")
         if frame == FINISH:
-            return "The game can be finished for you once every card in the columns is face up."
-        return f"You cannot move {subject(frame.slots)}{destination(frame.slots)} now."
+            return msg("The game can be finished for you once every card in the columns is face up.")
+        return msg("You cannot move {move} now.", move=wording.move(frame.slots))
 
     def perform(self, frame: Frame) -> Outcome:
         actions = self.resolve(frame)
         if len(actions) != 1:
-            raise OwnwordsError("That fits more than one move." if actions else self.why_not(frame))
+            raise OwnwordsError(msg("That fits more than one move.") if actions else self.why_not(frame))
         if frame == HINT:
             return Outcome(self._hint(), changed=False)
         before = self.game
         after, reply = self._play(actions[0])
         self.set_game(after)
-        won = f" You have won, in {after.move_count} moves!" if after.won else ""
-        return Outcome(reply + won, undo=lambda: self.set_game(before))
+        won = plural("You have won, in {count} move!", "You have won, in {count} moves!", after.move_count)
+        return Outcome(sentences(reply, won if after.won else ""), undo=lambda: self.set_game(before))
 
     def grammar(self) -> Mapping[str, Any]:
         return self._grammar
+
+    def grammar_in(self, language: Language) -> Mapping[str, Any] | None:
+        return language.sentences("patience")
 
     def view(self) -> Mapping[str, Any]:
         game, commands = self.game, self._commands()
@@ -164,28 +173,29 @@ class Patience(Device):
 
     def _play(self, action: Frame) -> tuple[Game, str]:
         if action == NEW_GAME:
-            return Game.shuffled(self._rng), "New game."
+            return Game.shuffled(self._rng), msg("New game.")
         if action == FINISH:
-            return self.game.finish(), "Every card is up."
+            return self.game.finish(), msg("Every card is up.")
         if action == DEAL:
             dealt = self.game.deal()
-            again = "" if self.game.stock else "Back to the start of the stock. "
-            return dealt, f"{again}{dealt.piles[WASTE][-1].name.capitalize()}."
+            again = "" if self.game.stock else msg("Back to the start of the stock.")
+            return dealt, sentences(again, msg("{text:capital}.", text=dealt.piles[WASTE][-1].name))
         (move,) = self._meant(action)
         played = self.game.play(move)
-        reply = f"{move.card.name.capitalize()}{destination(action.slots)}."
+        reply = msg("{text:capital}.", text=wording.going(move.card.name, action.slots))
         if played.hidden != self.game.hidden:
-            reply += f" That turns up the {played.piles[move.source][-1].name}."
+            turned = played.piles[move.source][-1].name
+            return played, sentences(reply, msg("That turns up the {card}.", card=turned))
         return played, reply
 
     def _hint(self) -> str:
         if self.game.can_finish:
-            return "You cannot lose now. Say “finish the game”."
+            return msg("You cannot lose now. Say “finish the game”.")
         if moves := self.game.useful_moves():
-            return f"{self.describe(frame_of(moves[0]))}."
+            return msg("{sentence}.", sentence=self.describe(frame_of(moves[0])))
         if self.game.dealing_helps():
-            return "Keep dealing: there is a card that you can play."
-        return "I can see no useful move. You could undo, or start a new game."
+            return msg("Keep dealing: there is a card that you can play.")
+        return msg("I can see no useful move. You could undo, or start a new game.")
 
 
 def _effect(move: Move) -> Hashable:

@@ -5,8 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
-VALUES = dict(enumerate("ace two three four five six seven eight nine ten jack queen king".split(), 1))  # noqa: SIM905
+from ownwords.locale import msg
+
+SUITS = {"c": msg("clubs"), "d": msg("diamonds"), "h": msg("hearts"), "s": msg("spades")}
+VALUES = {
+    **{1: msg("ace"), 2: msg("two"), 3: msg("three"), 4: msg("four"), 5: msg("five")},
+    **{6: msg("six"), 7: msg("seven"), 8: msg("eight"), 9: msg("nine"), 10: msg("ten")},
+    **{11: msg("jack"), 12: msg("queen"), 13: msg("king")},
+}
 ACE, KING = 1, 13
 COLUMNS = 7
 
@@ -25,7 +31,7 @@ class Card(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{VALUES[self.value]} of {SUITS[self.suit]}"
+        return msg("{value} of {suit}", value=VALUES[self.value], suit=SUITS[self.suit])
 
 
 Pile: TypeAlias = tuple[Card, ...]

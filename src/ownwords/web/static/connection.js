@@ -78,11 +78,28 @@ export function request(message) {
 /** Send a user's command, and tell them if it fails. */
 export async function command(type, details = {}) {
   const error = await request({ type, ...details });
-  if (!error) return true;
+  if (error) refused(error);
+  return !error;
+}
+
+/** Change something by HTTP, as a file has to be. Gives {answer}, or tells the user why not and gives null. */
+export async function send(path, method, body) {
+  try {
+    // With the page's own policy, some browsers would leave out the origin, and be turned away.
+    const response = await fetch(path, { method, body, referrerPolicy: "same-origin" });
+    const answer = await response.json();
+    if (response.ok) return { answer };
+    refused(answer.detail);
+  } catch {
+    refused(NOT_CONNECTED);
+  }
+  return null;
+}
+
+function refused(why) {
   update({ heard: null });
-  reply(error, "error");
+  reply(why, "error");
   cue("failed");
-  return false;
 }
 
 export function sendAudio(samples) {

@@ -4,11 +4,12 @@ import { announce, reply, showTrouble } from "./announce.js";
 import { keepAwake } from "./awake.js";
 import { refreshReports, request } from "./connection.js";
 import { isSameAction } from "./controls.js";
-import { msg, sentences, useLanguage } from "./language.js";
+import { language, msg, sentences, useLanguage } from "./language.js";
 import { listeningMoved, offerMicrophone } from "./microphone.js";
 import { cue } from "./sound.js";
-import { speak } from "./speech.js";
+import { say } from "./speech.js";
 import { preferences, state, update } from "./state.js";
+import { steer } from "./steering.js";
 import { currentView } from "./views/index.js";
 
 const HANDLERS = {
@@ -39,9 +40,14 @@ const HANDLERS = {
     update({ asleep });
   },
   settings(settings) {
-    update({ settings });
-    useLanguage(settings.language ?? preferences.language);
+    const changed = settings.language !== state.settings.language;
+    update({ settings, ...(changed && { heard: null, reply: null, lesson: null }) });
+    if (changed) refreshReports();
+    // A new profile starts in this browser's language, which the first screen offers to change.
+    if (settings.language) useLanguage(settings.language);
+    else request({ type: "configure", language: language.code });
   },
+  steer,
   undoable: ({ label, final }) => update({ undoable: label || final ? { label, final } : null }),
   trouble: ({ kind, text }) => showTrouble(kind, text),
   acting({ actions }) {
@@ -121,7 +127,7 @@ const HANDLERS = {
     update({ learning: busy });
     if (!busy) refreshReports();
   },
-  say: ({ text }) => speak(text),
+  say: ({ text, parts }) => say(parts ?? [{ text }]),
   notice: ({ text }) => reply(text),
   error({ text }) {
     reply(text, "error");

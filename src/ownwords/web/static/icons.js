@@ -25,6 +25,8 @@ const PATHS = {
   again: "M20 4v5h-5M19.5 9A8 8 0 1 0 20 13.5",
   check: "M4.5 12.5 10 18 19.5 6.5",
   close: "M6 6l12 12M18 6 6 18",
+  stop: "M8 3h8l5 5v8l-5 5H8l-5-5V8zM8 12h8",
+  upload: "M12 15V3.5M7 8l5-5 5 5M4 20h16",
   plus: "M12 5v14M5 12h14",
   next: "M4 12h16M14 6l6 6-6 6",
   back: "M20 12H4M10 6l-6 6 6 6",

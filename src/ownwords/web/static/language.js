@@ -45,6 +45,15 @@ export function moment(date) {
   return date.toLocaleString(tag, { dateStyle: "medium", timeStyle: "short", numberingSystem: "latn" });
 }
 
+/** The first of the browser's languages that we have. */
+export async function useBrowsersLanguage() {
+  const listed = await fetch("/api/languages")
+    .then((response) => response.json())
+    .catch(() => ({ languages: [] }));
+  const codes = navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]]);
+  await useLanguage(codes.find((code) => listed.languages.some((each) => each.code === code)) ?? "en");
+}
+
 /** Switch to a language, and start in it next time. If it cannot be fetched, the present one stays. */
 export async function useLanguage(code) {
   wanted = code;

@@ -10,7 +10,7 @@ import { brand, button, closeDialog, group } from "./controls.js";
 import { h, render } from "./dom.js";
 import { handle } from "./events.js";
 import { icon } from "./icons.js";
-import { language, msg, useLanguage } from "./language.js";
+import { language, msg, useBrowsersLanguage, useLanguage } from "./language.js";
 import { watchMicrophone } from "./microphone.js";
 import { preferences, state, update, watch } from "./state.js";
 import { allViews, currentView } from "./views/index.js";
@@ -94,7 +94,7 @@ function draw() {
   refresh();
 }
 
-await useLanguage(preferences.language);
+await (preferences.welcomed ? useLanguage(preferences.language) : useBrowsersLanguage());
 watch(() => {
   if (!scheduled) queueMicrotask(draw);
   scheduled = true;

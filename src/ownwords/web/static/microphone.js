@@ -75,6 +75,8 @@ export function offerMicrophone() {
   request({ type: "microphone", rate, take_over: tab.shouldListen });
 }
 
+export const microphoneStream = () => capture?.stream;
+
 export function listenHere() {
   noteInTab({ shouldListen: true });
   offerMicrophone();

@@ -10,6 +10,8 @@ import { preferences, state } from "./state.js";
 const REMIND_MS = 10_000;
 const MAX_TEXT = 2000;
 const MARGIN_SECONDS = 0.05;
+/** A browser that will not play sound until something is pressed never says so. */
+const RESUME_MS = 1000;
 /** Each note is [hertz, seconds]. They differ in rhythm and direction, which carry through a poor speaker. */
 const CUES = {
   done: { wave: "sine", notes: [[1047, 0.14]] },
@@ -42,6 +44,8 @@ let nextCue = null;
 
 setInterval(() => sounding.size && tellServer(), REMIND_MS);
 onGesture(() => openSpeakers().resume());
+
+const pause = (ms) => new Promise((over) => setTimeout(over, ms));
 
 function openSpeakers() {
   speakers ??= new AudioContext();
@@ -76,21 +80,29 @@ function playCue({ wave, notes }) {
 }
 
 /** Play a demonstration's recording, or the part of it from `start` to `end`. */
-export async function play({ id, start = 0, end }) {
+export const play = ({ id, start, end }) => playFile(`/api/recordings/${id}`, start, end);
+
+/** Gives, once it is over, whether it could be played. */
+export async function playFile(path, start = 0, end = undefined) {
   const source = openSpeakers().createBufferSource();
   try {
-    const response = await fetch(`/api/recordings/${id}`);
+    const response = await fetch(path);
     source.buffer = await speakers.decodeAudioData(await response.arrayBuffer());
   } catch {
-    return reply(msg("That recording could not be played."), "error");
+    reply(msg("That recording could not be played."), "error");
+    return false;
   }
+  if (speakers.state !== "running") await Promise.race([speakers.resume(), pause(RESUME_MS)]);
+  if (speakers.state !== "running") return false;
   playback?.stop();
   playback = source;
   source.connect(speakers.destination);
-  source.onended = () => ended(source);
   began(source, null);
   const from = Math.max(0, start - MARGIN_SECONDS);
   source.start(0, from, end === undefined ? undefined : end + MARGIN_SECONDS - from);
+  await new Promise((over) => Object.assign(source, { onended: over }));
+  ended(source);
+  return true;
 }
 
 export function began(sound, words) {

@@ -3,7 +3,7 @@
 import { reply } from "./announce.js";
 import { onGesture } from "./gestures.js";
 import { language, msg } from "./language.js";
-import { began, ended, isSounding } from "./sound.js";
+import { began, ended, isSounding, playFile } from "./sound.js";
 import { preferences, update } from "./state.js";
 
 export const NO_VOICE = msg("This browser has no voice that works offline, so it cannot speak aloud.");
@@ -11,6 +11,7 @@ const NOT_SPOKEN = msg("The browser would not speak that aloud. Pressing anythin
 const START_MS = 5000;
 
 let unlocked = false;
+let saying = Promise.resolve();
 
 window.speechSynthesis?.addEventListener("voiceschanged", () => update());
 window.speechSynthesis?.getVoices(); // some browsers only start to load their voices when first asked
@@ -42,23 +43,34 @@ export function chosenVoice() {
   return voices.find((voice) => voice.voiceURI === preferences.voice) ?? voices[0];
 }
 
-/** The microphone is ignored only once speech has really begun. */
-export function speak(words) {
-  const text = String(words);
+/** Each part in its turn: a helper's recording if it has one, or else the browser's voice. */
+export function say(parts) {
+  for (const { text, recording } of parts) {
+    saying = saying.then(async () => {
+      if (!(recording && (await playFile(`/api/voices/${recording}`)))) await speak(text);
+    });
+  }
+}
+
+/** The microphone is ignored only once speech has really begun. The promise is kept when it is over. */
+export const speak = (words) => new Promise((over) => utter(String(words), over));
+
+function utter(text, over) {
   const voice = chosenVoice();
   const showInstead = (why) => reply(msg("{text} ({why})", { text, why }), "error");
-  if (!voice) return showInstead(NO_VOICE);
+  if (!voice) return over(showInstead(NO_VOICE));
   const utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang });
   const stalled = setInterval(() => !isSounding() && utterance.onerror(), START_MS);
   utterance.onstart = () => {
     clearInterval(stalled);
     began(utterance, text);
     // Some engines never report the end, and the user would then not be heard again.
-    setTimeout(ended, 5000 + 200 * text.length, utterance);
+    setTimeout(utterance.onend, 5000 + 200 * text.length);
   };
   utterance.onend = () => {
     clearInterval(stalled);
     ended(utterance);
+    over();
   };
   utterance.onerror = () => {
     utterance.onend();

@@ -9,6 +9,8 @@ import { isMenu, itemsOf, same } from "./targets.js";
 const ROUNDS_BEFORE_REST = 3;
 /** A press this soon after the highlight jumped was meant for where it had been. */
 const AFTER_JUMP_MS = 500;
+/** A sound takes a few seconds to say and to recognise. */
+const STEPS_REMEMBERED = 50;
 const HINTS = { leave: msg("Press to go back out"), resting: msg("Press to scan again") };
 
 /**
@@ -19,6 +21,9 @@ const HINTS = { leave: msg("Press to go back out"), resting: msg("Press to scan 
 const places = new WeakMap();
 /** {to, within, from, used}: the highlight was called to an element, and goes back when that has gone. */
 let detour = null;
+/** {place, within, until}: where the highlight has been by itself, since it was last `sentAt` somewhere. */
+let passed = [];
+let sentAt = Number.NEGATIVE_INFINITY;
 let timer = null;
 let rounds = 0;
 let jumpedAt = Number.NEGATIVE_INFINITY;
@@ -68,6 +73,12 @@ function offer() {
 }
 
 function go(place) {
+  passed = [];
+  sentAt = performance.now();
+  arrive(place);
+}
+
+function arrive(place) {
   places.set(root(), place);
   stopTimer();
   refresh();
@@ -115,18 +126,31 @@ function showHint(own) {
 }
 
 function step() {
-  const { entered, items, item, leaving, shortcut } = locate();
-  if (shortcut === "due") return go({ entered, item, leaving, shortcut: "offered" });
+  const place = locate();
+  const { entered, items, item, leaving, shortcut } = place;
+  passed = [...passed.slice(-STEPS_REMEMBERED), { place, within: root(), until: performance.now() }];
+  if (shortcut === "due") return arrive({ entered, item, leaving, shortcut: "offered" });
   const next = leaving ? undefined : items[items.indexOf(item) + 1];
-  if (!next && !leaving && entered.length) return go({ entered, leaving: true });
+  if (!next && !leaving && entered.length) return arrive({ entered, leaving: true });
   if (!next) rounds++;
-  go({ entered, item: next });
+  arrive({ entered, item: next });
 }
 
 /** The switch that moves was pressed. */
 export function move() {
   moverFound = true;
   step();
+  passed = [];
+}
+
+/** A sound chooses what was highlighted when it began, some `seconds` ago, if that is still there. */
+export function chooseAsOf(seconds) {
+  const moment = performance.now() - 1000 * seconds;
+  const then = passed.find(({ until }) => until > moment);
+  const gone = then && (then.within !== root() || !then.place.item?.elements[0].isConnected);
+  if (gone || moment < Math.max(sentAt, jumpedAt)) return showDropped();
+  if (then) places.set(root(), then.place);
+  choose();
 }
 
 export function choose() {

@@ -1,13 +1,13 @@
 // My own buttons: commands that a user or helper adds, each a list of steps.
 
-import { command, report } from "../connection.js";
+import { command } from "../connection.js";
 import { act, button, confirmFirst, group, heading, teach } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { msg, sentences } from "../language.js";
 import { chosenVoice, NO_VOICE } from "../speech.js";
 import { edit } from "./button-form.js";
-import { recordings } from "./words.js";
+import { recordings, takesOf } from "./words.js";
 
 const told = (steps) => steps.map(({ text }) => text).join(". ");
 
@@ -21,9 +21,7 @@ function remove({ id, name }) {
 }
 
 function card(own) {
-  const taught = report("/api/words")?.commands.find(
-    ({ frame }) => frame === own.action.frame,
-  )?.demonstrations;
+  const taught = takesOf(own.action);
   const facts = [
     told(own.steps),
     own.alternate.length && msg("Every second press: {steps}", { steps: told(own.alternate) }),

@@ -11,25 +11,26 @@ const places = new Map();
 
 const plain = (name) => capital(name.replaceAll("_", " "));
 
+const titleOf = (command, slot) =>
+  msg("{subject}: {detail}", { subject: capital(command.label), detail: slot.label });
+
 /** The values of the next slot to fill. Choosing the last slot's value does the action. */
 function values(command, slots, place) {
   const [slot, ...rest] = command.slots.filter(({ name }) => !Object.hasOwn(slots, name));
-  const choose = (value) => {
+  const choose = (value, label) => {
     const filled = { ...slots, [slot.name]: value };
-    if (!rest.length) return act({ device: command.device, frame: command.frame, slots: filled });
+    if (!rest.length) return act({ device: command.device, frame: command.frame, slots: filled, label });
     const next = {};
-    openDialog(`${plain(command.frame)}: ${rest[0].name}`, () => [dismiss(), values(command, filled, next)]);
+    openDialog(titleOf(command, rest[0]), () => [dismiss(), values(command, filled, next)]);
   };
-  const option = ({ value, label }) => button(label, () => choose(value), { key: `${slot.name}=${value}` });
+  const option = ({ value, label }) =>
+    button(label, () => choose(value, label), { key: `${slot.name}=${value}` });
   return paged(slot.values, PAGE_SIZE, place, (shown) => h("div.row", {}, shown.map(option)));
 }
 
 function withSlots(command) {
   if (!places.has(command.frame)) places.set(command.frame, {});
-  return section(
-    `${plain(command.frame)}: ${command.slots[0].name}`,
-    values(command, {}, places.get(command.frame)),
-  );
+  return section(titleOf(command, command.slots[0]), values(command, {}, places.get(command.frame)));
 }
 
 export function otherDevice(name, title, view) {
@@ -40,7 +41,8 @@ export function otherDevice(name, title, view) {
     h("dt", {}, plain(key)),
     h("dd", {}, typeof value === "string" ? value : JSON.stringify(value)),
   ];
-  const press = ({ frame }) => button(plain(frame), () => act({ device: name, frame, slots: {} }));
+  const press = ({ frame, label }) =>
+    button(capital(label), () => act({ device: name, frame, slots: {}, label }));
   return [
     heading(title, msg("Say a command your own way, then press it here, and it will be learnt.")),
     facts.length > 0 && section(msg("Now"), h("dl", {}, facts.map(fact))),

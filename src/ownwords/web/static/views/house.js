@@ -4,6 +4,7 @@ import { act, actionButton, button, dismiss, group, heading, openDialog } from "
 import { h } from "../dom.js";
 import { hasIcon, icon } from "../icons.js";
 import { capital, msg } from "../language.js";
+import { state } from "../state.js";
 
 const LAMPLIGHT = "#ffd45e";
 const LOOKS_LIKE = {
@@ -64,7 +65,9 @@ function tile(device, room, mentioned) {
   );
 }
 
-function moreFor(room) {
+/** A dialog follows the house, whose words change with the language. */
+function moreFor(shown, index) {
+  const room = () => state.devices.house?.rooms[index] ?? shown;
   const option = (device) => (action) =>
     actionButton(action, {
       about: device.label,
@@ -78,23 +81,23 @@ function moreFor(room) {
       h("h3", {}, capital(device.name)),
       h("div.row", {}, device.actions.map(option(device))),
     );
-  openDialog(capital(room.name), () => [
+  openDialog({ toString: () => capital(room().name) }, () => [
     dismiss(),
     group(
       "div.row",
       {},
-      room.actions.map((action) => actionButton(action)),
+      room().actions.map((action) => actionButton(action)),
     ),
-    room.devices.map(controls),
+    room().devices.map(controls),
   ]);
 }
 
-function roomPicture(room, mentioned) {
+function roomPicture(room, index, mentioned) {
   const light = room.devices.find((device) => device.kind === "light" && device.active);
   return group(
     "section.room",
     {
-      key: room.name,
+      key: index,
       class: light && "lit",
       style: {
         "--glow": light?.rgb ?? LAMPLIGHT,
@@ -109,7 +112,7 @@ function roomPicture(room, mentioned) {
       room.devices.map((device) => tile(device, room, mentioned)),
       h(
         "button.tile.more",
-        { type: "button", onclick: () => moreFor(room) },
+        { type: "button", onclick: () => moreFor(room, index) },
         icon("more"),
         msg("More"),
         h("span.unseen", {}, " ", msg("for the {room}", { room: room.name })),
@@ -131,7 +134,7 @@ export function house({ rooms, actions, mentioned }) {
       h(
         "div.row",
         {},
-        actions.map((action) => actionButton(action)),
+        (state.devices.house?.actions ?? actions).map((action) => actionButton(action)),
       ),
     ]);
   return [
@@ -147,7 +150,7 @@ export function house({ rooms, actions, mentioned }) {
       h(
         "div.rooms",
         {},
-        rooms.map((room) => roomPicture(room, mentioned)),
+        rooms.map((room, index) => roomPicture(room, index, mentioned)),
       ),
     ),
   ];

@@ -36,9 +36,13 @@ const DEVICE_VIEWS = [
 ];
 
 const CONTROL_ICONS = {
+  control_yes: "check",
+  control_no: "close",
   control_undo: "undo",
   control_sleep: "moon",
-  control_stop: "close",
+  control_stop: "stop",
+  control_skip: "next",
+  control_teach: "teach",
   control_again: "again",
 };
 
@@ -66,7 +70,7 @@ export function allViews() {
   const devices = deviceViews();
   return [
     ...devices,
-    { id: "teach", title: msg("view|Teach"), icon: "teach", draw: () => teaching(devices) },
+    { id: "teach", title: msg("view|Teach"), icon: "teach", draw: () => teaching(devices, allViews()) },
     { id: "words", title: msg("My words"), icon: "words", draw: myWords },
     { id: "settings", title: msg("Settings"), icon: "sliders", draw: settings },
   ];

@@ -8,6 +8,8 @@ import { msg } from "../language.js";
 import { startMicrophone, stopMicrophone } from "../microphone.js";
 import { chosenVoice, localVoices, NO_VOICE, speak } from "../speech.js";
 import { prefer, preferences, state } from "../state.js";
+import { helperVoice } from "./helper-voice.js";
+import { languageChoice } from "./languages.js";
 
 const SWITCHES = [
   [0, msg("Off")],
@@ -80,6 +82,33 @@ function listening() {
   );
 }
 
+export const speakReplies = () =>
+  shared(
+    "speak_replies",
+    msg("Speak replies aloud"),
+    localVoices().length ? msg("Only voices that work offline are used.") : NO_VOICE,
+    YES_OR_NO,
+  );
+
+function languages() {
+  const english = [["own", msg("Yes")]];
+  const other = [
+    ["own", msg("In my language")],
+    ["english_too", msg("In English too")],
+  ];
+  const usual = state.settings.language === "en" && state.settings.sentences !== "english_too";
+  return section(
+    msg("Language and sentences"),
+    languageChoice(),
+    shared(
+      "sentences",
+      msg("Listen for ready-made sentences"),
+      msg("Your own words always work, and any sentence can be typed."),
+      [...(usual ? english : other), ["none", msg("No")]],
+    ),
+  );
+}
+
 function speaking() {
   const voices = localVoices();
   const turn = (by) => () => {
@@ -89,12 +118,7 @@ function speaking() {
   };
   return section(
     msg("Speaking"),
-    shared(
-      "speak_replies",
-      msg("Speak replies aloud"),
-      voices.length ? msg("Only voices that work offline are used.") : NO_VOICE,
-      YES_OR_NO,
-    ),
+    speakReplies(),
     own("cues", msg("Short sounds"), msg("For done, asking, not understood and failed."), YES_OR_NO),
     voices.length > 1 && [
       h("p", {}, msg("Voice: {name}", { name: chosenVoice().name })),
@@ -198,7 +222,9 @@ export function settings() {
     heading(msg("Settings"), msg("Changes apply at once.")),
     pressing(),
     listening(),
+    languages(),
     speaking(),
+    helperVoice(),
     looks(),
     tablet(),
   ];

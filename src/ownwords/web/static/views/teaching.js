@@ -1,11 +1,12 @@
 // The ways to teach: by doing, guided, one chosen command, and the user's own yes, no and undo.
 
-import { command, report } from "../connection.js";
+import { command } from "../connection.js";
 import { button, heading, section, teach } from "../controls.js";
 import { h } from "../dom.js";
 import { msg } from "../language.js";
 import { state, update } from "../state.js";
-import { recordings } from "./words.js";
+import { controlFor } from "../steering.js";
+import { recordings, takesOf } from "./words.js";
 
 const CONTROLS = {
   control_yes: msg("Yes"),
@@ -18,6 +19,16 @@ const CONTROLS = {
   control_always: msg("Always do this without asking"),
   control_sleep: msg("Sleep"),
   control_wake: msg("Wake"),
+};
+const STEERING = {
+  control_help: msg("List what I can say"),
+  control_teach: msg("Start teaching"),
+  control_skip: msg("Skip"),
+  control_next_view: msg("Change view"),
+};
+const SCANNING = {
+  control_choose: msg("Choose what is highlighted"),
+  control_move: msg("Move the highlight"),
 };
 const BY_DOING = [
   [msg("Say it"), msg("Any word, sound or language that is easy for you.")],
@@ -36,12 +47,15 @@ function pick(view) {
 }
 
 function control([frame, label]) {
-  const taught = report("/api/words")?.commands.find((each) => each.frame === frame)?.demonstrations;
+  const taught = takesOf({ device: "controls", frame });
   const content = [h("strong", {}, label), h("small", {}, taught ? recordings(taught) : msg("not taught"))];
   return button(content, () => teach({ frame, slots: {} }), { class: "two-lines" });
 }
 
-export function teaching(deviceViews) {
+export function teaching(deviceViews, allViews) {
+  const showing = allViews
+    .filter(({ id }) => !id.startsWith("device-"))
+    .map((view) => [controlFor(view), msg("Show “{view}”", { view: view.title })]);
   const views = deviceViews.filter(
     ({ device }) => device in state.devices && state.devices[device].buttons?.length !== 0,
   );
@@ -82,6 +96,19 @@ export function teaching(deviceViews) {
         ),
       ),
       h("div.row", {}, Object.entries(CONTROLS).map(control)),
+    ),
+    section(
+      msg("A sound as your switch"),
+      h(
+        "p.quiet",
+        {},
+        msg("One sound is enough to reach every control: the highlight then moves by itself."),
+      ),
+      h("div.row", {}, Object.entries(SCANNING).map(control)),
+    ),
+    section(
+      msg("Getting about by voice"),
+      h("div.row", {}, [...Object.entries(STEERING), ...showing].map(control)),
     ),
   ];
 }

@@ -1,14 +1,17 @@
 // The first screen. A switch user gets in by pressing their switch, with nothing to aim at or to time.
 
+import { command, report } from "../connection.js";
 import { brand, button } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { msg } from "../language.js";
-import { startMicrophone } from "../microphone.js";
-import { prefer } from "../state.js";
+import { microphoneStream, startMicrophone } from "../microphone.js";
+import { prefer, state } from "../state.js";
+import { currentView } from "./index.js";
+import { languageChoice } from "./languages.js";
+import { speakReplies } from "./settings.js";
 
 const STEPS = [
-  ["microphone", msg("Say it"), msg("Plain English works at once: “turn on the kitchen light”.")],
   [
     "teach",
     msg("Or say it your way"),
@@ -17,9 +20,24 @@ const STEPS = [
   ["lock", msg("It stays here"), msg("Your voice never leaves your own devices.")],
 ];
 
-function begin() {
+/** Not every language has ready-made sentences. */
+const firstExample = () => Object.values(state.devices).flatMap((view) => view.examples ?? [])[0];
+
+/** With no sentences and no words of their own, someone who cannot press would have no way in but this. */
+async function begin() {
+  const teachFirst = !firstExample() && report("/api/words")?.recordings.length === 0;
   prefer({ welcomed: true });
-  startMicrophone();
+  await startMicrophone();
+  if (teachFirst && microphoneStream()) command("guide", { device: currentView().device });
+}
+
+function firstStep() {
+  report("/api/words");
+  const example = state.devices.house?.examples?.[0] ?? firstExample();
+  const text = example
+    ? msg("Some sentences work at once: “{example}”.", { example })
+    : msg("It begins by asking for your own words for yes and no.");
+  return ["microphone", msg("Say it"), text];
 }
 
 export function welcome() {
@@ -42,6 +60,8 @@ export function welcome() {
       " ",
       msg("Press it now. It should send Space or Enter."),
     ),
-    h("ul.steps", {}, STEPS.map(step)),
+    languageChoice(),
+    speakReplies(),
+    h("ul.steps", {}, [firstStep(), ...STEPS].map(step)),
   );
 }

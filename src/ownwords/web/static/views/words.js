@@ -1,19 +1,25 @@
 // My words: what has been learnt, how well, and every recording behind it.
 
 import { reply } from "../announce.js";
-import { command, refreshReports, report } from "../connection.js";
+import { command, refreshReports, report, send } from "../connection.js";
 import { button, confirmFirst, group, heading, paged, section, teach } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { capital, language, moment, msg, plural, quoted, sentences } from "../language.js";
 import { play } from "../sound.js";
 import { state } from "../state.js";
+import { pictureOf } from "./index.js";
 
 const PAGE_SIZE = 6;
 
 const places = {};
 
 export const recordings = (count) => plural("{count} recording", "{count} recordings", count);
+
+/** How many recordings a command with no slots has. */
+export const takesOf = ({ device, frame }) =>
+  report("/api/words")?.commands.find(({ action }) => action.device === device && action.frame === frame)
+    ?.demonstrations;
 
 /** A section that is left out while it has nothing to list. `row` gives [title, detail, ...controls]. */
 function listing(title, intro, items, row) {
@@ -42,38 +48,42 @@ const verdict = (reliability) =>
     ? msg("too few to judge")
     : msg("{percent}% recognised", { percent: Math.round(100 * reliability) });
 
-function commandRow({ label, demonstrations, reliability, needs_more, action }) {
-  const facts = [recordings(demonstrations), verdict(reliability), needs_more && msg("more would help")];
+const likeness = (rivals) => rivals.length > 0 && msg("sounds like {rivals}", { rivals: rivals.map(quoted) });
+
+const teachMore = (action, label) => button(msg("Teach more"), () => teach(action), { about: label });
+
+function commandRow({ label, demonstrations, reliability, needs_more, rivals, action }) {
+  const facts = [
+    recordings(demonstrations),
+    verdict(reliability),
+    likeness(rivals),
+    needs_more && msg("more would help"),
+  ];
   return [
-    label,
+    [h("span.picture", { "aria-hidden": true }, pictureOf(action)), label],
     facts.filter(Boolean).join(" · "),
-    action && button(msg("Teach more"), () => teach(action), { about: label }),
+    teachMore(action, label),
     reliability !== null &&
       h("progress", { value: reliability, "aria-label": msg("Reliability of {label}", { label }) }),
   ];
 }
 
-function wordRow({ label, count, reliability, takes }) {
+function wordRow({ label, count, reliability, rivals, action, takes }) {
+  const facts = [
+    plural("Found {count} time", "Found {count} times", count),
+    verdict(reliability),
+    likeness(rivals),
+  ];
   const take = (part, index) =>
     button(String(index + 1), () => play(part), { icon: "play", about: msg("Play {label}", { label }) });
-  return [
-    capital(label),
-    `${plural("Found {count} time", "Found {count} times", count)} · ${verdict(reliability)}`,
-    takes.map(take),
-  ];
+  return [capital(label), facts.filter(Boolean).join(" · "), takes.map(take), teachMore(action, label)];
 }
 
 function phrasingRow({ label, slots, count }) {
   return [
-    slots.length
-      ? slots.join(language.direction === "rtl" ? " ← " : " → ").replaceAll("_", " ")
-      : msg("One word or phrase"),
+    slots.length ? slots.join(language.direction === "rtl" ? " ← " : " → ") : msg("One word or phrase"),
     `${label} · ${plural("{count} time", "{count} times", count)}`,
   ];
-}
-
-function confusionRow({ first, second, count }) {
-  return [`${first} / ${second}`, plural("Mixed up {count} time", "Mixed up {count} times", count)];
 }
 
 async function remove(type, details, done) {
@@ -115,6 +125,24 @@ function recordingRow({ id, label, created, seconds, doubtful, unused }) {
   ];
 }
 
+async function takeIn(file) {
+  reply(msg("Importing…"));
+  const { added, lacking } = (await send("/api/import", "POST", file))?.answer ?? {};
+  if (!lacking) return;
+  const again = msg("An export leaves out passwords and programs, so add these buttons again: {names}.", {
+    names: lacking.map(quoted),
+  });
+  const done = msg("Imported, with {recordings} added.", { recordings: recordings(added) });
+  reply(sentences(done, lacking.length > 0 && again), "done");
+  refreshReports();
+}
+
+function chooseExport() {
+  const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".zip" });
+  picker.onchange = () => takeIn(picker.files[0]);
+  picker.click();
+}
+
 function nothingYet() {
   return h(
     "div.panel.empty",
@@ -129,7 +157,7 @@ function nothingYet() {
 export function myWords() {
   const learnt = report("/api/words");
   if (!learnt) return heading(msg("My words"), msg("Looking…"));
-  const { commands, words, phrasings, confusions, written, recordings: kept } = learnt;
+  const { commands, words, phrasings, written, recordings: kept } = learnt;
   const summary = plural(
     "{count} word found in {recordings}.",
     "{count} words found in {recordings}.",
@@ -140,22 +168,21 @@ export function myWords() {
     heading(
       msg("My words"),
       sentences(summary, state.learning && msg("Still learning…")),
-      kept.length > 0 &&
+      kept.length + written.length > 0 &&
         h("a.button", { href: "/api/export", download: true }, icon("download"), msg("Export")),
+      button(msg("Import"), chooseExport, { icon: "upload", key: "import" }),
     ),
     learnt.error && h("p.message.error", {}, icon("warning"), learnt.error),
     !kept.length && !written.length && nothingYet(),
     listing(
       msg("Commands"),
-      msg("Each recording is tried against what the others taught."),
+      sentences(
+        msg("Each recording is tried against what the others taught."),
+        commands.some(({ rivals }) => rivals.length) &&
+          msg("If two sound alike, teach more, or choose another word for one of them."),
+      ),
       commands,
       commandRow,
-    ),
-    listing(
-      msg("Easily confused"),
-      msg("More recordings help. So does choosing a different word for one of them."),
-      confusions,
-      confusionRow,
     ),
     listing(msg("Words"), msg("What it found in your recordings. Play one to check."), words, wordRow),
     listing(msg("Phrasings"), msg("The order in which you say things."), phrasings, phrasingRow),
