@@ -13,7 +13,7 @@ from training.confidence.trials import Trial
 PERSONAL = {
     "another word": signs(
         rising="usual_match stranger_match robustness dip rivals fillers clarity",
-        falling="match nearest contour lead sentence",
+        falling="match nearest contour lead sentence noise",
         free="length few_takes",
     ),
     "a wrong value": signs(
@@ -25,7 +25,7 @@ PERSONAL = {
     "the room": signs(
         rising="busy_room neighbours talk stray pace dip fillers clarity voices_alike",
         falling="match nearest contour length voice voice_in_these_words",
-        free="few_takes few_voices vocabulary more_words",
+        free="few_takes few_voices vocabulary more_words noise",
     ),
     "part of a sentence": signs(rising="runs_on stray", falling="busy_room", free="more_words"),
 }
@@ -48,7 +48,7 @@ GRAMMAR = {
 VOICE = {
     "another voice": signs(
         rising="voices_alike usual_match clarity",
-        falling="voice voice_in_these_words match nearest",
+        falling="voice voice_in_these_words match nearest noise",
         free="few_voices few_takes length more_words",
     )
 }

@@ -16,6 +16,8 @@ NOISY_MARGIN_STEPS = 25
 NOISY_DB = 35.0
 DIGITAL_SILENCE_DB = -110.0
 """Below the quantisation noise of 16-bit audio: padding, which says nothing about the room."""
+PADDING_DB = 80.0
+"""So is anything this far below the peak."""
 ABOVE_FLOOR_DB = 6.0
 """Steady noise stays within this of its own floor."""
 DEEPEST_DB = 45.0
@@ -61,7 +63,7 @@ def trim(samples: Samples) -> Trimmed:
     steps = (padded - padded.mean()).reshape(-1, STEP)
     decibels = step_decibels(padded)
     peak = decibels.max()
-    audible = decibels[decibels > max(DIGITAL_SILENCE_DB, peak - 80)]
+    audible = decibels[decibels > max(DIGITAL_SILENCE_DB, peak - PADDING_DB)]
     floor = np.percentile(audible, 10) if len(audible) else peak
     if len(audible) < 0.9 * len(decibels) and len(audible) < 100 and peak - floor < ABOVE_FLOOR_DB:
         floor = DIGITAL_SILENCE_DB  # a short steady sound, such as a hum, from a microphone with a noise gate
@@ -73,3 +75,9 @@ def trim(samples: Samples) -> Trimmed:
         (kept * STEP / SAMPLE_RATE).astype(np.float32),
         sounding[kept],
     )
+
+
+def noisiness(samples: Samples) -> float:
+    """From 0, where the quietest moments lie NOISY_DB below the loudest, to 1 for steady noise."""
+    depths = (decibels := step_decibels(samples)).max() - decibels
+    return max(0.0, 1 - float(np.percentile(depths[depths < PADDING_DB], 90)) / NOISY_DB) ** 2

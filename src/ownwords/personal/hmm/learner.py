@@ -7,6 +7,7 @@ from itertools import count
 
 import numpy as np
 
+from ownwords.audio.trim import noisiness
 from ownwords.frames import Candidates, Hearing, Schema
 from ownwords.personal.hmm.clips import Clip, Sound, labels_of
 from ownwords.personal.hmm.compounds import Compounds
@@ -43,17 +44,10 @@ class HmmLearner:
     def recognize(
         self, model: Model, speech: Speech, features: Features, candidates: Candidates | None = None
     ) -> Hearing:
-        """A lone word is heard again by itself."""
-        first = model.recognize(features, candidates)
-        if len(first.words) != 1 or first.evidence["nearest"] < HOPELESS:
-            return first
-        word = closely(speech, first.words[0].start, first.words[0].end)
-        second = model.recognize(extract(word, features.voices), candidates)
-        if len(second.words) != 1:
-            return first
-        found = replace(second.words[0], start=first.words[0].start, end=first.words[0].end)
-        evidence = {**second.evidence, "stray": first.evidence["stray"]}
-        return replace(second, words=(found,), finished=first.finished and second.finished, evidence=evidence)
+        """Noise spoils both the words' match and the voice's, so it is evidence beside them."""
+        heard = _hear(model, speech, features, candidates)
+        noise = {"noise": noisiness(speech.trimmed.samples)} if heard.evidence else {}
+        return replace(heard, evidence={**heard.evidence, **noise})
 
     def fit(self, schema: Schema, examples: Sequence[Example], previous: Model | None = None) -> HmmModel:
         if isinstance(previous, HmmModel) and len(examples) > FEW:
@@ -74,6 +68,20 @@ class HmmLearner:
 
     def restore(self, schema: Schema, arrays: Arrays) -> HmmModel:
         return HmmModel.restore(schema, arrays)
+
+
+def _hear(model: Model, speech: Speech, features: Features, candidates: Candidates | None) -> Hearing:
+    """A lone word is heard again by itself."""
+    first = model.recognize(features, candidates)
+    if len(first.words) != 1 or first.evidence["nearest"] < HOPELESS:
+        return first
+    word = closely(speech, first.words[0].start, first.words[0].end)
+    second = model.recognize(extract(word, features.voices), candidates)
+    if len(second.words) != 1:
+        return first
+    found = replace(second.words[0], start=first.words[0].start, end=first.words[0].end)
+    evidence = {**second.evidence, "stray": first.evidence["stray"]}
+    return replace(second, words=(found,), finished=first.finished and second.finished, evidence=evidence)
 
 
 def _learn(space: Space, compounds: Compounds, examples: Sequence[Example]) -> HmmModel:
