@@ -73,8 +73,7 @@ def _parse(parser: Parser, emissions: Emissions, clip: Clip, new: Sequence[Label
 def _is_new(parser: Parser, emissions: Emissions, clip: Clip, label: Label, hit: Hit) -> bool:
     """Whether leftover sound is a new word for a label, and no filler, false start or slip."""
     vocabulary, where = parser.vocabulary, slice(hit.start, hit.end)
-    sizes = [len(e.sums) for e in vocabulary.words.values() if any(k == label.kind for k, _ in e.meanings)]
-    if emissions.loudness[where].sum() < max(1, SHORTEST * np.median(sizes or [0])):
+    if emissions.loudness[where].sum() < max(1, SHORTEST * vocabulary.usual_sizes.get(label.kind, 0)):
         return False
     named = any(vocabulary.takes(word, clip.key) for word in parser.words_for.get(label.meaning, ()))
     if not named and parser.phrasings.rate(label.slot) > 0.5:

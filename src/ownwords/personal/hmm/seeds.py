@@ -124,14 +124,15 @@ def _peaks(clip: Clip, evidence: Evidence, unforeseen: Container[str]) -> Iterat
     ]
     if not labels:
         return
-    curves = np.array([evidence[label] for label in labels]) * clip.unclaimed()
+    free = clip.unclaimed()
+    curves = np.array([evidence[label] for label in labels]) * free
     curves[:, 1:-1] = (curves[:, :-2] + 2 * curves[:, 1:-1] + curves[:, 2:]) / 4
     for i in np.argsort(-curves.max(axis=1)):
         peak, slot = curves[i].max(), labels[i].slot
         if peak < LEAST_EVIDENCE or slot not in slots:
             continue
         rivals = curves[[label.slot != slot for label in labels]].max(axis=0, initial=0.35 * peak)
-        totals = np.r_[0, np.cumsum(np.where(clip.unclaimed(), curves[i] - rivals, -1))]
+        totals = np.r_[0, np.cumsum(np.where(free, curves[i] - rivals, -1))]
         end = int((totals - np.minimum.accumulate(totals)).argmax())
         start = int(totals[: end + 1].argmin())
         if end - start >= 2:

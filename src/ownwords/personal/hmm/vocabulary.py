@@ -69,6 +69,15 @@ class Vocabulary:
         """(dimensions, columns)"""
         return np.concatenate([unit(self.fillers), *(entry.means for entry in self.words.values())]).T.copy()
 
+    @cached_property
+    def usual_sizes(self) -> dict[str, float]:
+        """The median number of states in the words of each type."""
+        sizes = defaultdict(list)
+        for word in self.words.values():
+            for kind in {kind for kind, _ in word.meanings}:
+                sizes[kind].append(len(word.sums))
+        return {kind: float(np.median(found)) for kind, found in sizes.items()}
+
     @staticmethod
     def of(clips: Sequence[Clip], lend: bool) -> "Vocabulary":
         fillers, shares = _fillers(clips)
