@@ -12,14 +12,15 @@ from ownwords.assistant.transfer import check_sound
 from ownwords.audio.files import decode_audio, encode_audio
 from ownwords.audio.trim import trim
 from ownwords.frames import Seconds
-from ownwords.locale import Message, sentences, to_data
+from ownwords.locale import Message, to_data
 from ownwords.profile import Profile
 
 LONGEST: Seconds = 25.0
 """Less than the listener will ignore its microphone for."""
 BLANK = "…"
 """Stands for the action in a prompt that is recorded once for all of them."""
-_JOINED = sentences("a", "b")
+_JOINED = "{first} {second}"
+"""The id of what `sentences` makes."""
 
 
 class Part(NamedTuple):
@@ -41,18 +42,15 @@ def parts(text: str, recorded: Collection[str]) -> Iterator[Part]:
     """A sentence whole, or else its prompt and its action in turn, if either has been recorded."""
     if (key := key_of(text)) in recorded:
         yield Part(text, key)
-    elif (pieces := [part for piece in _pieces(text) for part in parts(piece, recorded)]) and any(
-        part.recording for part in pieces
-    ):
-        yield from pieces
-    else:
-        yield Part(text, None)
+        return
+    pieces = [part for piece in _pieces(text) for part in parts(piece, recorded)]
+    yield from pieces if any(part.recording for part in pieces) else [Part(text, None)]
 
 
 def _pieces(text: str) -> list[str]:
     if not isinstance(text, Message):
         return []
-    if isinstance(_JOINED, Message) and text.id == _JOINED.id:
+    if text.id == _JOINED:
         return [each for each in text.arguments.values() if isinstance(each, str)]
     if not isinstance(label := text.arguments.get("label"), str) or label == BLANK:
         return []

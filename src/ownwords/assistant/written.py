@@ -124,10 +124,8 @@ class GrammarKeeper:
         additions = tuple(Addition.from_json(dict(word.meaning)) for word in words)
         if additions != tuple(grammar.additions):
             whole = grammar.with_additions(additions)
-            grammar, audible = (
-                whole,
-                whole if audible is grammar else audible and audible.with_additions(additions),
-            )
+            audible = whole if audible is grammar else audible and audible.with_additions(additions)
+            grammar = whole
         thresholds = self._thresholds or Thresholds()
         if audible is None:
             recognizer = self.error = None

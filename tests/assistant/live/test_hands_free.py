@@ -11,6 +11,7 @@ from ownwords.devices.controls import CHOOSE, SKIP
 from ownwords.devices.house import House
 from ownwords.dialogue import wording
 from ownwords.frames import OwnwordsError
+from ownwords.locale import sentences
 from ownwords.profile import Profile
 
 
@@ -98,6 +99,12 @@ def test_a_helpers_recordings_replace_a_whole_sentence_or_its_parts(room):
     assert parts() == [("Zeg je woorden voor: fan", True)]
     stored = read_audio(room.assistant.profile.voice(room.of("say")[-2]["parts"][0]["recording"]))
     assert len(stored) < len(read_audio(clip)) / 2, "the user would go unheard through its silence"
+
+    joined = sentences(wording.OTHER_TALK, wording.prompt("fan"))
+    assert [part.recording is None for part in voices.parts(joined, room.assistant.profile.voices())] == [
+        True,
+        False,
+    ]
 
     for text in (wording.prompt("fan"), wording.prompt(voices.BLANK)):
         room.session.record_voice(text, None)

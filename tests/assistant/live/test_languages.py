@@ -78,7 +78,7 @@ def test_dutch_is_understood_untaught(rooms):
     assert room.of("heard")[-1]["readings"][0]["label"] == "Kaart omdraaien"
 
 
-def test_a_button_is_called_by_its_name_but_never_takes_the_place_of_yes(rooms):
+def test_a_button_is_called_by_its_name_but_never_takes_the_place_of_yes():
     (buttons := Buttons(Profile(None))).add("Ja", "Ja hoor")
     buttons.add("Kom eens", "Kom eens", ask_first=True)
     assert set(buttons.grammar_in(language("nl"))["intents"]) == {"button_kom_eens"}

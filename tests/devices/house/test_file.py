@@ -5,7 +5,7 @@ from support.talk import Talk
 
 from ownwords.devices.house import BUILT_IN_HOUSE, House
 from ownwords.devices.house.file import read_house
-from ownwords.frames import OwnwordsError
+from ownwords.frames import Frame, OwnwordsError
 from ownwords.profile import Profile
 
 FLAT = """\
@@ -108,3 +108,14 @@ def test_trying_another_house_loses_no_state(write):
 def test_a_mistake_is_named_with_its_line(write, old, new, message):
     with pytest.raises(OwnwordsError, match=f"house.yaml.*{re.escape(message)}"):
         read_house(write(FLAT.replace(old, new)))
+
+
+def test_one_thing_with_a_plural_name_is_spoken_of_as_several(tmp_path):
+    (path := tmp_path / "house.yaml").write_text(
+        "rooms: {den: {devices: {fans: appliance, glass: appliance}}}"
+    )
+    house = House(Profile.in_memory(), path)
+    frames = (
+        Frame("house_do", {"action": "on", "room": "den", "device": name}) for name in ("fans", "glass")
+    )
+    assert [house.perform(frame).reply for frame in frames] == ["The fans are on.", "The glass is on."]

@@ -1,5 +1,6 @@
 """What the house says: its actions in plain words, its replies and its answers."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 
@@ -242,7 +243,8 @@ def _scope_of(layout: Layout, things: Sequence[Thing]) -> tuple[str, str] | None
 
 
 def _is(layout: Layout, things: Sequence[Thing], scope: tuple[str, str] | None, state: str) -> str:
-    count = 1 if scope and scope[1] == EVERYTHING else len(things)
+    several = len(things) > 1 or re.search("[^sui]s$", things[0].name)  # one thing may be "the curtains"
+    count = 2 if several and not (scope and scope[1] == EVERYTHING) else 1
     subject = name(layout, things, scope)
     return plural(
         "{things:capital} is {state}.", "{things:capital} are {state}.", count, things=subject, state=state
