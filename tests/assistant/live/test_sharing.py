@@ -46,6 +46,6 @@ def test_settings_the_house_and_the_game_keep_the_changes_of_both(both, tmp_path
         room.session.act(house("on", place, "light"))
         room.session.act(Frame("dealcard"))
     with Profile(tmp_path / "p") as profile:
-        assert profile.get("live") == {"speak_replies": True, "pause": 9}
+        assert profile.get("live") == {"language": None, "speak_replies": True, "pause": 9}
         assert set(profile.get("house.states")) == {"kitchen/light", "hall/light"}
         assert Patience(profile).view()["stock"] == 22
