@@ -107,6 +107,7 @@ def test_a_slow_device_delays_no_other(rooms, bed, help_button):
     room.say("turn on the kitchen light", then=1.5)
     assert flat.done == [switch("on", "kitchen")]
     assert labels(room) == ["Call for help", "switch on kitchen"]
+    assert room.of("error") == [], "waiting for the profile's disk must not mean waiting for the bed"
 
 
 @pytest.mark.parametrize(
@@ -155,6 +156,7 @@ def test_a_press_after_a_false_alarm_was_undone_does_not_take_the_word_for_help(
     room.session.undo()
     room.session.act(switch("on", "kitchen"))
     assert labels(room) == ["Call for help", "switch on kitchen"]
+    assert room.of("error") == [], "waiting for the profile's disk must not mean waiting for the bed"
     assert (set(room.taught), room.question) == ({call, BELL}, None)
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -133,8 +133,8 @@ class Loop:
     def settle(self, patient: bool = False) -> None:
         """Wait for what the events so far have set off. Unless `patient`, slow devices are left to it."""
         while work := self.call(partial(self._awaited, patient)):
-            left = max(work.values()) - time.monotonic()
-            wait(work, None if patient or left == float("inf") else left)
+            left = min(work.values()) - time.monotonic()
+            wait(work, None if patient or left == float("inf") else left, FIRST_COMPLETED)
 
     def situation_for(
         self, state: DialogueState, only: str | None = None, since: float = -float("inf")
