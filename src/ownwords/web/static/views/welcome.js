@@ -4,7 +4,7 @@ import { command, report } from "../connection.js";
 import { brand, button } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { msg } from "../language.js";
+import { language, msg } from "../language.js";
 import { microphoneStream, startMicrophone } from "../microphone.js";
 import { prefer, state } from "../state.js";
 import { currentView } from "./index.js";
@@ -20,24 +20,25 @@ const STEPS = [
   ["lock", msg("It stays here"), msg("Your voice never leaves your own devices.")],
 ];
 
-/** Not every language has ready-made sentences. */
-const firstExample = () => Object.values(state.devices).flatMap((view) => view.examples ?? [])[0];
+/** Only English is heard well untaught. With no words of their own, others who cannot press have no way in. */
+const needsWords = (learnt) => language.code !== "en" && !learnt?.recordings.length;
 
-/** With no sentences and no words of their own, someone who cannot press would have no way in but this. */
 async function begin() {
-  const teachFirst = !firstExample() && report("/api/words")?.recordings.length === 0;
   prefer({ welcomed: true });
   await startMicrophone();
-  if (teachFirst && microphoneStream()) command("guide", { device: currentView().device });
+  const learnt = await fetch("/api/words")
+    .then((response) => response.json())
+    .catch(() => null);
+  if (needsWords(learnt) && microphoneStream()) command("guide", { device: currentView().device });
 }
 
 function firstStep() {
-  report("/api/words");
-  const example = state.devices.house?.examples?.[0] ?? firstExample();
-  const text = example
-    ? msg("Some sentences work at once: “{example}”.", { example })
-    : msg("It begins by asking for your own words for yes and no.");
-  return ["microphone", msg("Say it"), text];
+  const views = [state.devices.house, ...Object.values(state.devices)];
+  const [example] = views.flatMap((view) => view?.examples ?? []);
+  const text = needsWords(report("/api/words"))
+    ? msg("It begins by asking for your own words for yes and no.")
+    : example && msg("Some sentences work at once: “{example}”.", { example });
+  return text && ["microphone", msg("Say it"), text];
 }
 
 export function welcome() {
@@ -62,6 +63,6 @@ export function welcome() {
     ),
     languageChoice(),
     speakReplies(),
-    h("ul.steps", {}, [firstStep(), ...STEPS].map(step)),
+    h("ul.steps", {}, [firstStep(), ...STEPS].filter(Boolean).map(step)),
   );
 }
