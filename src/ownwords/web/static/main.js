@@ -94,6 +94,7 @@ function draw() {
   refresh();
 }
 
+watchPresses(); // a switch may be pressed while the language is on its way
 await (preferences.welcomed ? useLanguage(preferences.language) : useBrowsersLanguage());
 watch(() => {
   if (!scheduled) queueMicrotask(draw);
@@ -107,7 +108,6 @@ addEventListener("hashchange", () => {
   update({ dialog: null, typingIn: null, menuOpen: false, heard: null, reply: null, missed: null });
   refreshReports();
 });
-watchPresses();
 watchMicrophone();
 watchScreen();
 connect(handle);
