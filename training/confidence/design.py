@@ -29,7 +29,7 @@ PERSONAL = {
     ),
     "part of a sentence": signs(rising="runs_on stray", falling="busy_room", free="more_words"),
 }
-SHARPENING = ("sentence", "more_words", "takes", "clarity", "nearest", "lead", "length")
+SHARPENING = ("sentence", "more_words", "takes", "clarity", "nearest")
 GRAMMAR = {
     "other words": signs(
         rising="drawn_out", falling="support certainty held heard_freely", free="length plain"
