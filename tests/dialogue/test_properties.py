@@ -178,7 +178,7 @@ class World:
                     self.check_job(place, effect, agreed)
                 case effects.Store():
                     self.check_lesson(place, effect, agreed or place.confirmed.get(effect.job), event)
-                case effects.Tell(kind="steer") | effects.Plan() | effects.Advise():
+                case effects.Tell(kind="steer") | effects.PlanGuide() | effects.Advise():
                     assert not place.state.satellite and not (
                         before.asleep and isinstance(event, inputs.Said) and event.heard.spoken
                     )

@@ -36,7 +36,7 @@ class _Word(_Record):
     source: str | None = None
 
 
-class _Text(_Record):
+class _StoredText(_Record):
     kind: TextKind
     text: str
     source: str | None = None
@@ -49,7 +49,7 @@ class _Voice(_Record):
 
 class Belongings(_Record):
     words: list[_Word] = []
-    texts: list[_Text] = []
+    texts: list[_StoredText] = []
     buttons: dict[str, Any] = {}
     voices: list[_Voice] = []
     settings: LiveSettings | None = None
@@ -105,7 +105,7 @@ def files(profile: Profile) -> Iterator[tuple[str, bytes]]:
         device, source = frame and profile.device_of(Frame(frame)), digests.get(word.demonstration)
         kept.words.append(_Word(meaning=meaning, confirmed=word.confirmed, device=device, source=source))
     for kind, text, demonstration in profile.sourced_texts():
-        kept.texts.append(_Text(kind=kind, text=text, source=digests.get(demonstration)))
+        kept.texts.append(_StoredText(kind=kind, text=text, source=digests.get(demonstration)))
     for number, (key, text) in enumerate(profile.voices().items(), 1):
         audio = profile.voice(key)
         yield (name := f"audio/voice-{number}{audio_suffix(audio)}"), audio

@@ -7,10 +7,12 @@ from typing import Annotated, TextIO
 
 import typer
 
+from ownwords.assistant.live.events import worded_event
 from ownwords.cli.console import open_private, print_json
 from ownwords.dialogue import log
 from ownwords.dialogue.effects import Effect, Forget, Perform, Store, Tell
 from ownwords.frames import OwnwordsError
+from ownwords.locale import ENGLISH, language
 
 
 @contextmanager
@@ -31,7 +33,8 @@ def replay(file: Annotated[Path, typer.Argument(metavar="LOG", help="Written by 
         try:
             for satellite, event, effects in log.replay(lines):
                 for told in filter(None, map(_as_event, effects)):
-                    print_json(told | {"time": event.time} | ({"satellite": satellite} if satellite else {}))
+                    origin = {"time": event.time} | ({"satellite": satellite} if satellite else {})
+                    print_json(worded_event(told, language(ENGLISH)) | origin)
         except OwnwordsError as error:
             raise OwnwordsError(f"{file}: {error}") from None
 

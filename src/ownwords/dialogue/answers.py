@@ -16,7 +16,7 @@ from ownwords.devices.controls import (
     WAKE,
 )
 from ownwords.dialogue import acting, guide, lessons, pairing, questions, repeating, undoing, wording
-from ownwords.dialogue.effects import Advise, Interrupt, Plan, Refuse, Say, Store, Trust
+from ownwords.dialogue.effects import Advise, Interrupt, PlanGuide, Refuse, Say, Store, Trust
 from ownwords.dialogue.records import Heard, Source
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame
@@ -70,7 +70,7 @@ def control(turn: Turn, frame: Frame, source: Source = "hand") -> None:
     elif frame == WAKE:
         _set_asleep(turn, False)
     elif frame == TEACH:
-        turn.do(Plan())
+        turn.do(PlanGuide())
     elif frame == SKIP and turn.state.prompt:
         guide.advance(turn)
     elif frame == SKIP:

@@ -109,7 +109,7 @@ class KeepText:
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlanGuide:
     """Find what is most worth teaching, and answer with `Guided`."""
 
 
@@ -131,6 +131,6 @@ Effect: TypeAlias = (
     | Forget
     | Refuse
     | KeepText
-    | Plan
+    | PlanGuide
     | Advise
 )

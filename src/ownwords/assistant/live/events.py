@@ -47,7 +47,7 @@ class Events:
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         with self._lock:
             for event in self._states.values():
-                subscriber(self._worded(event | {"at": round(self.at, 3)}))
+                subscriber(worded_event(event | {"at": round(self.at, 3)}, self.language))
             self._subscribers.append(subscriber)
 
         def unsubscribe() -> None:
@@ -72,16 +72,12 @@ class Events:
                     self._deliver(event | {"at": round(self.at, 3)})
 
     def _deliver(self, event: Event) -> None:
-        event = self._worded(event)
+        event = worded_event(event, self.language)
         for subscriber in self._subscribers:
             try:
                 subscriber(event)
             except Exception:
                 log.exception("a subscriber failed on a %s event", event["type"])
-
-    def _worded(self, event: Event) -> Event:
-        messages = {key: to_data(value) for key, value in event.items() if isinstance(value, Message)}
-        return dict(translate(event, self.language), **({"messages": messages} if messages else {}))
 
     def say(self, text: str, always: bool = False, at: Seconds | None = None, grave: bool = False) -> None:
         self.recent.extend([text] if text else [])
@@ -141,6 +137,12 @@ class Events:
             yield
         except Exception as error:
             self.emit("error", text=explained(error))
+
+
+def worded_event(event: Event, chosen: Language) -> Event:
+    """With its text in that language, and the id and arguments of each message beside it."""
+    messages = {key: to_data(value) for key, value in event.items() if isinstance(value, Message)}
+    return dict(translate(event, chosen), **({"messages": messages} if messages else {}))
 
 
 def explained(error: Exception) -> str:

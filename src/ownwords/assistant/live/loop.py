@@ -248,7 +248,7 @@ class Loop:
                 )
             case effects.KeepText():
                 self._to_disk(partial(_if_possible, self._assistant.accept_text, effect.text))
-            case effects.Plan():
+            case effects.PlanGuide():
                 self._to_disk(partial(self.guide, None, at))
             case effects.Advise():
                 self._to_disk(partial(self._advise, at))
