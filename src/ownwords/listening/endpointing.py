@@ -183,8 +183,10 @@ class Endpointer:
             return []
         around = self._bursts.surroundings(burst, until=burst.end)
         takes = self._takes(burst, around) if around.prominent else []
-        self._cries = len(takes) if takes and takes[0].decision.urgent else 0
-        return takes[: self._cries]
+        if not (takes and takes[0].decision.urgent) or _is_said_once(self._try([burst]).heard):
+            return []
+        self._cries = len(takes)
+        return takes
 
     def _last_cries(self, burst: Burst) -> list[Utterance]:
         """The takes that came after those which were given while the burst went on."""
@@ -278,9 +280,11 @@ class Endpointer:
     def _repeated(self, attempt: _Attempt) -> list[Utterance]:
         """Each take, if the sound is one command said several times with hardly a pause."""
         heard = attempt.heard
-        said = sum(word.end - word.start for word in heard.decision.hearing.words)
-        explained = heard.decision.clear and said > heard.shape.sound * MOST_OF_A_TAKE
-        if explained or not heard.surroundings.prominent or heard.shape.pause > APART * TICK_SECONDS:
+        if (
+            _is_said_once(heard)
+            or not heard.surroundings.prominent
+            or heard.shape.pause > APART * TICK_SECONDS
+        ):
             return []
         return self._takes(attempt.span, heard.surroundings)
 
@@ -320,6 +324,12 @@ def _supersedes(new: _Attempt | None, old: _Attempt) -> bool:
     longer, shorter = new.heard.decision, old.heard.decision
     goes_on = longer.plausible and new.span.start <= old.span.start and longer.best != shorter.best
     return goes_on or longer.confidence > shorter.confidence
+
+
+def _is_said_once(heard: Utterance) -> bool:
+    """The syllables of one word can pass for takes of it, so the whole is heard first."""
+    said = sum(word.end - word.start for word in heard.decision.hearing.words)
+    return heard.decision.clear and said > heard.shape.sound * MOST_OF_A_TAKE
 
 
 def _joined(bursts: Sequence[Burst]) -> Burst:
