@@ -2,7 +2,7 @@
 
 python -m training.confidence --corpora DIR [--cache DIR]
 
-It takes about 20 minutes of two cores. Empty the cache after any change to a recogniser or to listening.
+It takes about half an hour of two cores. Empty the cache after any change to a recogniser or to listening.
 """
 
 import argparse
