@@ -14,11 +14,21 @@ from support.programs import running
 from support.web import PATIENCE_SECONDS
 
 FIREFOX_SETTINGS = {"media.navigator.permission.disabled": True}
-MIDDLE = """(selector) => {
+# The page may shift between aiming and clicking. A click that then lands elsewhere does nothing.
+AIM = """(selector) => {
   const element = document.querySelector(selector);
-  element?.scrollIntoView({ block: "center" });
-  const box = element?.getBoundingClientRect();
-  return box && { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
+  if (!element) return null;
+  const check = (click) => {
+    window.hit = element.contains(click.target);
+    if (hit) return;
+    click.preventDefault();
+    click.stopPropagation();
+  };
+  window.hit = null;
+  addEventListener("click", check, { capture: true, once: true });
+  element.scrollIntoView({ block: "center" });
+  const box = element.getBoundingClientRect();
+  return { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) };
 }"""
 
 
@@ -32,17 +42,19 @@ class Tab:
         call = f"({function})({json.dumps(argument)})"
         return json.loads(self._evaluate(f"(async () => JSON.stringify((await {call}) ?? null))()"))
 
-    def text(self, selector):
-        return self.run("(selector) => document.querySelector(selector)?.textContent", selector) or ""
-
     def shows(self, selector, text=""):
         found = "([selector, text]) => document.querySelector(selector)?.textContent.includes(text)"
         eventually(lambda: self.run(found, [selector, text]))
 
     def click(self, selector):
-        move = {"type": "pointerMove", **eventually(lambda: self.run(MIDDLE, selector))}
-        press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        self._perform({"type": "pointer", "id": "mouse", "actions": [move, *press]})
+        def hits():
+            move = {"type": "pointerMove", **eventually(lambda: self.run(AIM, selector))}
+            press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+            self._perform({"type": "pointer", "id": "mouse", "actions": [move, *press]})
+            eventually(lambda: self.run("() => hit !== null"))
+            return self.run("() => hit")
+
+        eventually(hits)
 
     def type(self, text):
         keys = text.replace("\n", "\ue006")

@@ -9,9 +9,14 @@ import pytest
 from support.home_assistant import eventually
 from support.other_browsers import firefox, webkit
 from support.programs import Sound, running
-from support.speech import say, silence
+from support.speech import silence
 
-SPEEDS = (140, 125, 155)
+from training.voices import JOHN, neural
+
+COMMAND = "Turn on the kitchen light."
+"""No other command sounds like it, as "all light" does like "hall light"."""
+TRIES = 3
+"""On a busy machine the sound server can lose part of it."""
 PREFER = "async (changes) => (await import('/static/state.js')).prefer(changes)"
 
 
@@ -50,12 +55,12 @@ def walk_the_main_paths(tab, server, sound):
     tab.click(".welcome .primary")
     tab.shows(".status h2", "Listening")
 
-    for speed in SPEEDS:  # a busy machine can break up the audio
-        heard.clear()
-        sound.play(np.concatenate([silence(1), say("turn on the hall light", speed=speed)]))
-        if eventually(lambda: heard)[0]["status"] == "accepted":
-            break
-    tab.shows('[data-device="hall/light"][data-state="on"]')
+    while not any(event["status"] == "accepted" for event in heard):
+        before = len(heard)
+        assert before < TRIES, heard
+        sound.play(np.concatenate([silence(1), neural(COMMAND, JOHN)]))
+        eventually(lambda: len(heard) > before)
+    tab.shows('[data-device="kitchen/light"][data-state="on"]')
 
     tab.click(".typing input")
     tab.type("turn on the cooker\n")
@@ -81,12 +86,15 @@ def walk_the_main_paths(tab, server, sound):
 def test_firefox_runs_the_main_paths_and_speaks_with_speech_dispatchers_voice(server, folder, sound):
     with speech_dispatcher(folder, sound.environment), firefox(server.url, folder, sound.environment) as tab:
         walk_the_main_paths(tab, server, sound)
-        voice = tab.run("async () => (await import('/static/speech.js')).chosenVoice().lang")
-        assert voice == "ar"
+        voice = "async () => (await import('/static/speech.js')).chosenVoice()?.lang"
+        assert eventually(lambda: tab.run(voice)) == "ar"
+        tab.run(PREFER, {"cues": False})
+        tab.shows('.status[data-look="listening"]')
+        states = []
+        server.session.subscribe(lambda event: event["type"] == "state" and states.append(event["state"]))
         with (played := folder / "played.raw").open("wb") as file, sound.recording(file):
             tab.run("async () => (await import('/static/speech.js')).speak('من فضلك تعال، أنا بحاجة إليك')")
-            tab.shows('.status[data-look="muted"]')
-            tab.shows('.status[data-look="listening"]')
+            eventually(lambda: states[-2:] == ["muted", "listening"])
             eventually(lambda: np.abs(np.fromfile(played, "<i2")).max(initial=0) > 3000)
 
 
