@@ -59,7 +59,7 @@ def walk_the_main_paths(tab, server, sound):
         before = len(heard)
         assert before < TRIES, heard
         sound.play(np.concatenate([silence(1), neural(COMMAND, JOHN)]))
-        eventually(lambda: len(heard) > before)
+        eventually(lambda before=before: len(heard) > before)
     tab.shows('[data-device="kitchen/light"][data-state="on"]')
 
     tab.click(".typing input")
