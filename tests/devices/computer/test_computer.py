@@ -2,19 +2,22 @@
 
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from support.home_assistant import eventually
 from support.speech import say
+from Xlib import X
+from Xlib.display import Display
 
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.buttons.store import definition_from
 from ownwords.devices.computer import Computer, desktop
-from ownwords.devices.computer.desktop import Desktop
+from ownwords.devices.computer.desktop import DESKTOP, Desktop
 from ownwords.devices.computer.device import LONGEST_DRAG, SLOW, glided
 from ownwords.devices.controls import STOP
 from ownwords.devices.motion import TIME_LIMIT
-from ownwords.frames import Frame
+from ownwords.frames import Frame, OwnwordsError
 from ownwords.profile import Profile
 
 RIGHT, ENTER, CONTROL, PAGE_DOWN = 0xFF53, 0xFF0D, 0xFFE3, 0xFF56
@@ -36,6 +39,43 @@ def test_a_buttons_keys_text_and_clicks_reach_the_window_and_nothing_stays_down(
     assert screen.of("key") == [RIGHT, CONTROL, *map(ord, "sHi; $x")]
     assert sorted(screen.of("key up")) == sorted(screen.of("key"))
     assert screen.of("button") == screen.of("button up") == [1, 1, 3]
+
+
+def test_a_digit_reaches_a_program_that_has_taken_it_as_a_shortcut(screen):
+    """As switch software does."""
+    with closing(Display()) as other:
+        one = other.keysym_to_keycode(ord("1"))
+        other.screen().root.grab_key(one, 0, False, X.GrabModeAsync, X.GrabModeAsync)
+        other.sync()
+        DESKTOP.press("1")
+        other.sync()
+        received = [other.next_event() for _ in range(other.pending_events())]
+    assert [event.detail for event in received if event.type == X.KeyPress] == [one]
+
+
+def test_a_new_keyboard_layout_is_followed(screen):
+    """On a French keyboard, the key that was Z is W, which closes the window."""
+    DESKTOP.press("ctrl+z")
+    with closing(Display()) as other:
+        z, w = (other.keysym_to_keycode(ord(letter)) for letter in "zw")
+        rows = {code: other.get_keyboard_mapping(code, 1) for code in (z, w)}
+        try:
+            other.change_keyboard_mapping(z, rows[w])
+            other.change_keyboard_mapping(w, rows[z])
+            other.sync()
+            screen.reset()
+            DESKTOP.press("ctrl+z")
+        finally:
+            for code, row in rows.items():
+                other.change_keyboard_mapping(code, row)
+            other.sync()
+    assert screen.of("key") == [CONTROL, ord("w")], "the window knows keys by the old layout"
+
+
+def test_a_key_that_the_keyboard_lacks_is_named_and_nothing_stays_down(screen):
+    with pytest.raises(OwnwordsError, match="no key “f20”"):
+        DESKTOP.press("ctrl+f20")
+    assert screen.of("key") == screen.of("key up") == [CONTROL]
 
 
 def test_its_sentences_work_untrained(desk, screen):

@@ -12,8 +12,7 @@ if sys.platform != "linux":
 from support.wayland import gnome, wayland_bus
 
 from ownwords.devices.computer.desktop import Desktop
-from ownwords.devices.computer.keys import NAMED
-from ownwords.devices.computer.portal import keysym
+from ownwords.devices.computer.keys import NAMED, keysym
 from ownwords.frames import OwnwordsError
 
 KEYS = r"state: {} .*\n +sym: (\S+)"

@@ -1,6 +1,7 @@
 """Sending keys and pointer movements. Nothing is connected until it is first needed."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,6 +19,8 @@ CLICKS = {"left": ("left", 1), "double": ("left", 2), "right": ("right", 1), "mi
 ECHO: Seconds = 0.5
 """How long a key that we sent may take to come back to us as a press on our own page."""
 
+_KEYS_UNTIL = "keys-until"
+"""An empty file, whose time of change tells other processes until when a key may be ours."""
 _TYPED_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab"}
 _NO_SCREEN = msg(
     "There is no screen to send keys and clicks to. Start ownwords in the desktop, or set DISPLAY."
@@ -25,9 +28,12 @@ _NO_SCREEN = msg(
 
 
 class Inputs(Protocol):
-    """One system's keyboard and pointer. A key is a character or one of the names in `keys.NAMED`."""
+    """One system's keyboard and pointer. A key is a character or one of the names in `keys.NAMED`.
 
-    def key(self, name: str, down: bool) -> None: ...
+    A character that is sent `as_text` should come out the same whatever Caps Lock or the layout.
+    """
+
+    def key(self, name: str, down: bool, as_text: bool) -> None: ...
     def click(self, button: str, times: int) -> None: ...
     def hold(self, down: bool) -> None: ...
     def move(self, right: int, down: int) -> None: ...
@@ -48,7 +54,7 @@ class Desktop:
         """Whether a key that arrives somewhere now may be ours, or that of an `ownwords do` beside us."""
         deadlines = [self._keys_until]
         with suppress(OSError):
-            deadlines.append(_state_file("keys-until").stat().st_mtime)
+            deadlines.append(_state_file(_KEYS_UNTIL).stat().st_mtime)
         return any(0 < deadline - time.time() <= ECHO for deadline in deadlines)
 
     def connect(self) -> None:
@@ -63,10 +69,10 @@ class Desktop:
                 inputs.close()
 
     def press(self, keys: str) -> None:
-        self._press(parse_chords(keys))
+        self._press(parse_chords(keys), as_text=False)
 
     def type(self, text: str) -> None:
-        self._press([[_TYPED_KEYS.get(character, character)] for character in text])
+        self._press([[_TYPED_KEYS.get(character, character)] for character in text], as_text=True)
 
     def click(self, kind: str) -> None:
         with self._connected() as inputs:
@@ -85,20 +91,22 @@ class Desktop:
         with self._connected() as inputs:
             inputs.scroll(right, down)
 
-    def _press(self, chords: Sequence[Sequence[str]]) -> None:
+    def _press(self, chords: Sequence[Sequence[str]], as_text: bool) -> None:
+        stamp = _state_file(_KEYS_UNTIL)
+        with suppress(OSError):  # a full disk must not stop the keys
+            stamp.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            stamp.open("a").close()
         with self._connected() as inputs:
             for chord in chords:
-                self._note_key()
+                self._note_key(stamp)
                 with ExitStack() as held:
                     for key in chord:
-                        inputs.key(key, True)
-                        held.callback(inputs.key, key, False)
+                        inputs.key(key, True, as_text)
+                        held.callback(inputs.key, key, False, as_text)
 
-    def _note_key(self) -> None:
+    def _note_key(self, stamp: Path) -> None:
         self._keys_until = until = time.time() + ECHO
-        with suppress(OSError):  # a full disk must not stop the keys
-            (stamp := _state_file("keys-until")).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stamp.touch()
+        with suppress(OSError):
             os.utime(stamp, (until, until))
 
     @contextmanager
@@ -130,6 +138,6 @@ def _connect() -> Inputs:
         from ownwords.devices.computer.portal import PortalInputs
 
         return PortalInputs(_state_file("desktop-permission"))
-    from ownwords.devices.computer.native import NativeInputs
+    from ownwords.devices.computer.native import NativeInputs, X11Inputs
 
-    return NativeInputs()
+    return X11Inputs() if sys.platform == "linux" else NativeInputs()

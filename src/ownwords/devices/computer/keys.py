@@ -15,6 +15,16 @@ NAMED = (
     | {name: f"media_{name}" for name in ("volume_up", "volume_down", "play_pause", "next", "previous")}
 )
 """Each name that may be written, and pynput's."""
+_KEYSYMS = {
+    **{"shift": 0xFFE1, "ctrl": 0xFFE3, "caps_lock": 0xFFE5, "alt": 0xFFE9, "cmd": 0xFFEB, "alt_gr": 0xFE03},
+    **{"space": 0x20, "backspace": 0xFF08, "tab": 0xFF09, "enter": 0xFF0D, "esc": 0xFF1B, "delete": 0xFFFF},
+    **{"home": 0xFF50, "left": 0xFF51, "up": 0xFF52, "right": 0xFF53, "down": 0xFF54, "end": 0xFF57},
+    **{"page_up": 0xFF55, "page_down": 0xFF56, "print_screen": 0xFF61, "insert": 0xFF63, "menu": 0xFF67},
+    **{"media_volume_down": 0x1008FF11, "media_volume_mute": 0x1008FF12, "media_volume_up": 0x1008FF13},
+    **{"media_play_pause": 0x1008FF14, "media_previous": 0x1008FF16, "media_next": 0x1008FF17},
+    **{f"f{number}": 0xFFBD + number for number in range(1, 21)},
+}
+_UNICODE_KEYSYMS = 0x1000000
 
 
 def parse_chords(text: str) -> list[list[str]]:
@@ -23,6 +33,13 @@ def parse_chords(text: str) -> list[list[str]]:
     if not chords:
         raise OwnwordsError(msg("Name a key, such as right or ctrl+s."))
     return [[_key(name) for name in chord] for chord in chords]
+
+
+def keysym(name: str) -> int:
+    """The number by which X11 and Wayland know a key."""
+    if len(name) > 1:
+        return _KEYSYMS[name]
+    return ord(name) if ord(name) < 0x100 else _UNICODE_KEYSYMS + ord(name)
 
 
 def _key(name: str) -> str:

@@ -1,9 +1,12 @@
 """The keyboard and pointer of X11, macOS and Windows, through pynput."""
 
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
+from ownwords.devices.computer.keys import keysym
 from ownwords.frames import OwnwordsError
 from ownwords.locale import msg
 
@@ -23,18 +26,11 @@ class NativeInputs:
         self._keys, mouse = import_module("pynput.keyboard"), import_module("pynput.mouse")
         self._keyboard, self._mouse, self._buttons = self._keys.Controller(), mouse.Controller(), mouse.Button
 
-    def key(self, name: str, down: bool) -> None:
-        missing = OwnwordsError(msg("This computer has no key “{name}”.", name=name))
-        if len(name) > 1 and name not in self._keys.Key.__members__:
-            raise missing
-        key = self._keys.Key[name] if len(name) > 1 else name
-        if sys.platform == "linux" and len(name) == 1 and "a" <= name <= "z":
-            # Under X, only a key given by its code reaches the desktop's own shortcuts as well as the window.
-            key = self._keys.KeyCode.from_vk(ord(name))
+    def key(self, name: str, down: bool, as_text: bool) -> None:
         try:
-            self._keyboard.touch(key, down)
-        except self._keyboard.InvalidKeyException:
-            raise missing from None
+            self._keyboard.touch(self._key(name, as_text), down)
+        except (KeyError, self._keyboard.InvalidKeyException):
+            raise OwnwordsError(msg("This computer has no key “{name}”.", name=name)) from None
 
     def click(self, button: str, times: int) -> None:
         self._mouse.click(self._buttons[button], times)
@@ -50,3 +46,37 @@ class NativeInputs:
 
     def close(self) -> None:
         """pynput disconnects when its controllers are let go."""
+
+    def _key(self, name: str, as_text: bool) -> Any:
+        """Raises KeyError if there is none."""
+        return self._keys.Key[name] if len(name) > 1 else name
+
+
+class X11Inputs(NativeInputs):
+    """pynput reads the layout once, and hands a character to one window, past the desktop's shortcuts."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._display = import_module("Xlib.display").Display()
+        self._layout = self._unshifted()
+
+    def key(self, name: str, down: bool, as_text: bool) -> None:
+        if down and (layout := self._unshifted()) != self._layout:
+            self._layout, self._keyboard = layout, self._keys.Controller()
+        super().key(name, down, as_text)
+
+    def close(self) -> None:
+        with suppress(import_module("Xlib.error").ConnectionClosedError):
+            self._display.close()
+
+    def _key(self, name: str, as_text: bool) -> Any:
+        if len(name) == 1:
+            by_code = not as_text and keysym(name) in self._layout
+            return self._keys.KeyCode.from_vk(keysym(name)) if by_code else name
+        if not self._display.keysym_to_keycode((key := super()._key(name, as_text)).value.vk):
+            raise KeyError(name)
+        return key
+
+    def _unshifted(self) -> list[int]:
+        """The keysym of each key from 1 to the space bar."""
+        return [keysyms[0] for keysyms in self._display.get_keyboard_mapping(10, 56)]

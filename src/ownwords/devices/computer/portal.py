@@ -9,6 +9,7 @@ from jeepney import DBusAddress, DBusErrorResponse, MatchRule, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
+from ownwords.devices.computer.keys import keysym
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import msg
 
@@ -27,16 +28,6 @@ _RESPONSES = MatchRule(type="signal", interface="org.freedesktop.portal.Request"
 _KEYBOARD_AND_POINTER, _UNTIL_REVOKED = 3, 2
 _BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}
 """Linux's input event codes."""
-_KEYSYMS = {
-    **{"shift": 0xFFE1, "ctrl": 0xFFE3, "caps_lock": 0xFFE5, "alt": 0xFFE9, "cmd": 0xFFEB, "alt_gr": 0xFE03},
-    **{"space": 0x20, "backspace": 0xFF08, "tab": 0xFF09, "enter": 0xFF0D, "esc": 0xFF1B, "delete": 0xFFFF},
-    **{"home": 0xFF50, "left": 0xFF51, "up": 0xFF52, "right": 0xFF53, "down": 0xFF54, "end": 0xFF57},
-    **{"page_up": 0xFF55, "page_down": 0xFF56, "print_screen": 0xFF61, "insert": 0xFF63, "menu": 0xFF67},
-    **{"media_volume_down": 0x1008FF11, "media_volume_mute": 0x1008FF12, "media_volume_up": 0x1008FF13},
-    **{"media_play_pause": 0x1008FF14, "media_previous": 0x1008FF16, "media_next": 0x1008FF17},
-    **{f"f{number}": 0xFFBD + number for number in range(1, 21)},
-}
-_UNICODE_KEYSYMS = 0x1000000
 
 _NO_PORTAL = msg(
     "This Wayland desktop offers no way to send keys and clicks. It needs xdg-desktop-portal, and a back end "
@@ -61,7 +52,7 @@ class PortalInputs:
             self.close()
             raise
 
-    def key(self, name: str, down: bool) -> None:
+    def key(self, name: str, down: bool, as_text: bool) -> None:
         self._notify("KeyboardKeysym", "iu", keysym(name), down)
 
     def click(self, button: str, times: int) -> None:
@@ -120,12 +111,6 @@ class PortalInputs:
     def _call(self, method: str, signature: str, *body: object) -> None:
         call = new_method_call(_PORTAL, method, signature, body)
         unwrap_msg(self._bus.send_and_get_reply(call, timeout=TIME_LIMIT))
-
-
-def keysym(name: str) -> int:
-    if len(name) > 1:
-        return _KEYSYMS[name]
-    return ord(name) if ord(name) < 0x100 else _UNICODE_KEYSYMS + ord(name)
 
 
 @contextmanager
