@@ -1,6 +1,4 @@
 import socket
-import sys
-from threading import Event
 
 import pytest
 from support.home_assistant import eventually
@@ -8,7 +6,6 @@ from support.live import BELL, Flat, house
 
 from ownwords.devices import mqtt
 from ownwords.devices.buttons import Buttons
-from ownwords.devices.buttons.routine import run_program
 from ownwords.devices.buttons.store import definition_from
 from ownwords.devices.house import House
 from ownwords.frames import OwnwordsError
@@ -164,25 +161,6 @@ def test_a_button_that_version_0_1_0_stored_still_works(server):
     [button] = buttons = Buttons(profile)
     assert buttons.is_risky(button.frame) and buttons.perform(button.frame).reply == "Come"
     assert server.requests[0][0] == "GET"
-
-
-def test_a_program_gets_its_arguments_with_no_shell(tmp_path):
-    write = "import sys, pathlib; pathlib.Path(sys.argv[1]).write_text(sys.argv[2])"
-    run_program((sys.executable, "-c", write, str(tmp_path / "out"), "$HOME; *"), Event())
-    assert (tmp_path / "out").read_text() == "$HOME; *"
-
-
-@pytest.mark.parametrize(
-    ("command", "limit", "cause"),
-    [
-        ((sys.executable, "-c", "exit(3)"), 60, "ended with status 3"),
-        ((sys.executable, "-c", "import time; time.sleep(600)"), 0.1, "did not end within 0.1 seconds"),
-        (("no-such-program",), 60, "no-such-program could not be started"),
-    ],
-)
-def test_a_program_that_fails_or_hangs_is_reported(command, limit, cause):
-    with pytest.raises(OwnwordsError, match=cause):
-        run_program(command, Event(), limit)
 
 
 def test_a_broker_that_hangs_or_is_away_is_reported():

@@ -10,8 +10,8 @@ from typing import Any
 
 from ownwords.devices.buttons.editing import ButtonEditor
 from ownwords.devices.buttons.routine import Routine
-from ownwords.devices.buttons.steps import LISTS, NAME, Button, DeviceAction, Step, name_words
-from ownwords.devices.buttons.view import step_view
+from ownwords.devices.buttons.steps import NAME, Button, DeviceAction, Step, name_words
+from ownwords.devices.buttons.view import view_of
 from ownwords.devices.controls import CONTROLS, NO, UNDO, YES
 from ownwords.devices.device import Device, Outcome
 from ownwords.devices.motion import Motion
@@ -155,7 +155,8 @@ class Buttons(ButtonEditor, Device):
         return _named((b for b in self if name_words(b.name) not in reserved), language.code, "{}")
 
     def view(self) -> Mapping[str, Any]:
-        return {"buttons": [*map(self._view_of, self)], "left_behind": self.left_behind}
+        shown = [view_of(button, self._label) | {"action": self.offer(button.frame)} for button in self]
+        return {"buttons": shown, "left_behind": self.left_behind}
 
     def _frames(self) -> list[Frame]:
         moves = self._moving or any(button.stop for button in self)
@@ -167,10 +168,6 @@ class Buttons(ButtonEditor, Device):
                 self.button(target.frame).name if target.device == NAME else self._others().describe(target)
             )
         return target.written or super().describe(target.action)
-
-    def _view_of(self, button: Button) -> dict[str, Any]:
-        steps = {key: [step_view(step, self._label) for step in getattr(button, key)] for key in LISTS}
-        return button.model_dump(exclude=set(LISTS)) | steps | {"action": self.offer(button.frame)}
 
 
 def _named(buttons: Iterable[Button], language: str, sentence: str) -> Mapping[str, Any] | None:

@@ -1,24 +1,18 @@
 """Carrying out a button's steps."""
 
-import subprocess
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import reduce
-from pathlib import Path
 from threading import Event
 from typing import Protocol
 
 from ownwords.devices import mqtt
-from ownwords.devices.buttons import webhook
+from ownwords.devices.buttons import program, webhook
 from ownwords.devices.buttons.steps import DeviceAction, Step
 from ownwords.devices.computer.desktop import DESKTOP
 from ownwords.devices.device import Outcome
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import msg, sentences
-
-PROGRAM_TIME_LIMIT: Seconds = 10
-_POLL: Seconds = 0.02
 
 
 class OtherDevices(Protocol):
@@ -70,6 +64,7 @@ class Routine:
             self._undo if self.undoable else None,
             speak=bool(said) and (self.say is None or bool(failure)),
             undo_label=self._undo_label() if self.undoable else None,
+            undo_caveat=sentences(*(done.undo_caveat for done in self.undoable)),
             failed=bool(failure),
             spoken=bool(said) and self.say is not None,
         )
@@ -119,7 +114,7 @@ class Routine:
             elif sent := step.mqtt:
                 mqtt.publish(sent.broker, sent.topic, sent.payload or "", sent.retain)
             elif step.run:
-                run_program(step.run, self.interrupted)
+                program.run(step.run, self.interrupted)
             elif step.keys:
                 DESKTOP.press(step.keys)
             elif step.type:
@@ -134,27 +129,3 @@ class Routine:
                 "run": msg("The program for “{name}” failed: {cause}.", name=name, cause=cause),
             }
             raise OwnwordsError(failures.get(step.kind, cause)) from None
-
-
-def run_program(
-    command: tuple[str, ...], interrupted: Event, time_limit: Seconds = PROGRAM_TIME_LIMIT
-) -> None:
-    """Its arguments and output may hold a password, so neither is repeated."""
-    name, deadline, nowhere = Path(command[0]).name, time.monotonic() + time_limit, subprocess.DEVNULL
-    try:
-        process = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere)
-    except OSError as error:
-        raise OwnwordsError(
-            msg("{name} could not be started ({cause})", name=name, cause=str(error.strerror))
-        ) from None
-    with process:
-        while (status := process.poll()) is None:
-            if (stopped := interrupted.wait(_POLL)) or time.monotonic() > deadline:
-                process.kill()
-                raise OwnwordsError(
-                    msg("{name} was stopped", name=name)
-                    if stopped
-                    else msg("{name} did not end within {seconds} seconds", name=name, seconds=time_limit)
-                )
-    if status:
-        raise OwnwordsError(msg("{name} ended with status {status}", name=name, status=status))

@@ -1,15 +1,20 @@
-"""A step as the page is told of it, with nothing that may be a password."""
+"""A button as the page is told of it, with nothing that may be a password."""
 
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from ownwords.devices.buttons.steps import DeviceAction, Step
+from ownwords.devices.buttons.steps import LISTS, Button, DeviceAction, Step
 from ownwords.devices.computer.wording import CLICKS
 from ownwords.locale import msg, plural
 
 
-def step_view(step: Step, label: Callable[[DeviceAction], str]) -> dict[str, object]:
+def view_of(button: Button, label: Callable[[DeviceAction], str]) -> dict[str, object]:
+    steps = {key: [_step(step, label) for step in getattr(button, key)] for key in LISTS}
+    return button.model_dump(exclude=set(LISTS)) | steps
+
+
+def _step(step: Step, label: Callable[[DeviceAction], str]) -> dict[str, object]:
     host = urlsplit(step.address or "").hostname or ""
     texts = {
         "say": step.say and msg("Says “{text}”", text=step.say),
