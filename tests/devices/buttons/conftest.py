@@ -16,7 +16,7 @@ class Hook(BaseHTTPRequestHandler):
                 self.wfile.write(b"H")
         elif status == "echo":
             self.wfile.write(self.path.encode() + b"\r\n\r\n")
-        else:
+        elif status != "drop":
             self.send_response(int(status))
             self.send_header("Location", "/200/elsewhere")
             self.end_headers()

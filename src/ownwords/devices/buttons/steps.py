@@ -77,7 +77,7 @@ def _check_method(method: str) -> None:
 
 
 Text: TypeAlias = Annotated[str, Field(max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
-WebhookAddress: TypeAlias = Annotated[str, _passing(webhook.parse)]
+WebhookAddress: TypeAlias = Annotated[str, _passing(webhook.check)]
 
 
 class _Form(BaseModel):
