@@ -12,14 +12,13 @@ import re
 import secrets
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
 
+from cachetools import TTLCache
 from wyoming.event import Event
 from wyoming.handle import Handled
 from wyoming.intent import Entity, Intent, NotRecognized
@@ -34,8 +33,6 @@ from ownwords.dialogue import Heard
 from ownwords.frames import OwnwordsError, Seconds, Status
 from ownwords.frames.naming import plain_frame
 from ownwords.locale import msg, sentences
-
-T = TypeVar("T")
 
 TICKET = re.compile(r"ownwords[0-9a-f]{16}")
 TICKET_LASTS: Seconds = 20
@@ -66,32 +63,12 @@ class Request:
         return self.place and f"{self.place} at {self.peer}"
 
 
-class Expiring(Generic[T]):
-    """A bounded, thread-safe map whose entries lapse, and can be taken once."""
-
-    def __init__(self, lasts: Seconds, clock: Callable[[], float]) -> None:
-        self._lasts, self._clock = lasts, clock
-        self._entries: OrderedDict[str, tuple[Seconds, T]] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def put(self, key: str, value: T) -> None:
-        with self._lock:
-            self._entries[key] = ((now := self._clock()) + self._lasts, value)
-            self._entries.move_to_end(key)
-            while len(self._entries) > MOST_KEPT or next(iter(self._entries.values()))[0] <= now:
-                self._entries.popitem(last=False)
-
-    def take(self, key: str) -> T | None:
-        with self._lock:
-            entry = self._entries.pop(key, None)
-        return entry[1] if entry and self._clock() < entry[0] else None
-
-
 class Relay:
     def __init__(self, session: Session, clock: Callable[[], float] | None = None) -> None:
         self._session = session
         self.satellites = session.satellites(NAME, clock)
-        self._transcripts = Expiring[Command](TICKET_LASTS, clock or time.monotonic)
+        self._transcripts = TTLCache[str, Command](MOST_KEPT, TICKET_LASTS, clock or time.monotonic)
+        self._lock = threading.Lock()
         self._language: str | None = None  # of the latest request that joined the dialogue
 
     def prepare(self) -> None:
@@ -122,13 +99,15 @@ class Relay:
             if not (home.link.problem or self.satellites.teaching):
                 text = self._sentence(home, command, heard, language or home.language)
         text = text or f"ownwords{secrets.token_hex(8)}"
-        self._transcripts.put(text, command)
+        with self._lock:
+            self._transcripts[text] = command
         return text
 
     def intent(self, request: Request) -> Event:
         """The intent stage's answer."""
-        command, home = self._transcripts.take(request.text), self._home()
-        if home is None:
+        with self._lock:
+            command = self._transcripts.pop(request.text, None)
+        if (home := self._home()) is None:
             return self._give_up(
                 request, msg("ownwords is not connected to Home Assistant yet. Connect it on its page.")
             )

@@ -7,10 +7,11 @@ to do: nothing is performed, stored or shown for it.
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+
+from cachetools import LRUCache
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live.commands import Command, Origin, decided
@@ -72,7 +73,7 @@ class Satellites:
     ) -> None:
         self._assistant, self._devices, self._loop, self._events = assistant, devices, loop, events
         self._device, self._clock = device, clock
-        self._states: OrderedDict[str, DialogueState] = OrderedDict()
+        self._states = LRUCache[str, DialogueState](MOST_SATELLITES)
         self._conversing: list[str] = []
 
     @property
@@ -238,8 +239,6 @@ class Satellites:
         state, caused = step(self._states.pop(name, _AT_REST), event)
         if state.question and name:
             self._states[name] = state
-            if len(self._states) > MOST_SATELLITES:
-                self._states.popitem(last=False)
         for action in (effect.action for effect in caused if isinstance(effect, effects.Perform)):
             try:
                 if self._devices.checked(action).risky and not action.risky:

@@ -10,12 +10,13 @@ So events are gathered by context. Ours are known from our calls, and a timed au
 that it makes to its own state. What has no user may still be a hand on a switch: it is uncertain.
 """
 
+import math
 import threading
-import time
-from collections import OrderedDict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+
+from cachetools import LRUCache, TTLCache
 
 from ownwords.devices.device import Observed
 from ownwords.devices.homeassistant import wording
@@ -62,9 +63,9 @@ class Presses:
         self._commands, self._report = commands, report
         self._lock = threading.Condition()
         self._open: dict[str, Cause] = {}
-        self._spent: OrderedDict[str, None] = OrderedDict()
-        self._touched: dict[str, Seconds] = {}
-        self._expected: dict[str, Seconds] = {}
+        self._spent = LRUCache[str, None](REMEMBERED_CONTEXTS)  # contexts that can be no new press
+        self._touched = TTLCache[str, None](math.inf, AFTERMATH)  # entities whose next change has a cause
+        self._expected = TTLCache[str, None](math.inf, AFTERMATH)  # entities that Assist is acting on for us
         self._calls: list[Collection[str]] = []  # the entities of each call of ours that is under way
 
     @contextmanager
@@ -99,7 +100,7 @@ class Presses:
         target = self._commands().home.targets.get(frame.slots[TARGET])
         entity_ids = [entity.entity_id for entity in target.entities] if target else []
         with self._lock:
-            self._expected |= dict.fromkeys(entity_ids, time.monotonic())
+            self._expected.update(dict.fromkeys(entity_ids))
 
     def see(self, event: Json) -> None:
         data, context = event["data"], event["context"]
@@ -121,7 +122,7 @@ class Presses:
             explained = (
                 not context["user_id"]
                 and context["id"] not in self._open
-                and _recent(self._touched, entity_ids)
+                and any(each in self._touched for each in entity_ids)
             )
             if is_call or context["user_id"]:
                 self._touch(entity_ids)
@@ -155,7 +156,7 @@ class Presses:
                 return
             if press.called or press.changes:
                 self._spend(context)  # whatever a script goes on to do is not a new press
-            if _recent(self._expected, press.entity_ids):
+            if any(each in self._expected for each in press.entity_ids):
                 return
         if observed := self._observed(press):
             self._report(observed)
@@ -185,21 +186,17 @@ class Presses:
     def _is_person(self, user: str | None) -> bool:
         """Other programs log in too. Where a home lists its people, only they are taken on trust."""
         states = list(self._commands().states.items())
-        people = {s["attributes"].get("user_id") for each, s in states if domain_of(each) == "person"} - {
-            None
-        }
+        people = {state["attributes"].get("user_id") for each, state in states if domain_of(each) == "person"}
+        people.discard(None)
         return user is not None and (not people or user in people)
 
     def _spend(self, context: str) -> None:
         if press := self._open.pop(context, None):
             self._touch(press.entity_ids)
         self._spent[context] = None
-        self._spent.move_to_end(context)
-        if len(self._spent) > REMEMBERED_CONTEXTS:
-            self._spent.popitem(last=False)
 
     def _touch(self, entity_ids: Collection[str]) -> None:
-        self._touched |= dict.fromkeys(entity_ids, time.monotonic())
+        self._touched.update(dict.fromkeys(entity_ids))
 
 
 def entities_called(commands: Commands, event: Json) -> set[str]:
@@ -244,8 +241,3 @@ def _changed(commands: Commands, changes: dict[str, Operation]) -> tuple[Operati
     entity_ids = set(started[:1] or changes)
     operations = {changes[each] for each in entity_ids}
     return (operations.pop(), entity_ids) if len(operations) == 1 else None
-
-
-def _recent(times: Mapping[str, Seconds], entity_ids: Collection[str]) -> bool:
-    now = time.monotonic()
-    return any(now - times[each] < AFTERMATH for each in entity_ids if each in times)
