@@ -15,6 +15,9 @@ from ownwords.devices.computer import Computer
 from ownwords.devices.computer.desktop import DESKTOP
 from ownwords.devices.controls import Controls
 from ownwords.devices.device import Device, Outcome
+from ownwords.devices.homeassistant import HomeAssistant
+from ownwords.devices.homeassistant.actions import INTENTS
+from ownwords.devices.homeassistant.custom import commands_for
 from ownwords.devices.homeassistant.settings import read_settings
 from ownwords.devices.house import House
 from ownwords.devices.house.frames import DO
@@ -23,6 +26,7 @@ from ownwords.devices.patience import Patience
 from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.frames.documents import read_schema
 from ownwords.frames.naming import plain, plain_schema
+from ownwords.locale import msg
 from ownwords.profile import Profile
 
 HouseOption = Annotated[
@@ -50,6 +54,24 @@ class _Reported(Device):
         return Outcome(self.describe(frame))
 
 
+class _CustomSentences(_Reported):
+    """A grammar file's intents. Those that the `home` has actions for stand for those actions."""
+
+    def __init__(self, schema: Schema, home: HomeAssistant) -> None:
+        self.schema, self._home = schema, home
+
+    def resolve(self, frame: Frame) -> tuple[Frame, ...]:
+        if frame.name not in INTENTS:
+            return (frame,)
+        return tuple(
+            meant for said in commands_for(self._home.home, frame) for meant in self._home.resolve(said)
+        )
+
+    def why_not(self, frame: Frame) -> str:
+        said = commands_for(self._home.home, frame)
+        return self._home.why_not(said[0]) if said else msg("Nothing here can do that.")
+
+
 def built_in_devices(profile: Profile, house: Path | None) -> list[Device]:
     """A real home takes the place of the pretend house, which has the same sentences."""
     pretend = [House(profile, house)] if house or read_settings(profile) is None else []
@@ -67,8 +89,10 @@ def built_in_devices(profile: Profile, house: Path | None) -> list[Device]:
     return [*devices, Buttons(profile)]
 
 
-def own_devices(profile: Profile, names: Sequence[str] | None, computer: bool) -> list[Device]:
-    """Those named, and Home Assistant if the profile has it set up."""
+def own_devices(
+    profile: Profile, names: Sequence[str] | None, computer: bool, wait: bool = True
+) -> list[Device]:
+    """Those named, and the profile's Home Assistant. To `wait` is to have it as it is now, if it answers."""
     devices = [
         _Reported(read_schema(name))
         if name.lower().endswith((".yaml", ".yml"))
@@ -83,7 +107,11 @@ def own_devices(profile: Profile, names: Sequence[str] | None, computer: bool) -
             DESKTOP.connect()
         except OwnwordsError as error:  # a service may start before its user has logged in
             err.print(str(error))
-    return [*devices, home] if (home := homeassistant.load(profile)) else devices
+    if home := homeassistant.load(profile):
+        devices.append(home)
+        if wait:
+            home.link.tried.wait()
+    return devices
 
 
 def profile_devices(
@@ -103,16 +131,19 @@ def profile_devices(
     needed |= {BUTTONS} if buttons else set()
     alone = not (stored.keys() - needed - {Computer.schema.name} or devices or assistant.grammar)
     devices = [each for each in built_in if used or house or alone or each.schema.name in needed] + devices
-    if assistant.grammar and read_settings(profile) is None:
-        for warning in assistant.grammar.warnings:
-            err.print(f"warning: {warning}", soft_wrap=True)
+    home = next((each for each in devices if isinstance(each, HomeAssistant)), None)
+    if assistant.grammar and home:  # the file's sentences may need the home's names
+        assistant.set_grammar(home.schema.name, home.grammar())
+    for warning in assistant.grammar.warnings if assistant.grammar else ():
+        err.print(f"warning: {warning}", soft_wrap=True)
     running = {device.schema.name for device in devices}
     # The pretend house stays in the profile when a real home takes its place.
     idle = [s for name, s in stored.items() if name not in running and not (used and DO in s.frames)]
     devices += [_Reported(plain_schema(schema)) for schema in idle if not _is_computer(schema)]
     known = {frame for device in devices for frame in device.schema.frames}
     if assistant.grammar and (written := [n for n in map(plain, assistant.grammar.frames) if n not in known]):
-        devices.append(_Reported(Schema(GRAMMAR_DEVICE, {}, {name: {} for name in written})))
+        schema = Schema(GRAMMAR_DEVICE, {}, {name: {} for name in written})
+        devices.append(_CustomSentences(schema, home) if home else _Reported(schema))
     return devices
 
 

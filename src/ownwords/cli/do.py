@@ -16,7 +16,9 @@ from ownwords.cli.options import GrammarOption, LanguageOption, ProfileOption
 from ownwords.cli.signals import ending_tidily
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.computer import Computer
-from ownwords.frames import Seconds
+from ownwords.devices.device import Device
+from ownwords.devices.homeassistant import HomeAssistant
+from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import translate
 from ownwords.profile import Profile, default_profile_path
 
@@ -35,7 +37,13 @@ def do(
     language: LanguageOption = None,
 ) -> None:
     """Carry out a typed command, and print what happens as JSON. The exit status is 0 only if it was done."""
+    if not text.strip():
+        raise OwnwordsError("the command is empty")
     events: list[Event] = []
+    done = False
+
+    def happened(kind: str) -> bool:
+        return any(event["type"] == kind for event in events)
 
     def show(event: Event) -> None:
         events.append(event)
@@ -61,9 +69,13 @@ def do(
         if yes and asked and asked["kind"] == "risky":  # a yes given beforehand is no answer to a guess
             session.answer(asked["id"], 0)
             session.settle(patient=True)
-        while any(each.moving() for each in devices if isinstance(each, Buttons | Computer)):
-            if any(event["type"] == "error" for event in events):
-                break
+        while any(map(_is_under_way, devices)) and not happened("error"):
             time.sleep(_POLL)
-    kinds = {event["type"] for event in events}
-    raise typer.Exit(0 if "acted" in kinds and "error" not in kinds else 1)
+        done = happened("acted")
+    raise typer.Exit(0 if done and not happened("error") else 1)
+
+
+def _is_under_way(device: Device) -> bool:
+    if isinstance(device, HomeAssistant):
+        return device.follower.following
+    return isinstance(device, Buttons | Computer) and bool(device.moving())

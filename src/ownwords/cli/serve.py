@@ -35,6 +35,8 @@ from ownwords.profile import default_profile_path
 from ownwords.web import keys
 from ownwords.web.tablet import home_address
 
+_SHOWN_TROUBLE = ("microphone", "loudspeaker", "profile", "grammar", "log")
+
 
 def serve(
     profile: ProfileOption = None,
@@ -79,9 +81,8 @@ def serve(
     if tablet and tablet_address is None:
         tablet_address = home_address()
     with Assistant(profile or default_profile_path(), model=model, background=True) as assistant:
-        devices = built_in_devices(assistant.profile, house) + own_devices(
-            assistant.profile, device, computer
-        )
+        devices = built_in_devices(assistant.profile, house)
+        devices += own_devices(assistant.profile, device, computer, wait=False)
         listen = listen or microphone is not None
         with (
             open_log(log) as journal,
@@ -128,28 +129,22 @@ async def _run(
 
 
 def _show_trouble(event: Event) -> None:
-    if event["type"] == "trouble" and event["kind"] in (
-        "microphone",
-        "loudspeaker",
-        "profile",
-        "grammar",
-        "log",
-    ):
+    if event["type"] == "trouble" and event["kind"] in _SHOWN_TROUBLE:
         err.print(event["text"] or f"The {event['kind']} is back.", soft_wrap=True)
 
 
 def _show_addresses(addresses: web.Addresses, profile: str) -> None:
     """Keys are shown only on a terminal. Anything else may be a log, which others can read."""
-    say, page = partial(out.print, soft_wrap=True), addresses.page
+    say, private = partial(out.print, soft_wrap=True), sys.stdout.isatty()
+    page = addresses.page if private else keys.link(addresses.port)
     say(f"Your words are kept in {profile}")
-    if not sys.stdout.isatty():
-        if page != (page := keys.link(addresses.port)):
-            command = shlex.join(["ownwords", "link", "--profile", profile, "--port", str(addresses.port)])
-            say(f"For a link with the page's key, run: {command}")
-        if addresses.tablet:
-            say("To pair a tablet, scan the code in the page's Settings.")
-    elif addresses.tablet:
+    if page != addresses.page:
+        command = shlex.join(["ownwords", "link", "--profile", profile, "--port", str(addresses.port)])
+        say(f"For a link with the page's key, run: {command}")
+    if addresses.tablet and private:
         segno.make(addresses.tablet).terminal(code := io.StringIO(), compact=True)
         say(code.getvalue(), style="bright_white on black")
         say(f"To pair a tablet, open this link on it. Keep it private: {addresses.tablet}")
+    elif addresses.tablet:
+        say("To pair a tablet, scan the code in the page's Settings.")
     say(f"ownwords is at {page} (Ctrl+C stops it)", style="bold")

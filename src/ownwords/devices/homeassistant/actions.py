@@ -180,6 +180,7 @@ ACTIONS = {
         *(BRIGHTNESS, COLOR, WHITE, POSITION, SPEED, TEMPERATURE),
     )
 }
+INTENTS = frozenset(action.intent for action in ACTIONS.values() if action.intent)
 SPOKEN_DOMAINS = frozenset(domain for action in ACTIONS.values() for domain in action.services)
 DOMAINS = SPOKEN_DOMAINS | {
     *("automation", "camera", "counter", "humidifier", "input_datetime", "input_number", "input_select"),

@@ -11,7 +11,7 @@ from hassil.recognize import recognize_all
 from hassil.sample import sample_expression, sample_sentence
 from hassil.util import remove_punctuation
 
-from ownwords.devices.homeassistant.actions import ACTIONS
+from ownwords.devices.homeassistant.actions import ACTIONS, INTENTS
 from ownwords.devices.homeassistant.calls import TARGET
 from ownwords.devices.homeassistant.commands import value_of
 from ownwords.devices.homeassistant.home import Home, Target
@@ -21,7 +21,6 @@ from ownwords.grammar.builtin import builtin_sentences, template_language
 
 WORDINGS_TRIED = 12
 """If this many templates all come out ambiguous, the names are the cause and more would not help."""
-_OUR_INTENTS = {action.intent for action in ACTIONS.values()}
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def unexposed_in(home: Home, sentence: str, language: str) -> str | None:
         return None
     exposed = _names_in(home, sentence)
     meanings = _meanings(code, remove_punctuation(sentence), (*hidden, *exposed), "")
-    named = {dict(slots).get("name") for intent, slots in meanings if intent in _OUR_INTENTS}
+    named = {dict(slots).get("name") for intent, slots in meanings if intent in INTENTS}
     return next((name for _, name, _ in hidden if name in named - {name for _, name, _ in exposed}), None)
 
 
@@ -141,7 +140,7 @@ def _plain_templates(code: str) -> dict[str, list[tuple[IntentData, str]]]:
             for each in block.sentences
         ]
         for name, intent in intents.intents.items()
-        if name in _OUR_INTENTS
+        if name in INTENTS
     }
 
 

@@ -32,7 +32,7 @@ class HomeAssistant(Device):
         self._changing = threading.RLock()
         self._presses = Presses(lambda: self.commands, self._observed)
         self.link = Link(settings, self.update, self._see, self.changed)
-        self._follower = Follower(self.link, self._presses, self._arrived, self._failed)
+        self.follower = Follower(self.link, self._presses, self._arrived, self.failed)
         self._adopt(new_names=True)
 
     @property
@@ -84,10 +84,10 @@ class HomeAssistant(Device):
             raise OwnwordsError(commands.why_not(frame))
         if len(meant) > 1:
             raise OwnwordsError(msg("That could mean more than one thing. Please say which."))
-        return acting.perform(meant[0], commands, self.link, self._follower)
+        return acting.perform(meant[0], commands, self.link, self.follower)
 
     def interrupt(self) -> None:
-        self._follower.interrupt()
+        self.follower.interrupt()
 
     def expect(self, frame: Frame) -> None:
         """Note that Home Assistant was handed this action to carry out, so it must not pass for a press."""
@@ -196,7 +196,7 @@ class HomeAssistant(Device):
 
     def _see(self, event: Json) -> None:
         if event["event_type"] == "call_service":
-            self._follower.release(entities_called(self.commands, event["data"]))
+            self.follower.release(entities_called(self.commands, event["data"]))
         self._presses.see(event)
 
     def _observed(self, observed: Observed) -> None:
@@ -212,7 +212,3 @@ class HomeAssistant(Device):
     def _arrived(self, news: str) -> None:
         if self.on_notice:
             self.on_notice(news)
-
-    def _failed(self, news: str) -> None:
-        if self.on_failed:
-            self.on_failed(news)

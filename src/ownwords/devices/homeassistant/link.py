@@ -52,6 +52,8 @@ class Link:
         self.user: Json = {}
         self.problem: str | None = msg("Connecting to Home Assistant at {address}.", address=settings.address)
         """Why commands cannot be carried out now, or None if they can."""
+        self.tried = threading.Event()
+        """Set once the first attempt to connect in the background has ended, either way."""
         self._on_home, self._on_event, self._on_change = on_home, on_event, on_change
         self._connection: Connection | None = None
         self._exposed: frozenset[str] | None = None
@@ -129,6 +131,7 @@ class Link:
                 if self._connection is None:
                     self.connect()
                 failures = 0
+                self.tried.set()
                 self._follow()
             except BadTokenError as error:
                 # Trying again would get this machine banned by Home Assistant.
@@ -168,6 +171,7 @@ class Link:
             self.notify()
             if not self._stop.is_set():
                 self._on_change()
+        self.tried.set()
 
     def _reload(self, connection: Connection) -> None:
         with self._reloading:
@@ -208,15 +212,12 @@ class Link:
                 self.states[data["entity_id"]] = data["new_state"]
             else:
                 self.states.pop(data["entity_id"], None)
-            if (
-                (old := data["old_state"])
-                and old["state"] == "on"
-                and domain_of(old["entity_id"]) in KEEP_SETTINGS
-            ):
+            old = data["old_state"]
+            if old and old["state"] == "on" and domain_of(old["entity_id"]) in KEEP_SETTINGS:
                 self.last_on[old["entity_id"]] = old
             self.notify()
             self._on_event(event)
-            if _identity(data["old_state"]) != _identity(data["new_state"]):
+            if _identity(old) != _identity(data["new_state"]):
                 self._stale = True
         # Media players rewrite their features as they play, and those are read from their states.
         elif not data.get("changes") or set(data["changes"]) - {"capabilities", "supported_features"}:

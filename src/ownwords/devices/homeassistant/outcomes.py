@@ -54,6 +54,11 @@ class Follower:
         self._journeys: dict[str, Goal] = {}
         self._interruptions = 0
 
+    @property
+    def following(self) -> bool:
+        """Whether the end of some journey has yet to be told."""
+        return bool(self._journeys)
+
     def run(self, call: Call, goals: Mapping[str, Goal]) -> CallResult:
         """Returns once each entity has arrived, failed or set off, so that a slow blind delays no light."""
         link, interruptions = self._link, self._interruptions
@@ -123,19 +128,20 @@ class Follower:
 
             self._link.wait_for(have_stopped, limit)
             self._link.wait_for(lambda: not self._missing(ours()), SETTLING)
-            ended = ours()
-            self.release(ended)
-            if not ended or self._link.closed:
-                return
-            if not (missing := self._missing(ended)):
-                self._arrived(wording.few([wording.how_it_is(self._state(each)) for each in ended]))
-            elif self._link.problem:
-                self._failed(sentences(self._link.problem, msg("It may not have been done.")))
-            else:
-                self._failed(wording.few([self._fault(each) for each in missing]))
+            if (ended := ours()) and not self._link.closed:
+                self._report(ended)
+            self.release(ours())
 
         self._journeys |= goals
         threading.Thread(target=follow, name="home-assistant-journey", daemon=True).start()
+
+    def _report(self, goals: Mapping[str, Goal]) -> None:
+        if not (missing := self._missing(goals)):
+            self._arrived(wording.few([wording.how_it_is(self._state(each)) for each in goals]))
+        elif self._link.problem:
+            self._failed(sentences(self._link.problem, msg("It may not have been done.")))
+        else:
+            self._failed(wording.few([self._fault(each) for each in missing]))
 
     def _state(self, entity_id: str) -> EntityState:
         gone = {"entity_id": entity_id, "state": "unavailable", "attributes": {}}

@@ -1,0 +1,34 @@
+"""The intents of a user's own custom sentences, as commands to a home."""
+
+from collections.abc import Iterable, Mapping
+
+from ownwords.devices.homeassistant.actions import ACTIONS
+from ownwords.devices.homeassistant.calls import TARGET
+from ownwords.devices.homeassistant.commands import NARROWING, OR
+from ownwords.devices.homeassistant.home import Home
+from ownwords.frames import Frame
+
+
+def commands_for(home: Home, intent: Frame) -> list[Frame]:
+    """What it may mean, for `resolve`. None of them leaves out a slot, which would do something else."""
+    slots = dict(intent.slots)
+    if name := slots.pop("name", None):
+        entities = (each for each in home.entities if slots.get("domain", each.domain) == each.domain)
+        slots[TARGET] = _keys(
+            name, {each.key: (each.entity_id, each.name, *each.aliases) for each in entities}
+        )
+    for scope in slots.keys() & {"area", "floor"}:
+        places = {place.key: (place.id, *place.names) for place in home.places if place.scope == scope}
+        slots[scope] = _keys(slots[scope], places)
+    return [
+        Frame(action.name, slots)
+        for action in ACTIONS.values()
+        if action.intent == intent.name
+        and slots.keys() - NARROWING == ({action.setting.slot} if action.setting else set())
+    ]
+
+
+def _keys(written: str, names: Mapping[str, Iterable[str]]) -> str:
+    """A file may fix a slot to a name or an id. What is neither stays as it is, as one of our keys does."""
+    found = (key for key, known in names.items() if written.casefold() in map(str.casefold, known))
+    return OR.join(found) or written
