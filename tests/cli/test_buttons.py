@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 
 import pytest
@@ -35,7 +36,7 @@ def test_do_exits_0_only_if_it_was_done(cli, profile, broker, screen):
     done = cli("do", "bedtime", "--profile", profile, "--yes")
     assert (done.code, kinds(done)[-1]) == (0, "acted")
     assert eventually(lambda: broker.messages) == [("fan/set", "ON")]
-    for text in ("gibberish", "never turn on the kitchen light", "turn on the light"):
+    for text in ("", "gibberish", "never turn on the kitchen light", "turn on the light"):
         assert cli("do", text, "--profile", profile, "--yes").code == 1
 
 
@@ -74,6 +75,16 @@ def test_a_fault_is_refused_by_name_and_line_and_changes_nothing(cli, profile, t
     assert ran.code == 1
     assert "line 5: button “Bad”" in ran.err and cause in ran.err
     assert cli("buttons", "export", profile).out == before
+
+
+def test_a_step_may_be_written_in_the_profiles_language(cli, tmp_path):
+    (tmp_path / "b.yaml").write_text(
+        "buttons: [{name: Koken, steps: [{do: doe het licht in de keuken aan}]}]"
+    )
+    cli("do", "ja", "--language", "nl")
+    ran = cli("buttons", "import", os.environ["OWNWORDS_PROFILE"], tmp_path / "b.yaml")
+    assert ran.code == 0, ran.err
+    assert cli("do", "koken").code == 0
 
 
 def test_a_phrase_that_cannot_be_spoken_is_a_failure(cli, tmp_path, monkeypatch):

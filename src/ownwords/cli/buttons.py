@@ -8,6 +8,7 @@ import typer
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Session
+from ownwords.assistant.live.settings import SETTINGS_KEY
 from ownwords.cli.console import counted, open_private, out
 from ownwords.cli.devices import ComputerOption, DeviceOption, HouseOption, built_in_devices, own_devices
 from ownwords.cli.options import ProfileArgument
@@ -36,7 +37,8 @@ def import_buttons(
         store = stack.enter_context(Profile(profile))
         # Sentences are read by an assistant of their own, so that the devices are not added to the profile.
         devices = built_in_devices(store, house) + own_devices(store, device, computer)
-        stack.enter_context(Session(stack.enter_context(Assistant(None)), devices))
+        language = store.get(SETTINGS_KEY, {}).get("language")
+        stack.enter_context(Session(stack.enter_context(Assistant(None)), devices, language=language))
         buttons = next(each for each in devices if isinstance(each, Buttons))
         new = {name_words(each.name) for each in read.definitions if not buttons.named(each.name)}
         out.print(f"Imported {counted(len(read.import_into(buttons, restore)), 'button')}.")
