@@ -205,3 +205,11 @@ def test_whatever_is_said_resolves_to_whole_actions_that_resolve_to_themselves(s
         assert meant.slots.keys() == shared.schema.frames[name].keys()
         assert shared.resolve(meant) == (meant,)
         assert shared.is_risky(said) or not shared.is_risky(meant)
+
+
+def test_a_television_on_standby_is_toggled_on(profile):
+    home = small_home(profile, [("media_player.tv", "Television", None, "standby", {})])
+    assert [home.is_in_effect(action(name, "media_player.tv")) for name in ("turn_on", "turn_off")] == [
+        False,
+        True,
+    ]

@@ -5,19 +5,19 @@ import math
 from ownwords.devices.homeassistant import actions
 from ownwords.devices.homeassistant.calls import TARGET
 from ownwords.devices.homeassistant.commands import Commands, frame_of
+from ownwords.devices.homeassistant.goals import OFF, UNKNOWN, is_on
 from ownwords.devices.homeassistant.home import EntityState
 from ownwords.devices.homeassistant.values import nearest_degrees
 from ownwords.frames import Frame
 
-_IDLE = ("off", "closed", "closing")
 _LEADS_TO = {
     actions.OPEN.name: ("open", "opening"),
     actions.LOCK.name: ("locked", "locking"),
     actions.UNLOCK.name: ("unlocked", "unlocking", "open"),
     actions.PLAY.name: ("playing", "buffering"),
-    actions.PAUSE.name: ("paused", "idle", "off"),
-    actions.TURN_OFF.name: _IDLE,
-    actions.CLOSE.name: _IDLE,
+    actions.PAUSE.name: ("paused", "idle", *OFF),
+    actions.TURN_OFF.name: OFF,
+    actions.CLOSE.name: ("closed", "closing"),
 }
 _AMOUNTS = (
     (actions.BRIGHTNESS, "brightness", 100 / 255, 25, (10, 100)),
@@ -35,7 +35,7 @@ def is_in_effect(commands: Commands, frame: Frame) -> bool | None:
         muted = frame.name == actions.MUTE.name
         return all(bool(state["attributes"].get("is_volume_muted")) == muted for state in states)
     if frame.name == actions.TURN_ON.name:
-        return all(state["state"] not in _IDLE for state in states)
+        return all(is_on(state["state"]) for state in states)
     wanted = _LEADS_TO.get(frame.name)
     return all(state["state"] in wanted for state in states) if wanted else None
 
@@ -68,4 +68,4 @@ def _next_speed(now: float, wanted: float, states: list[EntityState]) -> float:
 def _states(commands: Commands, frame: Frame) -> list[EntityState]:
     target = commands.home.targets.get(frame.slots.get(TARGET, ""))
     states = (commands.states.get(entity.entity_id) for entity in (target.entities if target else ()))
-    return [state for state in states if state and state["state"] not in ("unavailable", "unknown")]
+    return [state for state in states if state and state["state"] not in UNKNOWN]
