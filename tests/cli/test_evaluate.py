@@ -1,10 +1,11 @@
+import csv
 import json
 import re
 import shutil
 from itertools import product
 
 import pytest
-from support.speech import say, takes, write_wav
+from support.speech import say, silence, takes, write_wav
 
 from ownwords.personal.nmf import NmfLearner
 
@@ -40,6 +41,30 @@ def test_a_manifest_alone_gives_a_curve_for_each_speaker(cli, corpus):
     ]
     assert points[-2]["whole"] < 34
     assert (points[-1]["whole"], points[-1]["false_accepts"]) == (100, 0)
+
+
+def test_every_clip_is_decided_as_learn_and_recognize_decide_it(cli, corpus, tmp_path):
+    lines = [json.loads(line) | {"speaker": None} for line in corpus.read_text().splitlines()]
+    write_wav(corpus.with_name("quiet.wav"), silence(1))
+    write_wav(corpus.with_name("stranger.wav"), say("television", "en-us+f3"))
+    window = {"frame": "use", "slots": {"thing": "window"}}
+    others = [{"audio": name, "frame": None} for name in ("quiet.wav", "stranger.wav")]
+    taught = write(corpus.with_name("taught.jsonl"), lines[:6])
+    tested = write(
+        corpus.with_name("tested.jsonl"),
+        [*lines[6:9], lines[10] | {"candidates": [window]}, lines[12], *others],
+    )
+    (device := tmp_path / "d.yaml").write_text(
+        "types: {thing: [basket, television, window]}\nframes: {use: {thing: thing}}"
+    )
+    assert cli("learn", tmp_path / "profile", taught, "--device", device).code == 0
+    recognised = records(cli("recognize", tested, "--profile", tmp_path / "profile", "--json"))
+    assert cli("evaluate", taught, "--test", tested, "--device", device, "--out", tmp_path).code == 0
+    clips = list(csv.DictReader((tmp_path / "clips.csv").read_text("utf-8-sig").splitlines()))
+    assert [(c["status"], float(c["confidence"])) for c in clips] == [
+        (r["status"], pytest.approx(r["confidence"], abs=1e-4)) for r in recognised
+    ]
+    assert {"accepted", "rejected"} <= {c["status"] for c in clips}
 
 
 def test_speakers_in_parallel_score_the_same_and_each_clip_is_heard_once(cli, corpus, monkeypatch):

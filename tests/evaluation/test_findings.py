@@ -5,9 +5,10 @@ from random import Random
 import pytest
 from scipy import stats
 
+from ownwords.decision import Context, Hypotheses, decide
 from ownwords.evaluation.findings import Findings, Run
 from ownwords.evaluation.intervals import across_speakers, wilson
-from ownwords.evaluation.metrics import ClipResult
+from ownwords.evaluation.metrics import ClipResult, score
 from ownwords.evaluation.report import write_report
 from ownwords.evaluation.sheets import write_sheets
 from ownwords.evaluation.tradeoff import equal_error_rate, tradeoff
@@ -17,12 +18,11 @@ from ownwords.frames import Frame, Hearing, Reading
 
 @pytest.fixture
 def results(truths):
-    def make(*clips):
+    def make(*clips, voice="user"):
         """Each is what was said, what was heard and how surely."""
         lines = truths(*({"frame": said, "room": f"ward{n % 2}"} for n, (said, _, _) in enumerate(clips)))
-        return [
-            ClipResult(t, Hearing((Reading(Frame(c[1]), c[2]),))) for t, c in zip(lines, clips, strict=True)
-        ]
+        heard = (Hypotheses(Hearing((Reading(Frame(c[1]), c[2]),)), voice=voice) for c in clips)
+        return [ClipResult(t, decide(h, Context(), 0.5)) for t, h in zip(lines, heard, strict=True)]
 
     return make
 
@@ -44,7 +44,7 @@ def findings(results):
         for name, (severity, clips) in speakers.items()
         for seed in range(3)
     ]
-    return Findings(runs, 5, 0.5, ["severity", "room"])
+    return Findings(runs, 5, ["severity", "room"])
 
 
 def test_intervals_are_wilsons_and_students():
@@ -83,6 +83,13 @@ def test_a_wrong_action_is_a_false_reject_at_every_threshold(results):
     ]
     assert rates == [(100, 25, 25), (50, 25, 25), (0, 50, 25), (0, 75, 0), (0, 100, 0)]
     assert (equal_error_rate(clips), equal_error_rate(clips[:4])) == (50, None)
+
+
+def test_a_sure_clip_that_would_be_asked_about_is_accepted_neither_in_the_table_nor_on_the_curve(results):
+    clips = results(("a", "a", 0.99)) + results(("a", "a", 0.99), (None, "a", 0.99), voice="other")
+    scores, (point,) = score(clips, 5), tradeoff(clips, [0.9])
+    assert (scores["whole"], scores["acted_rightly"], scores["false_accepts"]) == (100, 50, 0)
+    assert (point.false_rejects, point.false_accepts) == (50, 0)
 
 
 def test_the_sheets_hold_every_clip_and_confusion_as_text(findings, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ownwords.decision import Context, Decision, Hypotheses, decide
 from ownwords.evaluation.metrics import ClipResult, chunk_f, score, word_errors
 from ownwords.evaluation.points import Point, means
 from ownwords.evaluation.tagging import score_found_words
@@ -16,7 +17,7 @@ RED_QUEEN = {
 
 
 def heard(*readings):
-    return Hearing(tuple(Reading(frame, confidence) for frame, confidence in readings))
+    return decide(Hypotheses(Hearing(tuple(Reading(*reading) for reading in readings))), Context(), 0.5)
 
 
 def move(**slots):
@@ -30,12 +31,12 @@ def test_scores_match_a_count_by_hand(truths):
         ClipResult(
             queen, heard((move(suit="c", value="12", column="1"), 0.95), (move(suit="h", value="12"), 0.01))
         ),
-        ClipResult(queen, Hearing()),
+        ClipResult(queen, heard()),
         ClipResult(deal, heard((Frame("deal"), 0.6))),
         ClipResult(chatter, heard((Frame("deal"), 0.99))),
         ClipResult(chatter, heard((Frame("deal"), 0.5))),
     ]
-    assert score(results, n_best=2, caution=0.5) == {
+    assert score(results, n_best=2) == {
         "never_taught": 0,
         "slot_accuracy": pytest.approx(100 * 4 / 7),
         "slot_f": pytest.approx(100 * 2 * 4 / (7 + 6)),
@@ -58,7 +59,7 @@ def test_an_invented_slot_spoils_a_whole_command(truths):
 def test_acting_is_judged_with_the_candidates_where_there_are_any(truths):
     (queen,) = truths(RED_QUEEN)
     guided = heard((move(suit="h", value="12", column="3"), 0.99))
-    scores = score([ClipResult(queen, heard((move(suit="c"), 0.99)), guided)], 5, 0.5)
+    scores = score([ClipResult(queen, heard((move(suit="c"), 0.99)), guided)], 5)
     assert [scores[name] for name in ("whole", "among_candidates", "acted_wrongly")] == [0, 100, 0]
 
 
@@ -82,7 +83,7 @@ def test_the_tagger_learns_from_found_words_and_corrects_their_slots(truths):
     words = [{"start": 0, "end": 1, "slot": "from"}, {"start": 1, "end": 2, "slot": "to"}]
     (truth,) = truths({"frame": "move", "slots": {"from": "a", "to": "a"}, "words": words})
     swapped = Hearing((Reading(move(), 1),), (Word(0, 1, "to", "a"), Word(1, 2, "from", "a")))
-    scores = score_found_words(schema, lexicon, [ClipResult(truth, swapped)])
+    scores = score_found_words(schema, lexicon, [ClipResult(truth, Decision(hearing=swapped))])
     assert scores["tagger_f"] == 100 > scores["baseline_f"]
 
 

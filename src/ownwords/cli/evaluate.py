@@ -160,13 +160,13 @@ def curve(
         raise OwnwordsError("--plot-tradeoff needs clips to refuse: give --untaught or --non-commands")
     choices = Choices().but(model, learner, rules and read_rules(rules), restarts)
     experiment = Experiment(
-        choices, schema, frames is Frames.ORACLE, read(non_commands) if non_commands else (), tagger
+        choices, schema, frames is Frames.ORACLE, read(non_commands) if non_commands else (), tagger, caution
     )
     if folder:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     runs = experiment.run(plans, jobs or joblib.cpu_count(), track, _warn)
-    findings = Findings(runs, n_best, caution, by)
+    findings = Findings(runs, n_best, by)
     title = f"The {learner} learner, from {frames} frames"
     print_points(findings.points, title, "takes" if draw else "size", as_json)
     if not as_json:
@@ -200,7 +200,7 @@ def _settings(experiment: Experiment, design: Design, draw: Takes | None, findin
         "untaught words": draw.untaught if draw else None,
         "tested on": design.test_kind,
         "distinct": design.distinct,
-        "caution": findings.caution,
+        "caution": experiment.caution,
         "n-best": findings.n_best,
     }
 

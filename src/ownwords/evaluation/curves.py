@@ -9,7 +9,9 @@ import joblib
 
 from ownwords.assistant.choices import Choices
 from ownwords.assistant.progress import Progress, quietly
-from ownwords.decision.model import calibrated
+from ownwords.assistant.recognition import KNOWN
+from ownwords.decision import Context, Decision, Hypotheses, decide
+from ownwords.decision.model import calibrated, whose_voice
 from ownwords.evaluation.findings import Run
 from ownwords.evaluation.metrics import ClipResult
 from ownwords.evaluation.protocol import Speaker
@@ -17,7 +19,7 @@ from ownwords.evaluation.schemas import check_schema, infer_schema
 from ownwords.evaluation.splits import Plan, never_taught, warnings
 from ownwords.evaluation.tagging import score_found_words
 from ownwords.evaluation.truth import Truth
-from ownwords.frames import Candidates, Hearing, OwnwordsError, Schema
+from ownwords.frames import DEFAULT_CAUTION, Candidates, OwnwordsError, Schema
 from ownwords.personal.interface import Example, Features, Learner, Model
 from ownwords.whisper import Speech, Whisper
 
@@ -37,6 +39,7 @@ class Experiment:
     oracle: bool = False
     non_commands: Sequence[Truth] = ()
     tagger: bool = False
+    caution: float = DEFAULT_CAUTION
 
     def run(
         self,
@@ -95,14 +98,29 @@ class Experiment:
             model = learner.fit(schema, examples)
             split = replace(split, test=[*split.test, *self.non_commands])
             results = [
-                replace(
-                    _try(learner, model, truth, speech[truth.clip], heard[truth.clip]), taught=not lacking
-                )
+                self._try(learner, model, truth, speech[truth.clip], heard[truth.clip], taught=not lacking)
                 for truth, lacking in zip(split.test, never_taught(split, schema), strict=True)
             ]
             scores = score_found_words(schema, model.lexicon(), results) if self.tagger else {}
             runs.append(Run(name, split.size, split.seed, results, scores, plan.speaker.notes))
         return runs
+
+    def _try(
+        self, learner: Learner, model: Model, truth: Truth, speech: Speech, features: Features, taught: bool
+    ) -> ClipResult:
+        """As `ownwords recognize` would, with a profile of the model's demonstrations."""
+
+        def decided(candidates: Candidates | None) -> Decision:
+            if speech.silent:
+                return Decision()
+            own = learner.recognize(model, speech, features, candidates)
+            known = sum(reading.confidence for reading in calibrated(own, "personal").readings) > KNOWN
+            return decide(Hypotheses(own, voice=whose_voice(own, known)), Context(candidates), self.caution)
+
+        listed = truth.entry.candidates
+        return ClipResult(
+            truth, decided(None), None if listed is None else decided(Candidates(listed)), taught
+        )
 
     def _features(
         self,
@@ -122,11 +140,3 @@ class Experiment:
 
 def _distinct(truths: Iterable[Truth]) -> list[Truth]:
     return list({truth.clip: truth for truth in reversed(list(truths))}.values())[::-1]
-
-
-def _try(learner: Learner, model: Model, truth: Truth, speech: Speech, features: Features) -> ClipResult:
-    def hear(candidates: Candidates | None) -> Hearing:
-        return calibrated(learner.recognize(model, speech, features, candidates), "personal")
-
-    candidates = truth.entry.candidates
-    return ClipResult(truth, hear(None), None if candidates is None else hear(Candidates(candidates)))

@@ -38,7 +38,6 @@ class Findings:
 
     runs: Sequence[Run]
     n_best: int
-    caution: float
     by: Sequence[str] = ()
 
     @cached_property
@@ -79,7 +78,7 @@ class Findings:
     def _point(self, runs: Sequence[Run]) -> Point:
         """A clip that several seeds tested counts once in the intervals: it is no new evidence."""
         results = [result for run in runs for result in run.results]
-        scores = score(results, self.n_best, self.caution) | {"equal_error": equal_error_rate(results)}
+        scores = score(results, self.n_best) | {"equal_error": equal_error_rate(results)}
         for name in runs[0].scores:
             known = [value for run in runs if (value := run.scores[name]) is not None]
             scores[name] = fmean(known) if known else None

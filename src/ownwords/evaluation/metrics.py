@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ownwords.decision import Decision
 from ownwords.evaluation.truth import Truth, pairs
-from ownwords.frames import Frame, Hearing, Status, Word
+from ownwords.frames import Frame, Status, Word
 from ownwords.personal.tagging import chunks, iob_tags
 
 N_BEST = 5
@@ -13,30 +14,34 @@ N_BEST = 5
 
 @dataclass(frozen=True)
 class ClipResult:
-    """A clip as heard by itself, and as heard with the line's candidates if it has any.
+    """What was decided about a clip by itself, and with the line's candidates if it has any.
 
     It is `taught` unless it says something that no demonstration had.
     """
 
     truth: Truth
-    free: Hearing
-    guided: Hearing | None = None
+    free: Decision
+    guided: Decision | None = None
     taught: bool = True
 
     @property
+    def decision(self) -> Decision:
+        return self.guided or self.free
+
+    @property
     def chosen(self) -> Frame | None:
-        return next((reading.frame for reading in (self.guided or self.free).readings), None)
+        return next((reading.frame for reading in self.decision.hearing.readings), None)
 
     @property
     def confidence(self) -> float:
-        return next((reading.confidence for reading in (self.guided or self.free).readings), 0.0)
+        return next((reading.confidence for reading in self.decision.hearing.readings), 0.0)
 
     @property
     def best(self) -> Frame | None:
-        return self.free.readings[0].frame if self.free.readings else None
+        return next((reading.frame for reading in self.free.hearing.readings), None)
 
     def right_within(self, readings: int) -> bool:
-        return any(self.truth.means(reading.frame) for reading in self.free.readings[:readings])
+        return any(self.truth.means(reading.frame) for reading in self.free.hearing.readings[:readings])
 
     @property
     def chose_rightly(self) -> bool:
@@ -44,13 +49,11 @@ class ClipResult:
         if self.guided is None:
             return self.right_within(1)
         said = self.truth.oracle_command
-        return said is not None and any(said.admits(reading.frame) for reading in self.guided.readings[:1])
+        return said is not None and self.chosen is not None and said.admits(self.chosen)
 
-    def status(self, caution: float) -> Status:
-        return (self.guided or self.free).status(caution)
-
-    def acted(self, caution: float) -> bool:
-        return self.status(caution) is Status.ACCEPTED
+    @property
+    def acted(self) -> bool:
+        return self.decision.status is Status.ACCEPTED
 
 
 def percent(part: float, whole: float) -> float | None:
@@ -62,7 +65,7 @@ def rate(flags: Iterable[bool]) -> float | None:
     return percent(sum(listed), len(listed))
 
 
-def score(results: Sequence[ClipResult], n_best: int, caution: float) -> dict[str, float | None]:
+def score(results: Sequence[ClipResult], n_best: int) -> dict[str, float | None]:
     commands = [result for result in results if result.truth.is_command]
     said = [(oracle, o.best) for o in commands if (oracle := o.truth.oracle_command)]
     hits = sum(oracle.hits(best) for oracle, best in said if best)
@@ -71,13 +74,13 @@ def score(results: Sequence[ClipResult], n_best: int, caution: float) -> dict[st
     return {
         "slot_accuracy": percent(hits, true),
         "slot_f": percent(2 * hits, true + guessed),
-        "chunk_f": chunk_f((o.truth, o.free.words) for o in commands),
+        "chunk_f": chunk_f((o.truth, o.free.hearing.words) for o in commands),
         "whole": rate(o.right_within(1) for o in commands),
         "n_best": rate(o.right_within(n_best) for o in commands),
         "among_candidates": rate(o.chose_rightly for o in commands if o.guided),
-        "acted_rightly": rate(o.acted(caution) and o.chose_rightly for o in commands),
-        "acted_wrongly": rate(o.acted(caution) and not o.chose_rightly for o in commands),
-        "false_accepts": rate(o.acted(caution) for o in results if not o.truth.is_command),
+        "acted_rightly": rate(o.acted and o.chose_rightly for o in commands),
+        "acted_wrongly": rate(o.acted and not o.chose_rightly for o in commands),
+        "false_accepts": rate(o.acted for o in results if not o.truth.is_command),
         "never_taught": rate(not o.taught for o in commands),
     }
 

@@ -47,7 +47,8 @@ def _clips(findings: Findings) -> Iterator[dict[str, Any]]:
                 "taught": int(truth.is_command and result.taught),
                 "heard": result.chosen,
                 "confidence": round(result.confidence, 6),
-                "status": result.status(findings.caution),
+                "status": result.decision.status,
+                "vetoes": ", ".join(sorted(result.decision.vetoes)),
                 "right": int(result.chose_rightly) if truth.is_command else None,
             }
             columns = sorted({*truth.notes.columns, *run.notes.columns} - {*row, "frame"})

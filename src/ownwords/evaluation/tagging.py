@@ -90,7 +90,7 @@ def score_found_words(
 
     tests = [result for result in results if result.truth.is_command]
     return {
-        name: chunk_f((o.truth, retag(tagger, o.best, o.free.words) if o.best else []) for o in tests)
+        name: chunk_f((o.truth, retag(tagger, o.best, o.free.hearing.words) if o.best else []) for o in tests)
         for name, tagger in _taggers(commands).items()
     }
 

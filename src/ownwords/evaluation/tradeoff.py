@@ -24,14 +24,14 @@ class OperatingPoint:
 
 
 def tradeoff(results: Sequence[ClipResult], thresholds: Sequence[float] = THRESHOLDS) -> list[OperatingPoint]:
-    """Empty unless there are both commands and non-commands."""
+    """Empty unless there are both commands and non-commands. No threshold accepts a vetoed clip."""
     commands = [result for result in results if result.truth.is_command]
     others = [result for result in results if not result.truth.is_command]
     if not (commands and others):
         return []
 
     def above(some: Sequence[ClipResult], of: int) -> NDArray[np.float64]:
-        confidences = np.sort([result.confidence for result in some])
+        confidences = np.sort([0 if result.decision.vetoes else result.confidence for result in some])
         return 100 * (len(some) - np.searchsorted(confidences, thresholds, "right")) / np.float64(of)
 
     right = above([result for result in commands if result.chose_rightly], len(commands))
