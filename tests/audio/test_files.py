@@ -261,3 +261,12 @@ def test_a_segment_may_lie_in_a_long_recording_but_not_beyond_it(tmp_path):
     ]:
         with pytest.raises(OwnwordsError, match=f"long.wav: .*{cause}"):
             read_segment(path, segment)
+
+
+def test_a_title_in_an_old_encoding_does_not_matter():
+    samples = np.random.default_rng(0).uniform(-0.5, 0.5, 800).astype(np.float32)
+    title = b"INFOINAM" + (6).to_bytes(4, "little") + "Küche\0".encode("latin-1")
+    body = encode_audio(samples)[8:].replace(
+        b"data", b"LIST" + len(title).to_bytes(4, "little") + title + b"data", 1
+    )
+    assert np.array_equal(read_audio(b"RIFF" + len(body).to_bytes(4, "little") + body), samples)
