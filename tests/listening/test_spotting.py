@@ -46,6 +46,14 @@ def test_an_own_word_is_carried_out_a_third_of_a_second_after_it_ends(taught):
     assert taught.of("acted")[0]["at"] - ended < 0.35  # on the stream's clock
 
 
+def test_a_breath_after_a_command_is_not_reported_as_a_second_one(taught):
+    word = bare("zabbo", speed=152)
+    breath = beneath(word, np.random.default_rng(0).standard_normal(12000), 26)
+    taught.events.clear()
+    taught.say(np.concatenate([word, silence(0.3), breath]), then=7)
+    assert [event["status"] for event in taught.of("heard")] == ["accepted"]
+
+
 @pytest.mark.parametrize("pause", [0.08, 0.3])
 @pytest.mark.parametrize(("word", "action"), [("zabbo", BELL), ("stop", STOP)])
 def test_a_word_said_three_times_is_three_actions(taught, word, action, pause):

@@ -72,7 +72,8 @@ class Endpointer:
         self._bursts, self._tape = Bursts(), Tape()
         self._pending: list[Burst] = []
         self._best: _Attempt | None = None
-        self._cries = 0
+        self._command: Burst | None = None
+        """The last one that was clear."""
         self.pressed = False
 
     @property
@@ -87,7 +88,7 @@ class Endpointer:
         if self.pressed and len(self._tape) >= LONGEST:
             return self.finish()
         found = self._add(ended) if ended else []
-        found += self._interrupt() if self._judge.moving else self._cried_again()
+        found += self._interrupt()
         if self._best is not None:
             found += self._consider(self._best)
         if not self.pressed:
@@ -106,7 +107,7 @@ class Endpointer:
 
     def clear(self) -> None:
         self._bursts.close()
-        self._pending, self._best, self._cries = [], None, 0
+        self._pending, self._best = [], None
         self._let_go()
 
     def _let_go(self) -> None:
@@ -134,10 +135,9 @@ class Endpointer:
         )
 
     def _add(self, burst: Burst) -> list[Utterance]:
-        if self._cries:
-            return self._last_cries(burst)
         best = self._best if self._best and self._best.heard.decision.plausible else None
-        if self._is_background(burst, self._pending):
+        trailed = [self._command] if self._command and burst.start - self._command.end <= SECOND_LOOK else []
+        if self._is_background(burst, [*self._pending, *trailed]):
             # What is pending may itself be a noise, louder than the command that follows it.
             if not best and (alone := self._search([burst])) and alone.heard.decision.plausible:
                 self._pending, self._best = [burst], alone
@@ -165,35 +165,31 @@ class Endpointer:
         return _is_busy(attempt.heard) or self._judge.are_two_voices(attempt.heard, later)
 
     def _interrupt(self) -> list[Utterance]:
-        """Someone who is crying "stop" may never pause, so their sound is tried while it goes on."""
-        burst = self._bursts.open
-        if burst is None or (self._bursts.now - burst.start) % HOLD or not HOLD < burst.length <= LONGEST_CRY:
+        """Someone who is crying "stop" may never pause, so their sound is tried while it goes on.
+
+        With nothing moving, a cry may be the start of a sentence until it is heard a second time.
+        """
+        if (burst := self._bursts.open) is None:
             return []
-        if not (attempt := self._try([burst])).heard.decision.urgent:
+        cries = self._one_cry(burst) if self._judge.moving else self._repeated_cry(burst)
+        if not (cries and cries[0].decision.urgent):
             return []
         self.clear()
-        return self._emit(attempt)
+        self._tape.drop_before(self._bursts.now)
+        return self._emit(_Attempt((burst,), cries[0]), cries)
 
-    def _cried_again(self) -> list[Utterance]:
-        """With nothing moving, a cry may be the start of a sentence until it is heard a second time."""
-        if (burst := self._bursts.open) is None or burst.length > 2 * LONGEST_CRY:
-            return []
+    def _one_cry(self, burst: Burst) -> list[Utterance]:
+        due = (self._bursts.now - burst.start) % HOLD == 0 and HOLD < burst.length <= LONGEST_CRY
+        return [self._try([burst]).heard] if due else []
+
+    def _repeated_cry(self, burst: Burst) -> list[Utterance]:
+        """It is looked for at each dip in the sound."""
         *_, before, latest = SILENCE_DB, *self._bursts.levels(self._bursts.now - 2, self._bursts.now)
-        if self._cries or self._pending or not latest < burst.peak - DIP_DB <= before:
+        if self._pending or burst.length > 2 * LONGEST_CRY or not latest < burst.peak - DIP_DB <= before:
             return []
         around = self._bursts.surroundings(burst, until=burst.end)
         takes = self._takes(burst, around) if around.prominent else []
-        if not (takes and takes[0].decision.urgent) or _is_said_once(self._try([burst]).heard):
-            return []
-        self._cries = len(takes)
-        return takes
-
-    def _last_cries(self, burst: Burst) -> list[Utterance]:
-        """The takes that came after those which were given while the burst went on."""
-        given, self._cries = self._cries, 0
-        takes = self._takes(burst, self._bursts.surroundings(burst, until=burst.end))
-        self._bursts.spend(burst.start, burst.end)
-        return takes[given:]
+        return [] if takes and _is_said_once(self._try([burst]).heard) else takes
 
     def _consider(self, best: _Attempt) -> list[Utterance]:
         span, decision = best.span, best.heard.decision
@@ -272,7 +268,8 @@ class Endpointer:
         heard, span = attempt.heard, attempt.span
         found = list(takes) or [heard]
         brief = heard.shape.voice < self._judge.habits.most_after_talk and not (heard.amid_talk or heard.cut)
-        if found[0].decision.clear or brief:
+        self._command = span if found[0].decision.clear else None
+        if self._command or brief:
             self._bursts.spend(span.start, span.end)
         self._pending = [burst for burst in self._pending if self._best and burst.start >= span.end]
         return found
