@@ -27,7 +27,7 @@ HIDDEN = -1e9
 """Added to the attention scores of tokens that are not ancestors."""
 CACHE_GROWTH = 64
 """Attention reads the whole cache, used or not, so it grows in small steps."""
-MOST_KEPT, MOST_AT_ONCE = 160, 64
+MOST_KEPT, MOST_AT_ONCE = 64, 32
 """Nodes whose predictions are held, and made in one pass. Each takes 200 kB, and long talk has thousands."""
 
 Floats = NDArray[np.float32]
@@ -82,8 +82,8 @@ class Tree:
         self._inputs |= {
             out.name: array for out, array in zip(decoder.listen.get_outputs(), heard, strict=True)
         }
-        self._keys = np.zeros((decoder.blocks, decoder.width // HEAD, HEAD, 0), np.float32)
-        self._values = np.zeros((decoder.blocks, decoder.width // HEAD, 0, HEAD), np.float32)
+        self._keys = [np.zeros((decoder.width // HEAD, HEAD, 0), np.float32)] * decoder.blocks
+        self._values = [np.zeros((decoder.width // HEAD, 0, HEAD), np.float32)] * decoder.blocks
 
     def following(self, nodes: Sequence[Node]) -> Iterator[tuple[Node, Floats]]:
         """Each node once, in any order, with the log probability of each next token (vocabulary,)."""
@@ -100,7 +100,7 @@ class Tree:
     def _run(self, wanted: Sequence[Node]) -> Floats:
         """Any ancestors that are new are run as well."""
         batch = self._admit(wanted)
-        start, capacity = self._used - len(batch), self._keys.shape[-1]
+        start, capacity = self._used - len(batch), self._keys[0].shape[-1]
         mask = np.full((len(batch), capacity + len(batch)), HIDDEN, np.float32)
         for row, node in zip(mask, batch, strict=True):
             assert node.visible is not None
@@ -116,7 +116,7 @@ class Tree:
         following, attention, keys, values = self._decoder.spell.run(None, inputs)
         self._store(keys, values, start)
         for node, looked in zip(wanted, attention, strict=True):
-            node.attention = looked
+            node.attention = looked.copy()  # a view would keep its part of the runtime's arena
         return np.asarray(following)
 
     def _admit(self, wanted: Sequence[Node]) -> list[Node]:
@@ -134,12 +134,15 @@ class Tree:
         return batch
 
     def _store(self, keys: Floats, values: Floats, start: int) -> None:
-        if self._used > self._keys.shape[-1]:
-            more = (0, self._used + CACHE_GROWTH - self._keys.shape[-1])
-            self._keys = np.pad(self._keys, ((0, 0), (0, 0), (0, 0), more))
-            self._values = np.pad(self._values, ((0, 0), (0, 0), more, (0, 0)))
-        self._keys[..., start : self._used] = keys
-        self._values[:, :, start : self._used] = values
+        """The cache grows a block at a time, so that it is never held twice."""
+        lacking = self._used - self._keys[0].shape[-1]
+        for block in range(self._decoder.blocks):
+            if lacking > 0:
+                more = (0, lacking + CACHE_GROWTH)
+                self._keys[block] = np.pad(self._keys[block], ((0, 0), (0, 0), more))
+                self._values[block] = np.pad(self._values[block], ((0, 0), more, (0, 0)))
+            self._keys[block][..., start : self._used] = keys[block]
+            self._values[block][:, start : self._used] = values[block]
 
 
 def _build_listen(graph: Graph, blocks: int) -> None:

@@ -114,10 +114,10 @@ class Graph:
         product = self.affine(self.op("Div", hidden, lengths), self.joined(f"{block}.fc2"), 0 * bias)
         return self.op("Add", x, self.op("Add", self.op("Mul", product, lengths), self.constant(bias)))
 
-    def serialise(self) -> bytes:
+    def model(self) -> onnx.ModelProto:
         graph = helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants)
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME, 1)]
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())
+        return helper.make_model(graph, opset_imports=opsets, ir_version=10)
 
 
 def _quantised(rows: NDArray[np.float32], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

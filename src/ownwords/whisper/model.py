@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples
 from ownwords.whisper import adapter, encoder, store
-from ownwords.whisper.cores import runtime_threads
+from ownwords.whisper.runtime import open_prepared
 from ownwords.whisper.speech import Speech
 from ownwords.whisper.window import find_sinks
 
 if TYPE_CHECKING:
+    from onnx import ModelProto
     from onnxruntime import InferenceSession
 
     from ownwords.whisper.graph import Graph
@@ -100,11 +101,10 @@ class Whisper:
         """Open the graph called `name`. `build` fills it in if there is no sound copy on disk."""
         with self._opening:
             if name not in self._sessions:
-                path = store.models_folder() / "prepared" / f"{self.key}.{name}.onnx"
-                self._sessions[name] = open_prepared(path, lambda: self._built(build))
+                self._sessions[name] = open_prepared(f"{self.key}.{name}", lambda: self._built(build))
             return self._sessions[name]
 
-    def _built(self, build: Callable[[Graph], None]) -> bytes:
+    def _built(self, build: Callable[[Graph], None]) -> ModelProto:
         from safetensors import SafetensorError
 
         from ownwords.whisper.graph import Graph
@@ -112,32 +112,7 @@ class Whisper:
         weights = self.folder / store.WEIGHTS
         try:
             build(graph := Graph(weights))
-            return graph.serialise()
+            return graph.model()
         except SafetensorError as error:
             advice = "; delete it and run this again" if self.model in store.SIZES else ""
             raise OwnwordsError(f"{weights} is damaged or is not Whisper ({error}){advice}") from error
-
-
-def open_prepared(path: Path, build: Callable[[], bytes]) -> InferenceSession:
-    """Open a graph, which `build` makes if there is no sound copy at `path`."""
-    try:
-        return _open(path)
-    except Exception:  # missing or damaged: ONNX Runtime's errors have no narrower base
-        store.prepare(path, build())
-        return _open(path)
-
-
-def _open(path: Path) -> InferenceSession:
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.intra_op_num_threads = runtime_threads()
-    # Every clip has its own length, so a planned memory layout would never be used twice.
-    options.enable_mem_pattern = False
-    # And an arena would hold on to the most that any clip has needed, for each graph.
-    options.enable_cpu_mem_arena = False
-    # Each graph has its own workers, which would otherwise spin on while the next stage needs the cores.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])

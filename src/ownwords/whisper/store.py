@@ -3,7 +3,8 @@
 import hashlib
 import os
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,11 +103,18 @@ def _download(size: str, names: list[str], folder: Path) -> None:
 
 
 def prepare(path: Path, content: bytes) -> None:
-    """Write a prepared file so that no reader, and no later run, ever sees half of it."""
+    with preparing(path.parent) as drafts:
+        (drafts / path.name).write_bytes(content)
+
+
+@contextmanager
+def preparing(folder: Path) -> Iterator[Path]:
+    """A folder for drafts. They move into `folder` when all are written, so nobody sees half of one."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            (draft := Path(scratch) / path.name).write_bytes(content)
-            draft.replace(path)
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as drafts:
+            yield Path(drafts)
+            for draft in sorted(Path(drafts).iterdir()):
+                draft.replace(folder / draft.name)
     except OSError as error:
-        raise OwnwordsError(f"could not prepare the model in {path.parent}: {error}") from error
+        raise OwnwordsError(f"could not prepare the model in {folder}: {error}") from error

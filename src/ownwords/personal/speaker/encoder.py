@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ownwords.frames import OwnwordsError, Samples
-from ownwords.whisper import store
 from ownwords.whisper.mel import mel_power
-from ownwords.whisper.model import open_prepared
+from ownwords.whisper.runtime import open_prepared
 
 if TYPE_CHECKING:
+    from onnx import ModelProto
     from onnxruntime import InferenceSession
 
 BANDS, WIDTH = 40, 256
@@ -59,13 +59,13 @@ def _session() -> InferenceSession | None:
 def _opened() -> InferenceSession | None:
     """Without the model, everything works but telling voices apart. The next start tries again."""
 
-    def build() -> bytes:
+    def build() -> ModelProto:
         from ownwords.personal.speaker import weights
 
         return weights.graph(weights.download())
 
     try:
-        return open_prepared(store.models_folder() / "prepared" / "resemblyzer.1.onnx", build)
+        return open_prepared("resemblyzer.1", build)
     except OwnwordsError as error:
         _log.warning("voices cannot be told apart for now: %s", error)
         return None
