@@ -8,8 +8,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from ownwords.assistant import refusals
 from ownwords.assistant.learning import Learnt
+from ownwords.assistant.refusals import Refusals
 from ownwords.audio import read_audio
 from ownwords.decision import Context, Hypotheses
 from ownwords.decision.confidence import SURE, Resolve, agree
@@ -56,6 +56,7 @@ class _Opinion:
 class Recognition:
     def __init__(self, profile: Profile, whisper: Whisper, learner: Learner) -> None:
         self._profile, self._whisper, self._learner = profile, whisper, learner
+        self._refusals = Refusals(profile)
         self._read: WeakKeyDictionary[Grammar, dict[int, _Opinion]] = WeakKeyDictionary()
 
     def run(
@@ -73,12 +74,12 @@ class Recognition:
             written = grammar.hear(speech, context.grammar_candidates)
             trusted = self._trusted(own, calibrated(written, "grammar"), learnt, grammar, context)
         voice = whose_voice(personal, known_words=sum(reading.confidence for reading in own.readings) > KNOWN)
-        refused = refusals.standing(self._profile, learnt.members)
+        refused = self._refusals.standing(learnt.members)
         return Hypotheses(personal, written, speech, voice, trusted=trusted, refusals=refused)
 
     def refuse(self, hypotheses: Hypotheses, frames: Sequence[Frame]) -> None:
         """The user says that this speech meant none of `frames`."""
-        refusals.note(self._profile, hypotheses, frames, self._profile.demonstrations())
+        self._refusals.note(hypotheses, frames)
 
     def _trusted(
         self,

@@ -24,36 +24,37 @@ class _Refusal(NamedTuple):
     after: int
 
 
-def note(
-    profile: Profile, hypotheses: Hypotheses, refused: Sequence[Frame], members: Sequence[Demonstration]
-) -> None:
-    """The user says that this speech meant none of the actions `refused`."""
-    newest = max((member.id for member in members), default=0)
-    new = {
-        reading.frame: _Refusal(
-            reading.frame.name, dict(reading.frame.slots), round(log_odds_of(reading.confidence), 2), newest
-        )
-        for reading in sorted(
-            (*alone(hypotheses, "personal").readings, *alone(hypotheses, "grammar").readings),
-            key=lambda r: r.confidence,
-        )
-        if reading.confidence >= LEAST_CONFIDENCE and any(map(reading.frame.fits, refused))
-    }
-    if new and hypotheses.speech is not None:
-        with profile.transaction():
-            profile.set(SETTING, [*profile.get(SETTING, []), *new.values()][-IN_ALL:])
+class Refusals:
+    """They are held in memory, so that hearing a command never waits for the disk."""
 
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._stored = profile.get(SETTING, [])
 
-def standing(profile: Profile, members: Sequence[Demonstration]) -> dict[Frame, tuple[float, ...]]:
-    """The log odds of each frame's latest refusals. Each later demonstration of it cancels the oldest."""
-    by_frame: dict[Frame, list[_Refusal]] = {}
-    for refusal in map(_Refusal._make, profile.get(SETTING, [])):
-        by_frame.setdefault(Frame(refusal.name, refusal.slots), []).append(refusal)
-    for member in members if by_frame else ():
-        if (refusals := by_frame.get(member.frame)) and refusals[0].after < member.id:
-            del refusals[0]
-    return {
-        frame: tuple(r.log_odds for r in refusals[-PER_FRAME:])
-        for frame, refusals in by_frame.items()
-        if refusals
-    }
+    def note(self, hypotheses: Hypotheses, refused: Sequence[Frame]) -> None:
+        """The user says that this speech meant none of the actions `refused`."""
+        newest = max((member.id for member in self._profile.demonstrations()), default=0)
+        readings = (*alone(hypotheses, "personal").readings, *alone(hypotheses, "grammar").readings)
+        new = {
+            r.frame: _Refusal(r.frame.name, dict(r.frame.slots), round(log_odds_of(r.confidence), 2), newest)
+            for r in sorted(readings, key=lambda r: r.confidence)
+            if r.confidence >= LEAST_CONFIDENCE and any(map(r.frame.fits, refused))
+        }
+        if new and hypotheses.speech is not None:
+            with self._profile.transaction():
+                self._stored = [*self._profile.get(SETTING, []), *new.values()][-IN_ALL:]
+                self._profile.set(SETTING, self._stored)
+
+    def standing(self, members: Sequence[Demonstration]) -> dict[Frame, tuple[float, ...]]:
+        """The log odds of each frame's latest refusals. Each later demonstration of it cancels the oldest."""
+        by_frame: dict[Frame, list[_Refusal]] = {}
+        for refusal in map(_Refusal._make, self._stored):
+            by_frame.setdefault(Frame(refusal.name, refusal.slots), []).append(refusal)
+        for member in members if by_frame else ():
+            if (refusals := by_frame.get(member.frame)) and refusals[0].after < member.id:
+                del refusals[0]
+        return {
+            frame: tuple(r.log_odds for r in refusals[-PER_FRAME:])
+            for frame, refusals in by_frame.items()
+            if refusals
+        }

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from ownwords.decision.hypotheses import Hypotheses, Recognizer
 from ownwords.decision.model import calibrated, log_odds_of, probability
 from ownwords.frames import Frame, Hearing, Reading
-from ownwords.frames.hearing import IMPOSSIBLE_ODDS
+from ownwords.frames.hearing import IMPOSSIBLE_ODDS, gain_of_the_possible
 
 Resolve: TypeAlias = Callable[[Frame], Sequence[Frame]]
 """The whole actions that a command may mean now."""
@@ -54,12 +54,14 @@ def weigh(
     source: Source = "both" if both else "personal" if leader is personal else "grammar"
     # A word that the user has taught is not unknown, and the grammar's text for it is noise.
     noise = sum(map(_confidence, written.readings)) < FAINT <= personal.readings[0].confidence
-    unknown = () if noise or hypotheses.trusted == "personal" else written.unknown_words
+    overruled = hypotheses.trusted == "personal"
+    unknown = () if noise or overruled else written.unknown_words
     hearing = replace(
         leader,
         readings=tuple(best[key] for key in ranked),
         text=written.text if source != "personal" or unknown else None,
         unknown_words=unknown,
+        repaired=written.repaired and source != "personal" and not overruled,
         finished=(personal.finished and written.finished) if both else leader.finished,
     )
     return hearing, source
@@ -84,26 +86,28 @@ def agree(first: Hearing, second: Hearing, resolve: Resolve | None) -> bool:
 
 def _less_likely(hearing: Hearing, unavailable: Collection[str]) -> Hearing:
     """Probability moves among the readings, and its total stays."""
-    odds = [r.confidence * (IMPOSSIBLE_ODDS if r.frame.name in unavailable else 1) for r in hearing.readings]
-    if not (unavailable and any(odds)):
+    if not (impossible := sum(r.confidence for r in hearing.readings if r.frame.name in unavailable)):
         return hearing
-    scale = sum(map(_confidence, hearing.readings)) / sum(odds)
-    readings = (Reading(r.frame, scale * share) for r, share in zip(hearing.readings, odds, strict=True))
-    return replace(hearing, readings=tuple(sorted(readings, key=_confidence, reverse=True)))
+    gain = gain_of_the_possible(sum(map(_confidence, hearing.readings)) - impossible, impossible)
+    return _reranked(
+        hearing, lambda r: gain * r.confidence * (IMPOSSIBLE_ODDS if r.frame.name in unavailable else 1)
+    )
 
 
 def _less_refusals(hearing: Hearing, hypotheses: Hypotheses) -> Hearing:
     """What would have been sure stays worth a question, so that nobody can refuse a real word out of
     reach."""
-    if not hypotheses.refusals:
-        return hearing
-    readings = []
-    for reading in hearing.readings:
+
+    def lessened(reading: Reading) -> float:
         odds, refusals = log_odds_of(reading.confidence), hypotheses.refusals.get(reading.frame, ())
         lost = sum(REFUSAL * exp(-((max(0, odds - refused) / REFUSAL_REACH) ** 2)) for refused in refusals)
-        readings.append(
-            Reading(reading.frame, max(probability(odds - lost), 0.5 * (reading.confidence > SURE)))
-        )
+        return max(probability(odds - lost), 0.5 * (reading.confidence > SURE))
+
+    return _reranked(hearing, lessened) if hypotheses.refusals else hearing
+
+
+def _reranked(hearing: Hearing, confidence: Callable[[Reading], float]) -> Hearing:
+    readings = (Reading(reading.frame, confidence(reading)) for reading in hearing.readings)
     return replace(hearing, readings=tuple(sorted(readings, key=_confidence, reverse=True)))
 
 

@@ -73,12 +73,11 @@ def decide(hypotheses: Hypotheses, context: Context, caution: float) -> Decision
 
 def _vetoes(best: Option, weighed: Decision, hypotheses: Hypotheses, context: Context) -> frozenset[Veto]:
     hearing, own_words = weighed.hearing, weighed.source == "personal"
-    written = None if own_words or hypotheses.trusted == "personal" else hypotheses.grammar
     doubted = context.unconfirmed
     reasons = {
         Veto.RISKY: context.devices is not None and context.devices[best.action.name].is_risky(best.action),
         Veto.UNKNOWN_WORDS: bool(hearing.unknown_words),
-        Veto.REPAIRED: written is not None and written.repaired,
+        Veto.REPAIRED: hearing.repaired,
         Veto.SLEEP: best.action == SLEEP and best.confidence <= needed_to_act(caution=1),
         Veto.OTHER_VOICE: hypotheses.voice == "other" and (own_words or context.only_my_voice),
         Veto.UNCONFIRMED: (

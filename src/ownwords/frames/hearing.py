@@ -65,6 +65,11 @@ def needed_to_act(caution: float) -> float:
     return odds / (1 + odds)
 
 
+def gain_of_the_possible(possible: float, impossible: float) -> float:
+    """What readings that can be done gain once it is known which cannot, given each kind's total."""
+    return (possible + impossible) / (possible + IMPOSSIBLE_ODDS * impossible)
+
+
 @dataclass(frozen=True)
 class Hearing:
     """A recogniser's readings of one clip, best first.

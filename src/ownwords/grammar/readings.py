@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from ownwords.frames import Candidates, Frame, Reading
-from ownwords.frames.hearing import IMPOSSIBLE_ODDS
+from ownwords.frames.hearing import gain_of_the_possible
 from ownwords.grammar.parser import Match
 
 MAX_READINGS = 8
@@ -58,5 +58,5 @@ def _among(probabilities: Mapping[Frame, float], candidates: Candidates) -> dict
             possible[action] = possible.get(action, 0) + probability / len(actions)
         impossible += 0 if fitting else probability
     total = sum(possible.values())
-    scale = (total + impossible) / (total + IMPOSSIBLE_ODDS * impossible) if total else 0
+    scale = gain_of_the_possible(total, impossible) if total else 0
     return {action: scale * probability for action, probability in possible.items()}
