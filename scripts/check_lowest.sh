@@ -21,5 +21,6 @@ for module in pkgutil.walk_packages(ownwords.__path__, "ownwords."):
 "$lowest/bin/python" -m pytest -q -p no:cacheprovider -W ignore::DeprecationWarning \
     tests/audio/test_files.py tests/cli/test_usage.py tests/frames tests/grammar/test_{faulty,grammar_files}.py \
     tests/evaluation/test_findings.py tests/devices/homeassistant/test_commands.py tests/web/test_guard.py \
-    tests/whisper/test_{reference,store}.py tests/wyoming/test_discovery.py tests/test_docs.py \
+    tests/devices/buttons/test_webhook.py tests/whisper/test_{reference,store}.py \
+    tests/wyoming/test_discovery.py tests/test_docs.py \
     -k "not command_lines_examples and not example_buttons"
