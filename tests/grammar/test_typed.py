@@ -2,10 +2,13 @@ import pytest
 from home_assistant_intents import get_intents
 from support.grammars import document, frame, grammar_of, home, meaning
 
+from ownwords.devices.house import House
 from ownwords.frames import Candidates, OwnwordsError, Status
 from ownwords.frames.text import read_yaml
 from ownwords.grammar import Grammar
 from ownwords.grammar import automaton as automaton_module
+from ownwords.grammar.parser import ChartParser
+from ownwords.profile import Profile
 
 HOME = home()
 KITCHEN_ON = frame("switch", state="on", room="kitchen")
@@ -200,3 +203,20 @@ def test_words_point_to_the_frame_whose_sentences_have_most_of_them():
     grammar = Grammar({"both": {"language": "en", "intents": intents}})
     assert [grammar.frame_for(words.split()) for words in ("a large toffee", "on the night")] == list(said)
     assert set(grammar.sentences(5, frame="order")) == {"a large coffee please"}
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "and then she said that it would be better to go on down the hall and out of the house",
+        "so what we need to do is to make it a bit more like the one that we had in the first place",
+        "the king of France was in the garden with all of his men when the news came",
+    ],
+)
+def test_long_talk_is_given_up_after_its_first_few_lines(talk, monkeypatch):
+    house, charts = Grammar({"house": House(Profile.in_memory()).grammar()}), []
+    monkeypatch.setattr(
+        ChartParser, "matches", lambda *both, own=ChartParser.matches: charts.append(1) or own(*both)
+    )
+    assert house.read(talk).status() == Status.REJECTED
+    assert len(charts) <= 5

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, UnknownWord
@@ -17,7 +18,7 @@ from ownwords.grammar.compiler import compile_templates
 from ownwords.grammar.document import GrammarDocument, check_document
 from ownwords.grammar.lessons import phrase_template, word_lessons
 from ownwords.grammar.line import Line, lines
-from ownwords.grammar.parser import ChartParser, Match
+from ownwords.grammar.parser import ChartParser, Match, least_cost
 from ownwords.grammar.patterns import Range, Slot, Template, Wildcard, walk
 from ownwords.grammar.readings import best_matches, shares, to_readings
 from ownwords.grammar.rewrites import HESITATIONS, Rewrites, is_number, written_forms
@@ -34,8 +35,11 @@ USUAL_UNKNOWN = 2
 """Each unknown word past this many makes it likelier that the text is other talk."""
 REPAIR_MARGIN = 1.5
 """Repairs that cost this much more than the cheapest are not worth offering."""
-REPAIR_WORK = 40_000
-"""Chart entries after which no dearer repair is tried. Only grammars of hundreds of templates get there."""
+REPAIR_WORK = 15_000
+"""Chart entries after which no dearer repair is tried."""
+HOPELESS, HOPELESS_WORK = 0.02, 4_000
+"""A command nearly always has a repair in its first few lines. A text that has none after this many entries,
+or only one that is believed less than this, is talk."""
 REPAIRED_CONFIDENCE = 0.85
 """The most that is claimed for a text that had to be repaired."""
 
@@ -75,7 +79,7 @@ class Grammar:
         self._ranges = tuple(dict.fromkeys(source for source in sources if isinstance(source, Range)))
         self.words = vocabulary(patterns)
         self.rewrites = Rewrites(self._rewrites())
-        self._parsed: dict[str, tuple[Match, ...]] = {}
+        self._parse = lru_cache(REMEMBERED_TEXTS)(lambda text: best_matches(self.matches(text)))
 
     def with_additions(self, additions: Iterable[Addition]) -> Grammar:
         """The same documents with these additions in place of the present ones."""
@@ -130,11 +134,7 @@ class Grammar:
 
     def parse(self, text: str) -> tuple[Match, ...]:
         """The best exact matches: more than one if the text is ambiguous."""
-        if (matches := self._parsed.get(text)) is None:
-            if len(self._parsed) >= REMEMBERED_TEXTS:
-                self._parsed.clear()
-            matches = self._parsed[text] = best_matches(self.matches(text))
-        return matches
+        return self._parse(text)
 
     def matches(self, text: str) -> Iterator[Match]:
         """Every exact match."""
@@ -164,15 +164,12 @@ class Grammar:
             return Understanding({match.frame: 1 / len(exact) for match in exact}, exact, (), exact=True)
         text = compose(text)
         words, repairs = find_words(text), self._repairs(text)
-        strange = [index for index, word in enumerate(words) if not self.knows_key(word.key)]
-        unknown = repairs[0].line.choices.unknown if repairs else strange
-        # A repair is believed as far as the words that it did match outweigh what it cost.
-        named = _as_words(text, words, unknown)
-        surplus = max(0, len(named) - USUAL_UNKNOWN)
-        support = len(words) - len(unknown) - repairs[0].cost - 2 * surplus if repairs else 0
-        belief = REPAIRED_CONFIDENCE / (1 + math.exp(-2 * support))
+        if not repairs:
+            strange = [index for index, word in enumerate(words) if not self.knows_key(word.key)]
+            return Understanding({}, (), _as_words(text, words, strange), exact=False)
+        belief = _belief(repairs[0])
         frames = {frame: belief * share for frame, share in shares(repairs).items()}
-        return Understanding(frames, tuple(repairs), named, exact=False)
+        return Understanding(frames, tuple(repairs), _unknown_words(repairs[0].line), exact=False)
 
     def lessons(self, text: str, frame: Frame) -> tuple[Addition, ...]:
         """What to add so that `text` means `frame`: its unknown words if possible, or else all of it."""
@@ -199,15 +196,32 @@ class Grammar:
         return self.templates if line.templates is None else [self.templates[n] for n in line.templates]
 
     def _repairs(self, text: str) -> list[Match]:
+        """The cheapest, first, and those within the margin of it."""
         found: list[Match] = []
-        work = 0
+        work, dearest = 0, math.inf
         for line in self._lines(text, repair=True):
-            if work > REPAIR_WORK or (found and line.choices.cost > found[0].cost + REPAIR_MARGIN):
+            if work > (REPAIR_WORK if found and _belief(found[0]) > HOPELESS else HOPELESS_WORK):
                 break
-            parser = ChartParser(line)
-            found = sorted([*found, *parser.matches(self._templates_for(line))], key=lambda match: match.cost)
-            work += parser.work
-        return [match for match in found if match.cost <= found[0].cost + REPAIR_MARGIN]
+            if least_cost(line) <= dearest:
+                parser = ChartParser(line)
+                found = sorted([*found, *parser.matches(self._templates_for(line))], key=attrgetter("cost"))
+                dearest = found[0].cost + REPAIR_MARGIN if found else math.inf
+                work += parser.work
+            elif line.segmentation.cost > dearest:  # as will all that follow
+                break
+        return [match for match in found if match.cost <= dearest]
+
+
+def _belief(repair: Match) -> float:
+    """A repair is believed as far as the words that it did match outweigh what it cost."""
+    line = repair.line
+    surplus = max(0, len(_unknown_words(line)) - USUAL_UNKNOWN)
+    support = len(line.words) - len(line.segmentation.unknown) - repair.cost - 2 * surplus
+    return REPAIRED_CONFIDENCE / (1 + math.exp(-2 * support))
+
+
+def _unknown_words(line: Line) -> tuple[WrittenWord, ...]:
+    return _as_words(line.text, line.words, line.segmentation.unknown)
 
 
 def _skip_words(document: GrammarDocument) -> list[str]:
@@ -216,7 +230,7 @@ def _skip_words(document: GrammarDocument) -> list[str]:
     return document.skip_words + (builtin_skip_words(document.language) if extends else [])
 
 
-def _as_words(text: str, words: list[WrittenWord], chosen: Iterable[int]) -> tuple[WrittenWord, ...]:
+def _as_words(text: str, words: Sequence[WrittenWord], chosen: Iterable[int]) -> tuple[WrittenWord, ...]:
     """The chosen words. In a script without spaces, neighbouring characters make one word."""
     indices, found = set(chosen), []
     for (wanted, unspaced), run in groupby(

@@ -17,11 +17,11 @@ def word_lessons(repairs: Iterable[Match], meant: Frame) -> tuple[Addition, ...]
         return len(match.frame.slots.items() & meant.slots.items())
 
     def agrees(match: Match) -> bool:
-        return not match.line.choices.strays and match.frame.allows(meant)
+        return not match.line.segmentation.strays and match.frame.allows(meant)
 
     # Passing a word over is the smallest claim, so it wins whenever it explains as much.
     ranked = sorted(
-        (match for match in repairs if match.line.choices.unknown and agrees(match)),
+        (match for match in repairs if match.line.segmentation.unknown and agrees(match)),
         key=lambda match: (-explained(match), match.line.letters.count(HOLE), match.cost),
     )
     lessons = _lessons(ranked[0]) if ranked else []
@@ -32,7 +32,7 @@ def word_lessons(repairs: Iterable[Match], meant: Frame) -> tuple[Addition, ...]
 
 def _lessons(match: Match) -> list[Addition]:
     line, lessons = match.line, []
-    left = set(line.choices.unknown)
+    left = set(line.segmentation.unknown)
     for binding in match.bindings:
         if isinstance(binding.source, Values):
             phrase = line.said(binding.start, binding.end).lower()

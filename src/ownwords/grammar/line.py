@@ -21,6 +21,7 @@ REWRITE_COST = 0.01
 FILLER_COST = 2.0
 """Costs are negative log odds. An unknown word more often replaces a known one than adds nothing."""
 KEPT_COST = 0.5
+"""To keep an unknown word as it is, for a wildcard or because it is only spaced differently."""
 STRAY_COST = 3.0
 """To pass over a word that the grammar has, but not here."""
 MAX_HOLES = 3
@@ -45,23 +46,31 @@ class Segmentation:
     strays: tuple[int, ...] = ()
     cost: float = 0.0
 
+    def __add__(self, rest: Segmentation) -> Segmentation:
+        return Segmentation(
+            self.pieces + rest.pieces,
+            self.unknown + rest.unknown,
+            self.strays + rest.strays,
+            self.cost + rest.cost,
+        )
+
 
 class Line:
     """Pieces run together as `letters`. Positions in it are what the parser works with."""
 
     def __init__(
-        self, text: str, words: Sequence[WrittenWord], choices: Segmentation, templates: list[int] | None
-    ):
-        self.text, self.words, self.choices = text, words, choices
+        self, text: str, words: Sequence[WrittenWord], segmentation: Segmentation, templates: list[int] | None
+    ) -> None:
+        self.text, self.words, self.segmentation = text, words, segmentation
         self.templates = templates
         """The only templates that can match, if the automaton could tell."""
-        self.letters = "".join(piece.key for piece in choices.pieces)
-        self.owners = [piece for piece in choices.pieces for _ in piece.key]
+        self.letters = "".join(piece.key for piece in segmentation.pieces)
+        self.owners = [piece for piece in segmentation.pieces for _ in piece.key]
         self.word_ends: dict[int, int] = {}
         self.edges = {0}
         """Where a word may end: between pieces, inside a hole, and at an apostrophe."""
         self._places: list[tuple[int, int]] = []
-        for piece in choices.pieces:
+        for piece in segmentation.pieces:
             start = len(self._places)
             self._place(piece)
             self.word_ends[start] = len(self._places)
@@ -106,29 +115,26 @@ def lines(
                 found += 1
                 yield Line(text, words, so_far, term.ends if term else None)
             continue
-        for end, meaning, cost, unknown in _options(keys, index, rewrites, knows):
-            holes = sum(piece.key == HOLE for piece in so_far.pieces) + (meaning == (HOLE,))
-            reached = None if holes or term is None else term.read(letters("".join(meaning)))
-            if reached is DEAD or holes > MAX_HOLES or so_far.cost + cost > MAX_HOLES * FILLER_COST:
-                continue
-            pieces = so_far.pieces + tuple(Piece(key, index, end) for key in meaning)
-            named = so_far.unknown + tuple(range(index, end) if unknown else ())
-            strays = so_far.strays + (index,) * (cost == STRAY_COST)
-            choices = Segmentation(pieces, named, strays, so_far.cost + cost)
-            heapq.heappush(heap, (choices.cost, -end, next(order), end, reached, choices))
+        for end, option in _options(keys, index, rewrites, knows):
+            longer = so_far + option
+            holes = sum(piece.key == HOLE for piece in longer.pieces)
+            said = letters("".join(piece.key for piece in option.pieces))
+            reached = None if holes or term is None else term.read(said)
+            if reached is not DEAD and holes <= MAX_HOLES and longer.cost <= MAX_HOLES * FILLER_COST:
+                heapq.heappush(heap, (longer.cost, -end, next(order), end, reached, longer))
 
 
 def _options(
     keys: Sequence[str], index: int, rewrites: Rewrites, knows: Callable[[str], bool] | None
-) -> Iterator[tuple[int, tuple[str, ...], float, bool]]:
-    """For the words from `index`: their end, what they become, the cost, and whether they are unknown."""
+) -> Iterator[tuple[int, Segmentation]]:
+    """Each way to take the words from `index`, with the word before which it ends."""
     strange = knows is not None and not knows(keys[index])
-    yield index + 1, (keys[index],), KEPT_COST * strange, False
+    yield index + 1, Segmentation((Piece(keys[index], index, index + 1),), cost=KEPT_COST * strange)
     for end, meaning in rewrites.at(keys, index):
-        yield end, meaning, REWRITE_COST, False
+        yield end, Segmentation(tuple(Piece(key, index, end) for key in meaning), cost=REWRITE_COST)
     if knows is not None and strange:
         end = next((later for later in range(index, len(keys)) if knows(keys[later])), len(keys))
-        yield end, (HOLE,), 0, True
-        yield end, (), FILLER_COST, True
+        yield end, Segmentation((Piece(HOLE, index, end),), unknown=tuple(range(index, end)))
+        yield end, Segmentation(unknown=tuple(range(index, end)), cost=FILLER_COST)
     elif knows is not None:
-        yield index + 1, (), STRAY_COST, False
+        yield index + 1, Segmentation(strays=(index,), cost=STRAY_COST)

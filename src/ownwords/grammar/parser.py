@@ -80,6 +80,11 @@ class Match:
         return [binding for binding in self.bindings if isinstance(binding.source, Wildcard)]
 
 
+def least_cost(line: Line) -> float:
+    """What any match of this line costs."""
+    return line.segmentation.cost + HOLE_COST * line.letters.count(HOLE)
+
+
 class ChartParser:
     """The chart of one line. Given the slots that were `meant`, it finds what the holes stood for."""
 
@@ -98,7 +103,7 @@ class ChartParser:
                 continue
             for (end, bindings), cost in self.match(template.pattern, 0).items():
                 if end == len(self._letters) and (frame := _frame(template, bindings)):
-                    yield Match(frame, template, self._line, bindings, cost + self._line.choices.cost)
+                    yield Match(frame, template, self._line, bindings, cost + self._line.segmentation.cost)
 
     def match(self, pattern: Pattern, start: int) -> Partials:
         if (found := self._chart.get((pattern, start))) is None:
@@ -223,7 +228,7 @@ class ChartParser:
                 yield (end, (*bound, Binding(slot, meant, start, end, numbers))), cost
 
     def _wildcard(self, slot: str | None, wildcard: Wildcard, start: int) -> Iterator[_Way]:
-        cost, repaired = 0.0, self._line.choices.unknown or self._line.choices.strays
+        cost, repaired = 0.0, self._line.segmentation.unknown or self._line.segmentation.strays
         for end in range(start + 1, len(self._letters) + 1) if start in self._line.edges else ():
             cost += HOLE_COST if repaired and end - 1 in self._line.word_ends else 0  # or all would match
             if self._letters[end - 1] == OPEN or cost > NEW_VALUE_WORDS * HOLE_COST:
