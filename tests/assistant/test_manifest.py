@@ -114,3 +114,11 @@ def test_start_and_end_cut_the_clip_out_of_its_recording(tmp_path):
     (path := tmp_path / "m.csv").write_text("audio,start,end\na.wav,1.5,2\na.wav,3,\na.wav,,")
     for entry, part in zip(read_manifest(path), [whole[24000:32000], whole[48000:], whole], strict=True):
         assert np.array_equal(entry.samples(), part) and np.array_equal(read_audio(entry.recording()), part)
+
+
+def test_a_comma_in_a_time_is_a_decimal_mark_only_between_semicolons(tmp_path):
+    (path := tmp_path / "m.csv").write_text("audio;Start;End\na,1.wav;0,5;1,200")
+    assert [(e.name, e.segment.start, e.segment.end) for e in read_manifest(path)] == [("a,1.wav", 0.5, 1.2)]
+    path.write_text('audio,start,end\na.wav,0.5,"1,200"')
+    with pytest.raises(OwnwordsError, match=r"line 2: .*must be in seconds"):
+        read_manifest(path)

@@ -9,10 +9,10 @@ from ownwords.decision import Context, Hypotheses, decide
 from ownwords.evaluation.findings import Findings, Run
 from ownwords.evaluation.intervals import across_speakers, wilson
 from ownwords.evaluation.metrics import ClipResult, score
+from ownwords.evaluation.notes import Notes
 from ownwords.evaluation.report import write_report
 from ownwords.evaluation.sheets import write_sheets
 from ownwords.evaluation.tradeoff import equal_error_rate, tradeoff
-from ownwords.evaluation.truth import Notes
 from ownwords.frames import Frame, Hearing, Reading
 
 
@@ -22,7 +22,9 @@ def results(truths):
         """Each is what was said, what was heard and how surely."""
         lines = truths(*({"frame": said, "room": f"ward{n % 2}"} for n, (said, _, _) in enumerate(clips)))
         heard = (Hypotheses(Hearing((Reading(Frame(c[1]), c[2]),)), voice=voice) for c in clips)
-        return [ClipResult(t, decide(h, Context(), 0.5)) for t, h in zip(lines, heard, strict=True)]
+        return [
+            ClipResult(t, decide(h, Context(), 0.5), voice=voice) for t, h in zip(lines, heard, strict=True)
+        ]
 
     return make
 
@@ -90,6 +92,11 @@ def test_a_sure_clip_that_would_be_asked_about_is_accepted_neither_in_the_table_
     scores, (point,) = score(clips, 5), tradeoff(clips, [0.9])
     assert (scores["whole"], scores["acted_rightly"], scores["false_accepts"]) == (100, 50, 0)
     assert (point.false_rejects, point.false_accepts) == (50, 0)
+
+
+def test_another_voice_is_vetoed_also_where_it_is_too_unsure_to_be_asked_about(results):
+    clips = results(("a", "a", 0.2)) + results((None, "a", 0.99), (None, "a", 0.25), voice="other")
+    assert equal_error_rate(clips) == 0
 
 
 def test_the_sheets_hold_every_clip_and_confusion_as_text(findings, tmp_path):

@@ -91,6 +91,23 @@ def test_a_word_that_is_spelt_in_two_ways_is_told_of(speaker):
     assert "'Up.' and 'up' count as different words" in said(slices(speaker(lines, last=1)))
 
 
+def test_a_value_that_is_spelt_in_two_ways_is_told_of(manifest):
+    ways = [("f01", "Mon", "mild"), ("f01", "mon", "mild."), ("F01", "Mon", "mild"), ("F01", "tue", "mild")]
+    lines = [{"frame": "up", "speaker": who, "day": day, "severity": how} for who, day, how in ways]
+    design, told = Design([manifest(lines)], teach_on=Selection.parse(["day=Mon"]), by=["severity"]), []
+    design.speakers(read_truths, told.append)
+    assert told == [
+        "'F01' and 'f01' count as different values of 'speaker'",
+        "'Mon' and 'mon' count as different values of 'day'",
+        "'mild' and 'mild.' count as different values of 'severity'",
+    ]
+
+
+def test_a_slot_that_was_taken_for_a_column_is_told_of(speaker):
+    lines = [line | {"frame": "move", "direction": line["frame"]} for line in LINES]
+    assert "every command to teach is move" in said(slices(speaker(lines, last=1)))
+
+
 def test_a_speaker_with_only_one_sitting_is_left_out_and_named(manifest):
     lines = [*(line | {"speaker": "f01"} for line in LINES), LINES[0] | {"speaker": "m01"}]
     design, told = Design([manifest(lines)], teach_on=Selection.parse(["session=0"])), []

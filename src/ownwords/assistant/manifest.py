@@ -17,7 +17,8 @@ from ownwords.frames.tables import BACKSLASH_ADVICE, CSV_SUFFIXES, Record, is_cs
 from ownwords.frames.text import Location, read_bytes
 
 MANIFEST_SUFFIXES = (".jsonl", ".ndjson", ".json", ".txt", *CSV_SUFFIXES)
-KEYS = ("audio", "frame", "slots", "candidates", "start", "end")
+TIMES = ("start", "end")
+KEYS = ("audio", "frame", "slots", "candidates", *TIMES)
 NESTED = ("slots", "candidates", "spoken", "words")
 """In CSV, these cells hold JSON."""
 SLOT_COLUMN = "slots."
@@ -67,7 +68,7 @@ def read_lines(
     for name, own in (item for device in devices for item in device.frames.items()):
         slots.setdefault(plain(name), []).extend(slot for slot in own if slot not in known)
     every_slot = tuple(dict.fromkeys(slot for own in slots.values() for slot in own))
-    for place, data in read_records(path):
+    for place, data in read_records(path, TIMES):
         try:
             loose = not any(key.casefold() == "slots" for key in data)
             if table:
@@ -136,7 +137,7 @@ def entry_of(place: Location, data: Mapping[str, Any], folder: Path, labelled: b
 
 def _segment(data: Mapping[str, Any]) -> Excerpt | None:
     times = {}
-    for key in ("start", "end"):
+    for key in TIMES:
         if (written := data.get(key)) is not None:
             try:
                 times[key] = float(str(written))

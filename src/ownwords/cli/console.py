@@ -28,6 +28,10 @@ def complain(error: object) -> None:
     err.print(f"error: {error}", style="red", soft_wrap=True)
 
 
+def warn(warning: str) -> None:
+    err.print(f"warning: {warning}", soft_wrap=True)
+
+
 def open_private(path: Path, mode: Literal["a", "w"]) -> TextIO:
     """A new file is for its owner only."""
     return open(path, mode, encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600))

@@ -1,9 +1,9 @@
 """`ownwords evaluate`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import StrEnum
 from functools import partial
+from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,27 +13,28 @@ import typer
 from typer.core import TyperGroup
 
 from ownwords.assistant.choices import Choices
-from ownwords.cli.console import err, out, print_json, table, track
-from ownwords.cli.figures import cell, narrow_table, print_confusions, print_points
+from ownwords.cli.console import track, warn
+from ownwords.cli.figures import print_backoff, print_confusions, print_points
 from ownwords.cli.options import JsonOption
+from ownwords.evaluation.backoff import WORD_THRESHOLDS, decode, error_rates, tabulate, without_words
 from ownwords.evaluation.corpora import read_speaker_columns, read_truths
 from ownwords.evaluation.curves import Experiment
 from ownwords.evaluation.findings import Findings
 from ownwords.evaluation.folders import LAYOUT
 from ownwords.evaluation.metrics import N_BEST
-from ownwords.evaluation.plots import check_plot, plot_curves, plot_tradeoffs
+from ownwords.evaluation.plots import PLOT_FORMATS, plot_curves, plot_tradeoffs
 from ownwords.evaluation.points import means
-from ownwords.evaluation.protocol import LAST, STEP, Design, Selection, column_values
-from ownwords.evaluation.report import Settings, check_report, write_report
+from ownwords.evaluation.protocol import LAST, STEP, Design, Selection
+from ownwords.evaluation.report import REPORT_FORMATS, check_shared, settings_of, write_report
 from ownwords.evaluation.sheets import write_sheets
 from ownwords.evaluation.splits import SEEDS, Takes, slices
 from ownwords.evaluation.tagging import read_tagged, tagger_curves
 from ownwords.frames import DEFAULT_CAUTION, OwnwordsError
 from ownwords.frames.documents import read_schema
 from ownwords.frames.text import read_text
+from ownwords.grammar import Grammar, Thresholds, read_grammar
 from ownwords.personal.nmf import read_rules
 from ownwords.whisper import DEFAULT_MODEL, Whisper
-from ownwords.whisper.store import SIZES
 
 TAGGER_STEP = 10
 FOLDER_TAKES = (1, 2)
@@ -133,10 +134,10 @@ def curve(
         raise typer.BadParameter("--seeds and --untaught go with --takes")
     if share and not report:
         raise typer.BadParameter("--share goes with --report")
-    for path in filter(None, (plot, plot_tradeoff)):
-        check_plot(path)
-    if report:
-        check_report(report, by, share or ())
+    _check_plot(plot)
+    _check_plot(plot_tradeoff)
+    _check_output(report, REPORT_FORMATS)
+    check_shared(share or (), by)
 
     schema = read_schema(device) if device else None
     read = partial(read_truths, device=schema, layout=layout)
@@ -150,12 +151,11 @@ def curve(
         Selection.parse(teach_on or ()),
         Selection.parse(test_on or ()),
         read_speaker_columns(speakers) if speakers else None,
+        by,
     )
     draw = Takes(takes, seeds or SEEDS, untaught) if takes else None
-    plans = list(map(draw.plan if draw else slices, design.speakers(read, _warn)))
-    tested = [truth for plan in plans for split in plan.splits for truth in split.test]
-    for column in by:
-        column_values([*(plan.speaker.notes for plan in plans), *(truth.notes for truth in tested)], column)
+    plans = list(map(draw.plan if draw else slices, design.speakers(read, warn)))
+    tested = (truth for plan in plans for split in plan.splits for truth in split.test)
     if plot_tradeoff and not non_commands and all(truth.is_command for truth in tested):
         raise OwnwordsError("--plot-tradeoff needs clips to refuse: give --untaught or --non-commands")
     choices = Choices().but(model, learner, rules and read_rules(rules), restarts)
@@ -165,7 +165,7 @@ def curve(
     if folder:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    runs = experiment.run(plans, jobs or joblib.cpu_count(), track, _warn)
+    runs = experiment.run(plans, jobs or joblib.cpu_count(), track, warn)
     findings = Findings(runs, n_best, by)
     title = f"The {learner} learner, from {frames} frames"
     print_points(findings.points, title, "takes" if draw else "size", as_json)
@@ -174,35 +174,12 @@ def curve(
     if folder:
         write_sheets(findings, folder)
     if report:
-        write_report(findings, _settings(experiment, design, draw, findings), share or (), report)
+        write_report(findings, settings_of(experiment, design, draw), share or (), report)
     unit = "Takes of each word" if draw else "Training commands"
     if plot:
         plot_curves([point for point in findings.points if point.speaker], title, plot, unit)
     if plot_tradeoff:
         plot_tradeoffs(findings.tradeoffs, plot_tradeoff, unit)
-
-
-def _warn(warning: str) -> None:
-    err.print(f"warning: {warning}", soft_wrap=True)
-
-
-def _settings(experiment: Experiment, design: Design, draw: Takes | None, findings: Findings) -> Settings:
-    """What a reader of the report needs, with no path or label in it."""
-    choices = experiment.choices
-    return {
-        "learner": choices.learner,
-        "model": choices.model if choices.model in SIZES else "a local folder",
-        "oracle frames": experiment.oracle,
-        "written rules": choices.rules is not None,
-        "restarts": choices.restarts,
-        "size counts": "takes of each word" if draw else "commands in the order spoken",
-        "seeds": draw.seeds if draw else None,
-        "untaught words": draw.untaught if draw else None,
-        "tested on": design.test_kind,
-        "distinct": design.distinct,
-        "caution": experiment.caution,
-        "n-best": findings.n_best,
-    }
 
 
 @app.command()
@@ -219,8 +196,7 @@ def tagger(
     as_json: JsonOption = False,
 ) -> None:
     """Learning curves for the concept tagger on tagged words, beside its focus-word baseline."""
-    if plot:
-        check_plot(plot)
+    _check_plot(plot)
     design = Design(
         manifests,
         _tests(manifests, tests, test_beside),
@@ -253,45 +229,34 @@ def backoff(
     as_json: JsonOption = False,
 ) -> None:
     """How well words outside a grammar are named, at each combination of thresholds."""
-    from ownwords.evaluation import backoff as experiment
-    from ownwords.grammar import Grammar, Thresholds, read_grammar
-
     truths = [truth for manifest in manifests for truth in read_truths(manifest, layout=layout)]
     written = Grammar({str(grammar): (document := read_grammar(grammar))})
     if without:
-        written = Grammar({str(grammar): experiment.without_words(document, without)})
+        written = Grammar({str(grammar): without_words(document, without)})
     for warning in written.warnings:
-        _warn(warning)
+        warn(warning)
     texts = read_text(text).splitlines() if text else []
-    decoded = experiment.decode(truths, Whisper(model), written, texts, track)
-    usual = Thresholds()
+    decoded = decode(truths, Whisper(model), written, texts, track)
     settings = product(
-        grammar_threshold or [usual.grammar],
-        utterance_threshold or [usual.utterance],
-        word_threshold or experiment.WORD_THRESHOLDS,
+        grammar_threshold or [Thresholds.grammar],
+        utterance_threshold or [Thresholds.utterance],
+        word_threshold or WORD_THRESHOLDS,
     )
-    tables = [
-        experiment.tabulate(decoded, replace(usual, grammar=g, utterance=u, word=w)) for g, u, w in settings
-    ]
-    rates = experiment.error_rates(decoded)
-    if as_json:
-        for record in [t.to_json() for t in tables] + [
-            {"recogniser": name, **r} for name, r in rates.items()
-        ]:
-            print_json(record)
-        return
-    headers = [experiment.TITLES[name] for name in tables[0].figures()]
-    counts = narrow_table("grammar", "utterance", "word", *headers)
-    for each in tables:
-        at = each.thresholds
-        counts.add_row(
-            *(f"{t:g}" for t in (at.grammar, at.utterance, at.word)), *map(cell, each.figures().values())
-        )
-    errors = table("recogniser", "word error rate", "semantic error rate", title="Each recogniser alone (%)")
-    for name, row in rates.items():
-        errors.add_row(name, *map(cell, row.values()))
-    out.print("Unknown words, by threshold", style="bold")
-    out.print(counts, errors)
+    print_backoff([tabulate(decoded, Thresholds(*each)) for each in settings], error_rates(decoded), as_json)
+
+
+def _check_output(path: Path | None, formats: Sequence[str]) -> None:
+    """Refuse before the work, not after it."""
+    if path and path.suffix.lower() not in formats:
+        raise OwnwordsError(f"{path}: the name must end in one of {', '.join(formats)}")
+    if path and not path.parent.is_dir():
+        raise OwnwordsError(f"{path}: there is no folder {path.parent}")
+
+
+def _check_plot(path: Path | None) -> None:
+    if path and find_spec("matplotlib") is None:
+        raise OwnwordsError("plots need matplotlib: install ownwords[plot]")
+    _check_output(path, PLOT_FORMATS)
 
 
 def _tests(manifests: Sequence[Path], tests: Sequence[Path] | None, beside: str | None) -> Sequence[Path]:

@@ -1,11 +1,13 @@
 """The tables that `ownwords evaluate` prints."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from itertools import groupby
 
 from rich.table import Table
 
 from ownwords.cli.console import counted, out, print_json, table
+from ownwords.evaluation import backoff
 from ownwords.evaluation.findings import Findings
 from ownwords.evaluation.points import TITLES, Point, measured
 
@@ -20,9 +22,9 @@ def print_points(points: Sequence[Point], title: str, unit: str, as_json: bool) 
         return
     names = measured(points)
     for _, grouped in groupby(points, lambda point: (point.speaker, point.group)):
-        curve, scores = list(grouped), narrow_table(unit, *(TITLES[name] for name in names))
+        curve, scores = list(grouped), _narrow_table(unit, *(TITLES[name] for name in names))
         for point in curve:
-            scores.add_row(str(point.size), *(cell(point.scores.get(name)) for name in names))
+            scores.add_row(str(point.size), *(_cell(point.scores.get(name)) for name in names))
             if point.intervals:
                 ends = (point.intervals.get(name) for name in names)
                 scores.add_row("95%", *(f"{e[0]:.0f}-{e[1]:.0f}" if e else "" for e in ends), style="dim")
@@ -39,7 +41,26 @@ def print_confusions(findings: Findings) -> None:
         out.print(rows)
 
 
-def narrow_table(*headers: str) -> Table:
+def print_backoff(
+    tables: Sequence[backoff.Table], rates: Mapping[str, Mapping[str, float | None]], as_json: bool
+) -> None:
+    if as_json:
+        for each in tables:
+            print_json(each.to_json())
+        for name, row in rates.items():
+            print_json({"recogniser": name, **row})
+        return
+    counts = _narrow_table("grammar", "utterance", "word", *(backoff.TITLES[n] for n in tables[0].figures()))
+    for each in tables:
+        counts.add_row(*(f"{t:g}" for t in astuple(each.thresholds)), *map(_cell, each.figures().values()))
+    errors = table("recogniser", "word error rate", "semantic error rate", title="Each recogniser alone (%)")
+    for name, row in rates.items():
+        errors.add_row(name, *map(_cell, row.values()))
+    out.print("Unknown words, by threshold", style="bold")
+    out.print(counts, errors)
+
+
+def _narrow_table(*headers: str) -> Table:
     """A dozen columns of figures in 80 characters, with a line for each word of a header."""
     made = table(*(header.replace(" ", "\n") for header in headers))
     made.padding = 0
@@ -48,5 +69,5 @@ def narrow_table(*headers: str) -> Table:
     return made
 
 
-def cell(figure: float | None) -> str:
+def _cell(figure: float | None) -> str:
     return "-" if figure is None else str(figure) if isinstance(figure, int) else f"{figure:.1f}"

@@ -10,7 +10,7 @@ import typer
 from ownwords.assistant import Assistant, archive
 from ownwords.assistant.choices import Choices
 from ownwords.assistant.transfer import Batch, Imported, read_batch
-from ownwords.cli.console import counted, err, out, track
+from ownwords.cli.console import counted, err, out, track, warn
 from ownwords.cli.options import LearnerOption, ModelOption, ProfileArgument
 from ownwords.frames import OwnwordsError, Schema
 from ownwords.frames.documents import read_schema
@@ -95,7 +95,7 @@ def _report(imported: Imported) -> None:
         err.print(f"An export leaves out passwords and programs, so add these buttons again: {names}")
     if imported.relabelled:
         ids = ", ".join(map(str, imported.relabelled))
-        err.print(
-            f"warning: the recordings of {ids} were already stored with other actions. If these are "
+        warn(
+            f"the recordings of {ids} were already stored with other actions. If these are "
             "corrections, remove the old ones: see `ownwords list` and `ownwords delete`."
         )

@@ -11,7 +11,7 @@ import typer
 from ownwords.assistant import Assistant, Result
 from ownwords.assistant.manifest import MANIFEST_SUFFIXES, read_manifest
 from ownwords.audio import read_audio
-from ownwords.cli.console import complain, err, out, print_json, track
+from ownwords.cli.console import complain, out, print_json, track, warn
 from ownwords.cli.options import CautionOption, GrammarOption, JsonOption, ModelOption, ProfileOption
 from ownwords.frames import Frame, Hearing, OwnwordsError, Samples, Status
 from ownwords.frames.naming import find_frame
@@ -80,7 +80,7 @@ def recognize(
                 "or name another profile with --profile"
             )
         for warning in assistant.grammar.warnings if assistant.grammar else ():
-            err.print(f"warning: {warning}", soft_wrap=True)
+            warn(warning)
         for typed in text or ():
             _show(None, assistant.recognize_text(typed, caution=caution), as_json, tags)
         if clips:

@@ -6,8 +6,10 @@ from pathlib import Path
 from ownwords.assistant.manifest import entry_of, read_lines
 from ownwords.evaluation.folders import LAYOUT, read_folder
 from ownwords.evaluation.kaldi import RECORDINGS, read_kaldi
-from ownwords.evaluation.truth import Notes, Truth
+from ownwords.evaluation.notes import Notes
+from ownwords.evaluation.truth import Truth
 from ownwords.frames import OwnwordsError, Schema
+from ownwords.frames.meaning import some_of
 from ownwords.frames.tables import Record
 
 KEYS = (*Notes.model_fields, "word")
@@ -39,7 +41,7 @@ def read_speaker_columns(path: Path) -> dict[str, Notes]:
     speakers: dict[str, Notes] = {}
     for place, data in read_lines(path, keys=["speaker"]):
         if (notes := Notes.of(place, data)).speaker is None:
-            raise place.error('the row must name its "speaker"')
+            raise place.error(f'the row must name its "speaker" (the columns are {some_of(data)})')
         if speakers.setdefault(notes.speaker, notes) is not notes:
             raise place.error(f"the speaker {notes.speaker!r} is given twice")
     return speakers

@@ -10,7 +10,7 @@ import joblib
 from ownwords.assistant.choices import Choices
 from ownwords.assistant.progress import Progress, quietly
 from ownwords.assistant.recognition import KNOWN
-from ownwords.decision import Context, Decision, Hypotheses, decide
+from ownwords.decision import Context, Hypotheses, decide
 from ownwords.decision.model import calibrated, whose_voice
 from ownwords.evaluation.findings import Run
 from ownwords.evaluation.metrics import ClipResult
@@ -110,17 +110,18 @@ class Experiment:
     ) -> ClipResult:
         """As `ownwords recognize` would, with a profile of the model's demonstrations."""
 
-        def decided(candidates: Candidates | None) -> Decision:
+        def heard(candidates: Candidates | None) -> Hypotheses:
             if speech.silent:
-                return Decision()
+                return Hypotheses()
             own = learner.recognize(model, speech, features, candidates)
             known = sum(reading.confidence for reading in calibrated(own, "personal").readings) > KNOWN
-            return decide(Hypotheses(own, voice=whose_voice(own, known)), Context(candidates), self.caution)
+            return Hypotheses(own, voice=whose_voice(own, known))
 
-        listed = truth.entry.candidates
-        return ClipResult(
-            truth, decided(None), None if listed is None else decided(Candidates(listed)), taught
-        )
+        free = decide(found := heard(None), Context(), self.caution)
+        if truth.entry.candidates is None:
+            return ClipResult(truth, free, None, taught, found.voice)
+        found = heard(candidates := Candidates(truth.entry.candidates))
+        return ClipResult(truth, free, decide(found, Context(candidates), self.caution), taught, found.voice)
 
     def _features(
         self,
@@ -139,4 +140,4 @@ class Experiment:
 
 
 def _distinct(truths: Iterable[Truth]) -> list[Truth]:
-    return list({truth.clip: truth for truth in reversed(list(truths))}.values())[::-1]
+    return list({truth.clip: truth for truth in truths}.values())

@@ -8,9 +8,9 @@ from statistics import fmean
 
 from ownwords.evaluation.intervals import wilson
 from ownwords.evaluation.metrics import ClipResult, rate, score
+from ownwords.evaluation.notes import Notes
 from ownwords.evaluation.points import Point, mean_of, means
 from ownwords.evaluation.tradeoff import OperatingPoint, equal_error_rate, tradeoff
-from ownwords.evaluation.truth import Notes
 
 UNLABELLED = "(none)"
 NO_READING = "(nothing)"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ownwords.decision import Decision
+from ownwords.decision.hypotheses import Voice
 from ownwords.evaluation.truth import Truth, pairs
 from ownwords.frames import Frame, Status, Word
 from ownwords.personal.tagging import chunks, iob_tags
@@ -23,6 +24,7 @@ class ClipResult:
     free: Decision
     guided: Decision | None = None
     taught: bool = True
+    voice: Voice = "unknown"
 
     @property
     def decision(self) -> Decision:
@@ -50,6 +52,11 @@ class ClipResult:
             return self.right_within(1)
         said = self.truth.oracle_command
         return said is not None and self.chosen is not None and said.admits(self.chosen)
+
+    @property
+    def vetoed(self) -> bool:
+        """Whether no threshold would have it acted on. A refusal names no vetoes, so the voice is kept."""
+        return bool(self.decision.vetoes) or self.voice == "other"
 
     @property
     def acted(self) -> bool:

@@ -1,26 +1,15 @@
 """Learning curves, and false accepts against false rejects."""
 
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from ownwords.evaluation.points import Point, means, measured
 from ownwords.evaluation.tradeoff import OperatingPoint
 from ownwords.frames import OwnwordsError
 
-FORMATS = (".png", ".svg", ".pdf")
+PLOT_FORMATS = (".png", ".svg", ".pdf")
 MARKERS = "osD^v<>P"
 """Speakers differ in marker as well as colour, for print and for colour-blind readers."""
-
-
-def check_plot(path: Path) -> None:
-    """Refuse before the work, not after it."""
-    if find_spec("matplotlib") is None:
-        raise OwnwordsError("plots need matplotlib: install ownwords[plot]")
-    if path.suffix.lower() not in FORMATS:
-        raise OwnwordsError(f"{path}: a plot's name must end in one of {', '.join(FORMATS)}")
-    if not path.parent.is_dir():
-        raise OwnwordsError(f"{path}: there is no folder {path.parent}")
 
 
 def plot_curves(points: Sequence[Point], title: str, path: Path, unit: str = "Training commands") -> None:

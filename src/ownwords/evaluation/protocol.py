@@ -6,8 +6,9 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
-from ownwords.evaluation.truth import Notes
+from ownwords.evaluation.notes import Notes, column_values
 from ownwords.frames import OwnwordsError
+from ownwords.frames.keys import spelt_alike
 from ownwords.frames.meaning import some_of
 from ownwords.frames.text import Location
 
@@ -67,13 +68,6 @@ class Selection:
                 )
 
 
-def column_values(notes: Sequence[Notes], column: str) -> set[str]:
-    if not (found := {value for each in notes if (value := each.column(column))}):
-        names = sorted({name for each in notes for name in each.columns})
-        raise OwnwordsError(f"there is no column {column!r} (there are {some_of(names)})")
-    return found
-
-
 @dataclass(frozen=True)
 class Design:
     """Which lines to learn from and which to test on.
@@ -83,7 +77,8 @@ class Design:
     Without those, each speaker's `last` commands are held out, or none if that is 0.
 
     `sizes` replaces the multiples of `step`. `distinct` keeps only the first of the test commands that are
-    the same utterance. `speaker_notes` hold columns for all of a speaker's lines.
+    the same utterance. `speaker_notes` hold columns for all of a speaker's lines. Results will be
+    grouped `by` some columns.
     """
 
     manifests: Sequence[Path]
@@ -95,6 +90,7 @@ class Design:
     teach_on: Selection = field(default_factory=Selection)
     test_on: Selection = field(default_factory=Selection)
     speaker_notes: Mapping[str, Notes] | None = None
+    by: Sequence[str] = ()
 
     def speakers(
         self, read: Callable[[Path], Sequence[L]], warn: Callable[[str], None] = lambda _: None
@@ -122,7 +118,15 @@ class Design:
             raise OwnwordsError(faults[0])
         for fault in faults:
             warn(f"{fault}, and is left out")
+        self._check_columns(speakers, warn)
         return speakers
+
+    def _check_columns(self, speakers: Sequence[Speaker[L]], warn: Callable[[str], None]) -> None:
+        """Those to group by must exist. A value in two spellings would split its group unnoticed."""
+        notes = [each.notes for speaker in speakers for each in (speaker, *speaker.train, *speaker.test)]
+        for column in dict.fromkeys(["speaker", *self.teach_on.values, *self.test_on.values, *self.by]):
+            if alike := spelt_alike(sorted(column_values(notes, column))):
+                warn(f"{' and '.join(map(repr, alike))} count as different values of {column!r}")
 
     def _speaker(self, name: str, train: list[L], test: list[L], others: list[L]) -> Speaker[L]:
         if self.speaker_notes is not None and name not in self.speaker_notes:

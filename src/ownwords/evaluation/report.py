@@ -11,22 +11,21 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ownwords.evaluation.curves import Experiment
 from ownwords.evaluation.findings import Findings
 from ownwords.evaluation.points import TITLES, Point, measured
+from ownwords.evaluation.protocol import Design
+from ownwords.evaluation.splits import Takes
 from ownwords.frames import OwnwordsError
+from ownwords.whisper.store import SIZES
 
-FORMATS = (".md", ".json")
+REPORT_FORMATS = (".md", ".json")
 PRIVATE = ("speaker", "audio", "utterance")
 
 Settings: TypeAlias = Mapping[str, str | float | bool | None]
 
 
-def check_report(path: Path, by: Collection[str], shared: Collection[str]) -> None:
-    """Refuse before the work, not after it."""
-    if path.suffix.lower() not in FORMATS:
-        raise OwnwordsError(f"{path}: a report's name must end in {' or '.join(FORMATS)}")
-    if not path.parent.is_dir():
-        raise OwnwordsError(f"{path}: there is no folder {path.parent}")
+def check_shared(shared: Collection[str], by: Collection[str]) -> None:
     for column in shared:
         if column in PRIVATE:
             raise OwnwordsError(f"a report never holds the column {column!r}")
@@ -34,9 +33,32 @@ def check_report(path: Path, by: Collection[str], shared: Collection[str]) -> No
             raise OwnwordsError(f"--share {column} needs --by {column}")
 
 
+def settings_of(experiment: Experiment, design: Design, draw: Takes | None) -> Settings:
+    """What a reader of the report needs, with no path or label in it."""
+    choices = experiment.choices
+    return {
+        "learner": choices.learner,
+        "model": choices.model if choices.model in SIZES else "a local folder",
+        "oracle frames": experiment.oracle,
+        "written rules": choices.rules is not None,
+        "restarts": choices.restarts,
+        "size counts": "takes of each word" if draw else "commands in the order spoken",
+        "seeds": draw.seeds if draw else None,
+        "untaught words": draw.untaught if draw else None,
+        "tested on": design.test_kind,
+        "distinct": design.distinct,
+        "caution": experiment.caution,
+    }
+
+
 def write_report(findings: Findings, settings: Settings, shared: Collection[str], path: Path) -> None:
     points = _anonymous(findings.points, findings.by, shared)
-    about = {"ownwords": version("ownwords"), "processor": platform.machine(), **settings}
+    about = {
+        "ownwords": version("ownwords"),
+        "processor": platform.machine(),
+        **settings,
+        "n-best": findings.n_best,
+    }
     curves = [{"size": size, **asdict(p)} for size, curve in findings.tradeoffs.items() for p in curve]
     if path.suffix.lower() == ".json":
         report = {"settings": about, "points": [point.to_json() for point in points], "tradeoff": curves}

@@ -48,7 +48,7 @@ def _clips(findings: Findings) -> Iterator[dict[str, Any]]:
                 "heard": result.chosen,
                 "confidence": round(result.confidence, 6),
                 "status": result.decision.status,
-                "vetoes": ", ".join(sorted(result.decision.vetoes)),
+                "voice": result.voice,
                 "right": int(result.chose_rightly) if truth.is_command else None,
             }
             columns = sorted({*truth.notes.columns, *run.notes.columns} - {*row, "frame"})

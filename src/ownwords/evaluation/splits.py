@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from ownwords.assistant.manifest import SLOT_COLUMN
 from ownwords.evaluation.protocol import Speaker
 from ownwords.evaluation.truth import Truth
 from ownwords.frames import Frame, OwnwordsError, Schema
@@ -103,7 +104,7 @@ def never_taught(split: Split, schema: Schema) -> list[tuple[str, ...]]:
 
 
 def warnings(plan: Plan, schema: Schema) -> list[str]:
-    """The plan's own, and those for words never taught, labels spelt two ways and clips on both sides."""
+    """The plan's own, and whatever else would make its figures mislead."""
     found, largest = list(plan.warnings), max(plan.splits, key=lambda split: split.size)
     commands = sum(truth.is_command for truth in largest.test)
     if lacking := [words for words in never_taught(largest, schema) if words]:
@@ -111,6 +112,11 @@ def warnings(plan: Plan, schema: Schema) -> list[str]:
         found.append(
             f"{len(lacking)} of {commands} test commands have words that are never taught "
             f"({some_of(names)}), and count as errors. If the corpus is sorted by word, use --takes"
+        )
+    if len(actions := {truth.entry.frame for truth in plan.speaker.train}) == 1:
+        found.append(
+            f"every command to teach is {actions.pop()}, so there is nothing to tell apart. "
+            f"Without --device, a column is a slot only if its name begins with {SLOT_COLUMN!r}"
         )
     if alike := spelt_alike(schema.frames):
         found.append(f"{' and '.join(map(repr, alike))} count as different words")

@@ -12,9 +12,10 @@ import joblib
 from ownwords.assistant.manifest import read_lines
 from ownwords.evaluation.corpora import KEYS
 from ownwords.evaluation.metrics import ClipResult, chunk_f
+from ownwords.evaluation.notes import Notes
 from ownwords.evaluation.points import Point
 from ownwords.evaluation.protocol import Speaker
-from ownwords.evaluation.truth import Notes, oracle_command
+from ownwords.evaluation.truth import oracle_command
 from ownwords.frames import Frame, OwnwordsError, Schema, Word
 from ownwords.frames.documents import frame_from_data
 from ownwords.frames.text import Location

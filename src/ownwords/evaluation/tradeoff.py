@@ -31,7 +31,7 @@ def tradeoff(results: Sequence[ClipResult], thresholds: Sequence[float] = THRESH
         return []
 
     def above(some: Sequence[ClipResult], of: int) -> NDArray[np.float64]:
-        confidences = np.sort([0 if result.decision.vetoes else result.confidence for result in some])
+        confidences = np.sort([0 if result.vetoed else result.confidence for result in some])
         return 100 * (len(some) - np.searchsorted(confidences, thresholds, "right")) / np.float64(of)
 
     right = above([result for result in commands if result.chose_rightly], len(commands))

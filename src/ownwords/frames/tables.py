@@ -5,7 +5,7 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -24,11 +24,15 @@ def is_csv(path: Path | str) -> bool:
     return Path(path).suffix.lower() in CSV_SUFFIXES
 
 
-def read_records(path: Path | str) -> Iterator[Record]:
-    """Each object or row, with the line on which it starts. An empty cell is None."""
+def read_records(path: Path | str, decimals: Collection[str] = ()) -> Iterator[Record]:
+    """Each object or row, with the line on which it starts. An empty cell is None.
+
+    A spreadsheet separates cells by semicolons where the comma is its decimal mark. In the columns that hold
+    `decimals`, that becomes a point.
+    """
     text, name = read_text(path), str(path)
     if is_csv(path):
-        return _rows(text, name)
+        return _rows(text, name, decimals)
     return _array(text, name) if text.lstrip().startswith("[") else _lines(text, name)
 
 
@@ -85,7 +89,7 @@ def _array(text: str, name: str) -> Iterator[Record]:
         yield _record(place, data, "item")
 
 
-def _rows(text: str, name: str) -> Iterator[Record]:
+def _rows(text: str, name: str, decimals: Collection[str]) -> Iterator[Record]:
     """The first row names the columns. Spreadsheets separate them by commas, semicolons or tabs."""
     delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -94,7 +98,7 @@ def _rows(text: str, name: str) -> Iterator[Record]:
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]) and header:
-                yield place, _row(header, cells)
+                yield place, _row(header, cells, decimals if delimiter == ";" else ())
             elif any(cells):
                 header = [unicodedata.normalize("NFC", cell) for cell in cells]
                 check_distinct(column.casefold() for column in header if column)
@@ -103,7 +107,8 @@ def _rows(text: str, name: str) -> Iterator[Record]:
         raise place.error(error) from None
 
 
-def _row(header: list[str], cells: list[str]) -> dict[str, str | None]:
+def _row(header: list[str], cells: list[str], decimals: Collection[str]) -> dict[str, str | None]:
     if any(cells[len(header) :]) or any(header[len(cells) :]):
         raise OwnwordsError(f"has {len(cells)} cells, but the first row names {len(header)} columns")
-    return {column: cell or None for column, cell in zip(header, cells, strict=False) if column}
+    named = ((column, cell) for column, cell in zip(header, cells, strict=False) if column)
+    return {c: (cell.replace(",", ".") if c.casefold() in decimals else cell) or None for c, cell in named}

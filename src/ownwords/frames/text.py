@@ -5,7 +5,7 @@ Every scalar stays the word that was written: `on`, `no`, `3` and `null` (German
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -124,9 +124,13 @@ class Document:
             return TypeAdapter(shape).validate_python(self.data)
         except ValidationError as error:
             fault = error.errors()[0]
-            where = ".".join(map(str, fault["loc"])) or "the file"
-            cause = re.sub(r"^Value error, | or instance of \w+$", "", fault["msg"])
-            raise self.error(f"{where}: {cause}", *fault["loc"]) from None
+            raise self.error(described(fault), *fault["loc"]) from None
+
+
+def described(fault: Mapping[str, Any]) -> str:
+    """One of a pydantic error's faults: the keys that lead to it, and its cause without Python's names."""
+    cause = re.sub(r"^Value error, | or instance of \w+$", "", fault["msg"])
+    return f"{'.'.join(map(str, fault['loc']))}: {cause}" if fault["loc"] else cause
 
 
 def read_yaml(path: Path | str, limit: int = MAX_YAML_BYTES) -> Document:

@@ -19,6 +19,7 @@ from pydantic import (
 
 from ownwords.frames import OwnwordsError
 from ownwords.frames.keys import LOOSE, MisspeltKey, check_keys
+from ownwords.frames.text import described
 from ownwords.grammar.patterns import number_text
 from ownwords.grammar.spelling import compose
 
@@ -26,17 +27,8 @@ LARGEST_NUMBER = 10**12
 MOST_FAULTS = 10
 _WEIGHTY = {
     *("sentences", "slots", "requires_context", "excludes_context", "required_keywords", "context", "lists"),
-    *(
-        "expansion_rules",
-        "skip_words",
-        "values",
-        "range",
-        "wildcard",
-        "out",
-        "step",
-        "fractions",
-        "multiplier",
-    ),
+    *("expansion_rules", "skip_words", "values", "range", "wildcard", "out"),
+    *("step", "fractions", "multiplier"),
 }
 """Keys that change what a command means, and so are not passed over when they are indented wrongly."""
 
@@ -200,7 +192,7 @@ def check_document(source: str, data: object) -> GrammarDocument:
     except ValidationError as error:
         first, *others = error.errors()
         key_faults = [fault for fault in others if _faulty_key(fault)][:MOST_FAULTS]
-        cause = "; ".join(map(_described, [first, *key_faults]))
+        cause = "; ".join(map(described, [first, *key_faults]))
         raise DocumentError(source, cause, *first["loc"], _faulty_key(first)) from None
     if not data.keys() & {"intents", "responses", "lists", "expansion_rules", "skip_words"}:
         raise DocumentError(source, "a grammar must have `intents`")
@@ -210,8 +202,3 @@ def check_document(source: str, data: object) -> GrammarDocument:
 def _faulty_key(fault: Mapping[str, Any]) -> str | None:
     cause = fault.get("ctx", {}).get("error")
     return cause.key if isinstance(cause, _KeyFault) else None
-
-
-def _described(fault: Mapping[str, Any]) -> str:
-    cause: str = fault["msg"].removeprefix("Value error, ").split(" or instance of")[0]
-    return f"{'.'.join(map(str, fault['loc']))}: {cause}" if fault["loc"] else cause
