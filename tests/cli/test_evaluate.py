@@ -96,7 +96,7 @@ def test_the_tagger_needs_only_text_and_tags_and_draws_its_curves(cli, tmp_path)
         (["--rules", "patience"], "for the nmf learner only"),
         (["--learner", "svm"], "no learner 'svm'"),
         (["--by", "severity"], "no column 'severity'"),
-        (["--by", "speaker", "--share", "speaker", "--report", "r.md"], "never holds the column"),
+        (["--by", "Speaker", "--share", "Speaker", "--report", "r.md"], "never holds the column"),
         (["--plot", "curves.doc"], "must end in one of"),
     ],
 )
@@ -116,7 +116,7 @@ def test_a_folder_is_taught_in_one_sitting_tested_in_another_and_reported(cli, c
     for voice, take, word in product(("en-us", "en-gb"), range(4), ("window", "television", "basket")):
         (folder := tmp_path / "corpus" / voice / f"day{take // 2}" / word).mkdir(parents=True, exist_ok=True)
         shutil.copy(corpus.with_name(f"{voice}-{word}-{take}.wav"), folder)
-    (tmp_path / "speakers.csv").write_text("speaker,severity\nen-us,mild\nen-gb,severe\n")
+    (tmp_path / "speakers.csv").write_text("Speaker,Severity\nen-us,mild\nen-gb,severe\n")
     ran = cli(
         *("evaluate", tmp_path / "corpus", "--layout", "{speaker}/{session}/{word}/*", "--jobs", 1, "--json"),
         *("--teach-on", "session=day0", "--takes", 2, "--seeds", 2, "--untaught", 1),

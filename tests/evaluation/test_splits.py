@@ -47,7 +47,7 @@ def test_an_untaught_word_is_in_no_demonstration_and_must_be_refused(speaker):
 
 
 @pytest.mark.parametrize(
-    ("teach", "test"), [(["session=0"], []), ([], ["session=1"]), (["session=0"], ["session=1"])]
+    ("teach", "test"), [(["session=0"], []), ([], ["Session=1"]), (["session=0"], ["session=1"])]
 )
 def test_teaching_in_one_sitting_tests_only_in_the_other(speaker, teach, test):
     for split in Takes([3]).plan(speaker(teach=teach, test=test)).splits:
@@ -83,7 +83,7 @@ def test_a_corpus_sorted_by_word_is_told_that_its_test_words_are_never_taught(sp
 
 def test_words_with_too_few_takes_and_clips_on_both_sides_are_told_of(speaker):
     assert "left out: left" in said(Takes([2]).plan(speaker(LINES[:14])))
-    assert "1 clips are both taught and tested" in said(slices(speaker([*LINES, LINES[0]], last=1)))
+    assert "has 1 of the clips that are taught" in said(slices(speaker([*LINES, LINES[0]], last=1)))
 
 
 def test_a_word_that_is_spelt_in_two_ways_is_told_of(speaker):

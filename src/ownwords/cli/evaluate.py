@@ -125,7 +125,8 @@ def curve(
     as_json: JsonOption = False,
 ) -> None:
     """Learning curves for a personal learner, one for each speaker."""
-    by, in_order = list(dict.fromkeys(by or ())), bool(last or step or sizes)
+    by, share = (list(dict.fromkeys(map(str.casefold, columns or ()))) for columns in (by, share))
+    in_order = bool(last or step or sizes)
     if takes and in_order:
         raise typer.BadParameter("--takes draws at random; --last, --slice and --size go in the order spoken")
     if not (takes or in_order) and all(path.is_dir() for path in manifests):
@@ -137,7 +138,7 @@ def curve(
     _check_plot(plot)
     _check_plot(plot_tradeoff)
     _check_output(report, REPORT_FORMATS)
-    check_shared(share or (), by)
+    check_shared(share, by)
 
     schema = read_schema(device) if device else None
     read = partial(read_truths, device=schema, layout=layout)
@@ -174,7 +175,7 @@ def curve(
     if folder:
         write_sheets(findings, folder)
     if report:
-        write_report(findings, settings_of(experiment, design, draw), share or (), report)
+        write_report(findings, settings_of(experiment, design, draw), share, report)
     unit = "Takes of each word" if draw else "Training commands"
     if plot:
         plot_curves([point for point in findings.points if point.speaker], title, plot, unit)

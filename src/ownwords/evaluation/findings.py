@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -53,6 +53,10 @@ class Findings:
         for run in sorted(self.runs, key=lambda run: run.size):
             pooled.setdefault(run.size, []).extend(run.results)
         return {size: curve for size, results in pooled.items() if (curve := tradeoff(results))}
+
+    def operating_points(self) -> list[dict[str, float]]:
+        """The trade-off curves as the rows of one table."""
+        return [{"size": size, **asdict(point)} for size, curve in self.tradeoffs.items() for point in curve]
 
     @cached_property
     def confusions(self) -> list[tuple[str, str, str, int]]:

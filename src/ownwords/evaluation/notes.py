@@ -59,16 +59,17 @@ class Notes(BaseModel):
 
     @cached_property
     def columns(self) -> dict[str, str]:
+        """By their names in lower case."""
         given = {"speaker": self.speaker, "text": self.text, **(self.model_extra or {})}
         if isinstance(slots := given.get("slots"), Mapping):
             given |= {f"{SLOT_COLUMN}{slot}": value for slot, value in slots.items()}
-        plain = {name: json.dumps(v) if isinstance(v, bool) else v for name, v in given.items()}
+        plain = {name.casefold(): json.dumps(v) if isinstance(v, bool) else v for name, v in given.items()}
         return {
             name: unicodedata.normalize("NFC", v).strip() for name, v in plain.items() if isinstance(v, str)
         }
 
     def column(self, name: str) -> str | None:
-        return self.columns.get(name) or None
+        return self.columns.get(name.casefold()) or None
 
     @staticmethod
     def of(place: Location, data: Mapping[str, Any]) -> "Notes":

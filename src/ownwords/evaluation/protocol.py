@@ -54,7 +54,7 @@ class Selection:
             column, _, value = (part.strip() for part in condition.partition("="))
             if not (column and value):
                 raise OwnwordsError(f"write COLUMN=VALUE, such as session=1, not {condition!r}")
-            values[column] = values.get(column, frozenset()) | {value}
+            values[column.casefold()] = values.get(column.casefold(), frozenset()) | {value}
         return Selection(values)
 
     def has(self, line: CorpusLine) -> bool:
@@ -123,7 +123,7 @@ class Design:
 
     def _check_columns(self, speakers: Sequence[Speaker[L]], warn: Callable[[str], None]) -> None:
         """Those to group by must exist. A value in two spellings would split its group unnoticed."""
-        notes = [each.notes for speaker in speakers for each in (speaker, *speaker.train, *speaker.test)]
+        notes = [s.notes for s in speakers] + [line.notes for s in speakers for line in (*s.train, *s.test)]
         for column in dict.fromkeys(["speaker", *self.teach_on.values, *self.test_on.values, *self.by]):
             if alike := spelt_alike(sorted(column_values(notes, column))):
                 warn(f"{' and '.join(map(repr, alike))} count as different values of {column!r}")

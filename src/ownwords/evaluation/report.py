@@ -6,7 +6,7 @@ It is built from numbers and our own words. The only exception is a column that 
 import json
 import platform
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -59,7 +59,7 @@ def write_report(findings: Findings, settings: Settings, shared: Collection[str]
         **settings,
         "n-best": findings.n_best,
     }
-    curves = [{"size": size, **asdict(p)} for size, curve in findings.tradeoffs.items() for p in curve]
+    curves = findings.operating_points()
     if path.suffix.lower() == ".json":
         report = {"settings": about, "points": [point.to_json() for point in points], "tradeoff": curves}
         path.write_text(json.dumps(report, indent=1) + "\n", "utf-8")

@@ -1,26 +1,23 @@
 """Every result as CSV, for the corpus's holder. These files have names in them; `report` has none."""
 
 import csv
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ownwords.evaluation.findings import Findings
 from ownwords.evaluation.points import Point
 
+_CONFUSION = ("speaker", "said", "heard", "count")
 _FORMULA = tuple("=+-@\t\r")
 
 
 def write_sheets(findings: Findings, folder: Path) -> None:
-    confusions = (
-        dict(zip(("speaker", "said", "heard", "count"), c, strict=True)) for c in findings.confusions
-    )
-    curves = findings.tradeoffs.items()
-    _write(folder / "scores.csv", map(_scores, findings.points))
-    _write(folder / "clips.csv", _clips(findings))
-    _write(folder / "confusions.csv", confusions)
-    _write(folder / "tradeoff.csv", ({"size": size, **asdict(p)} for size, curve in curves for p in curve))
+    _write(folder / "scores.csv", ["speaker", "column", "group"], map(_scores, findings.points))
+    _write(folder / "clips.csv", [], _clips(findings))
+    confusions = (dict(zip(_CONFUSION, each, strict=True)) for each in findings.confusions)
+    _write(folder / "confusions.csv", _CONFUSION, confusions)
+    _write(folder / "tradeoff.csv", ["size", "threshold"], findings.operating_points())
 
 
 def _scores(point: Point) -> dict[str, Any]:
@@ -55,10 +52,10 @@ def _clips(findings: Findings) -> Iterator[dict[str, Any]]:
             yield row | {column: run.column(result, column) for column in columns}
 
 
-def _write(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+def _write(path: Path, leading: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
     """With a byte-order mark, without which Excel misreads UTF-8."""
     listed = list(rows)
-    header = list(dict.fromkeys(name for row in listed for name in row))
+    header = list(dict.fromkeys(name for row in (leading, *listed) for name in row))
     path.touch(0o600)
     with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         (writer := csv.writer(file)).writerow(map(_cell, header))

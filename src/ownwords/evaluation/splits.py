@@ -121,5 +121,5 @@ def warnings(plan: Plan, schema: Schema) -> list[str]:
     if alike := spelt_alike(schema.frames):
         found.append(f"{' and '.join(map(repr, alike))} count as different words")
     if seen := {truth.clip for truth in largest.teach} & {truth.clip for truth in largest.test}:
-        found.append(f"{len(seen)} clips are both taught and tested, which flatters the figures")
+        found.append(f"the test set has {len(seen)} of the clips that are taught, which flatters the figures")
     return [f"speaker {plan.speaker.name!r}: {warning}" for warning in found]
