@@ -192,6 +192,14 @@ def test_the_automaton_forgets_rather_than_grows(monkeypatch):
     assert automaton.start.read("open the window").accepts
 
 
+def test_names_that_begin_alike_share_their_states():
+    names = [f"guest room light {number:b}".replace("0", "a").replace("1", "e") for number in range(2000)]
+    grammar = grammar_of({"on": "turn on {name}"}, lists={"name": {"values": [*names, "guest room"]}})
+    assert meaning(grammar, f"turn on {names[-1]}") == frame("on", name=names[-1])
+    assert meaning(grammar, "turn on guest room") == frame("on", name="guest room")
+    assert len(grammar.automaton._terms.made) < 200
+
+
 def test_overlong_text_is_refused():
     with pytest.raises(OwnwordsError, match="at most 2,000 characters"):
         HOME.read("on " * 1000)

@@ -84,7 +84,7 @@ class _Terms:
 
     def _translate(self, pattern: Pattern | Values) -> Term:
         if isinstance(pattern, Text):
-            return self._text(letters("".join(pattern.words)))
+            return self._texts(frozenset([_spelling(pattern)]))
         if isinstance(pattern, Series):
             term = DONE
             for item in reversed(pattern.items):
@@ -95,7 +95,9 @@ class _Terms:
         if isinstance(pattern, AnyOrder):
             return self._any_order(tuple(map(self.of, pattern.items)))
         if isinstance(pattern, Values):
-            return self.union(self.of(entry.pattern) for entry in pattern.entries)
+            values = [entry.pattern for entry in pattern.entries]
+            plain = self._texts(frozenset(_spelling(value) for value in values if isinstance(value, Text)))
+            return self.union([plain, *(self.of(value) for value in values if not isinstance(value, Text))])
         if isinstance(source := pattern.source, Values):
             return self.of(source)
         if isinstance(source, Range):
@@ -103,11 +105,16 @@ class _Terms:
             return self._digits(longest, optional=False)
         return _SOMETHING if self._wildcards else DEAD
 
-    def _text(self, text: str) -> Term:
-        if not text:
-            return DONE
-        if (term := self.made.get(text)) is None:
-            term = self.made[text] = Term(frozenset(text[0]), False, lambda _: self._text(text[1:]))
+    def _texts(self, texts: frozenset[str]) -> Term:
+        """Any one of them. They form a trie, so a letter costs one term however many names go on with it."""
+        if not any(texts):
+            return DONE if texts else DEAD
+        if (term := self.made.get(texts)) is None:
+            term = self.made[texts] = Term(
+                frozenset(text[0] for text in texts if text),
+                "" in texts,
+                lambda letter: self._texts(frozenset(text[1:] for text in texts if text[:1] == letter)),
+            )
         return term
 
     def _digits(self, most: int, optional: bool) -> Term:
@@ -158,6 +165,10 @@ class _Terms:
 
         first = frozenset().union(*(part.first for part in parts))
         return self.made.setdefault(("any order", parts), Term(first, all(p.optional for p in parts), derive))
+
+
+def _spelling(text: Text) -> str:
+    return letters("".join(text.words))
 
 
 @dataclass(eq=False, slots=True)
