@@ -12,9 +12,7 @@ from typing import Any
 from home_assistant_intents import get_intents
 
 from benchmarks.harness import Bench, Row, timed
-from ownwords.frames import Hearing, Status
-from ownwords.frames.text import read_yaml
-from ownwords.grammar import Grammar, GrammarRecognizer
+from ownwords import Assistant, Result, Status
 from ownwords.whisper import Whisper
 from tests.support.speech import say
 
@@ -41,9 +39,9 @@ COMMANDS = 20
 
 def run(bench: Bench) -> Iterator[Row]:
     whisper = Whisper()
-    coffee = Grammar({"coffee": read_yaml(bench.corpora / "coffee" / "grammar.yaml").data})
-    (small := GrammarRecognizer(whisper, coffee)).warm()
-    usual, _ = _hear(whisper, small, coffee.sentences(COMMANDS, seed=1))
+    with Assistant(grammar=bench.corpora / "coffee" / "grammar.yaml", whisper=whisper) as coffee:
+        coffee.warm()
+        usual, _ = _hear(coffee, coffee.grammar.sentences(COMMANDS, seed=1))
     yield Row("coffee: a command", 1000 * usual, "ms")
     for count, seconds in ((500, 3), (2000, 5)):
         yield from _large(whisper, count, seconds, usual)
@@ -51,10 +49,10 @@ def run(bench: Bench) -> Iterator[Row]:
 
 def _large(whisper: Whisper, count: int, most_seconds: float, usual: float) -> Iterator[Row]:
     document, commands = _home(count)
-    made: list[GrammarRecognizer] = []
-    ready = timed(lambda: made.append(GrammarRecognizer(whisper, Grammar({"home": document}))))
-    yield Row(f"{count} names: ready", ready + timed(made[0].warm), "s", at_most=most_seconds)
-    each, right = _hear(whisper, made[0], commands)
+    with Assistant(whisper=whisper) as home:
+        ready = timed(lambda: home.set_grammar("home", document)) + timed(home.warm)
+        each, right = _hear(home, commands)
+    yield Row(f"{count} names: ready", ready, "s", at_most=most_seconds)
     yield Row(f"{count} names: a command", 1000 * each, "ms")
     yield Row(f"{count} names: time against coffee", each / usual, "x", at_most=2)
     yield Row(f"{count} names: acted rightly (synthetic)", right, "%")
@@ -72,13 +70,12 @@ def _home(count: int) -> tuple[dict[str, Any], list[str]]:
     return document, [THINGS[entity[2]][1].format(" ".join(entity)) for entity in entities[:COMMANDS]]
 
 
-def _hear(whisper: Whisper, recognizer: GrammarRecognizer, commands: Sequence[str]) -> tuple[float, float]:
+def _hear(assistant: Assistant, commands: Sequence[str]) -> tuple[float, float]:
     """The median seconds from audio to result, and the percentage acted on rightly."""
-    heard: list[Hearing] = []
+    heard: list[Result] = []
     clips = [say(command) for command in commands]
-    seconds = median(timed(lambda c=clip: heard.append(recognizer.hear(whisper.hear(c)))) for clip in clips)
+    seconds = median(timed(lambda clip=clip: heard.append(assistant.recognize(clip))) for clip in clips)
     return seconds, 100 * fmean(
-        hearing.status() == Status.ACCEPTED
-        and hearing.readings[0].frame == recognizer.read(text).readings[0].frame
-        for hearing, text in zip(heard, commands, strict=True)
+        result.status is Status.ACCEPTED and result.frame == assistant.recognize_text(text).frame
+        for result, text in zip(heard, commands, strict=True)
     )
