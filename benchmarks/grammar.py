@@ -15,7 +15,7 @@ from benchmarks.pocketsphinx import pocketsphinx
 from ownwords.audio import read_audio
 from ownwords.decision.model import calibrated
 from ownwords.frames import Frame, Hearing, Samples, Status
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.grammar import Grammar, GrammarRecognizer
 from ownwords.whisper import Whisper
 

@@ -1,4 +1,4 @@
-"""The docs' commands, files and links. Their Python runs in test_api.py and test_example.py."""
+"""The docs' commands, files and links. The API's and the devices' Python runs in their own tests."""
 
 import json
 import re
@@ -15,8 +15,9 @@ from ownwords.devices.buttons.file import ButtonsFile
 from ownwords.devices.house.file import read_house
 from ownwords.evaluation.corpora import read_truths
 from ownwords.frames.documents import read_schema
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.grammar import Grammar, read_grammar
+from ownwords.personal.nmf.rules import parse_rules
 from ownwords.profile import Profile
 
 ROOT = Path(__file__).parents[1]
@@ -73,6 +74,15 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_example_message_is_translated():
+    exec(blocks("languages.md", "python")[0], {})  # it asserts what it shows
+
+
+def test_the_example_rules_give_the_orders_that_they_describe():
+    rules = parse_rules(blocks("papers.md", "text")[0])
+    assert [rule.frame for rule in rules] == ["dealcard", *["movecard"] * 6]
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from support.grammars import document, frame, grammar_of, home, meaning
 
 from ownwords.devices.house import House
 from ownwords.frames import Candidates, OwnwordsError, Status
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.grammar import Grammar
 from ownwords.grammar import automaton as automaton_module
 from ownwords.grammar.parser import ChartParser

@@ -15,7 +15,7 @@ from ownwords.devices.controls import Controls
 from ownwords.devices.house import House
 from ownwords.devices.patience import Patience
 from ownwords.frames import SAMPLE_RATE
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.grammar import Grammar
 from ownwords.listening.judging import MID_SENTENCE_DB
 from ownwords.listening.utterance import Segment

@@ -74,7 +74,7 @@ def learn(
             _report(imported)
         with Assistant(opened, whisper=whisper, progress=track) as assistant:
             try:
-                assistant.learn() if manifest else assistant.relearn()
+                (assistant.learn if manifest else assistant.relearn)()
             except OwnwordsError as error:
                 raise OwnwordsError(f"the demonstrations are stored, but not learnt yet: {error}") from error
             schema, demonstrations = assistant.schema, assistant.demonstrations()

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.locale.folders import FOLDER
 
 

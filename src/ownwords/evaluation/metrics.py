@@ -74,21 +74,21 @@ def rate(flags: Iterable[bool]) -> float | None:
 
 def score(results: Sequence[ClipResult], n_best: int) -> dict[str, float | None]:
     commands = [result for result in results if result.truth.is_command]
-    said = [(oracle, o.best) for o in commands if (oracle := o.truth.oracle_command)]
+    said = [(oracle, r.best) for r in commands if (oracle := r.truth.oracle_command)]
     hits = sum(oracle.hits(best) for oracle, best in said if best)
     true = sum(pairs(oracle.slots) for oracle, _ in said)
     guessed = sum(pairs(best.slots) for _, best in said if best)
     return {
         "slot_accuracy": percent(hits, true),
         "slot_f": percent(2 * hits, true + guessed),
-        "chunk_f": chunk_f((o.truth, o.free.hearing.words) for o in commands),
-        "whole": rate(o.right_within(1) for o in commands),
-        "n_best": rate(o.right_within(n_best) for o in commands),
-        "among_candidates": rate(o.chose_rightly for o in commands if o.guided),
-        "acted_rightly": rate(o.acted and o.chose_rightly for o in commands),
-        "acted_wrongly": rate(o.acted and not o.chose_rightly for o in commands),
-        "false_accepts": rate(o.acted for o in results if not o.truth.is_command),
-        "never_taught": rate(not o.taught for o in commands),
+        "chunk_f": chunk_f((r.truth, r.free.hearing.words) for r in commands),
+        "whole": rate(r.right_within(1) for r in commands),
+        "n_best": rate(r.right_within(n_best) for r in commands),
+        "among_candidates": rate(r.chose_rightly for r in commands if r.guided),
+        "acted_rightly": rate(r.acted and r.chose_rightly for r in commands),
+        "acted_wrongly": rate(r.acted and not r.chose_rightly for r in commands),
+        "false_accepts": rate(r.acted for r in results if not r.truth.is_command),
+        "never_taught": rate(not r.taught for r in commands),
     }
 
 

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from ownwords.assistant.manifest import SLOT_COLUMN
 from ownwords.frames import OwnwordsError
 from ownwords.frames.documents import frame_from_data
+from ownwords.frames.errors import described
 from ownwords.frames.meaning import some_of
-from ownwords.frames.text import Location, described
+from ownwords.frames.text import Location
 
 
 class WordNote(BaseModel):

@@ -91,7 +91,7 @@ def score_found_words(
 
     tests = [result for result in results if result.truth.is_command]
     return {
-        name: chunk_f((o.truth, retag(tagger, o.best, o.free.hearing.words) if o.best else []) for o in tests)
+        name: chunk_f((r.truth, retag(tagger, r.best, r.free.hearing.words) if r.best else []) for r in tests)
         for name, tagger in _taggers(commands).items()
     }
 

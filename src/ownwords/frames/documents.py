@@ -8,7 +8,7 @@ from typing import Any
 from ownwords.frames.errors import OwnwordsError
 from ownwords.frames.keys import LOOSE, MisspeltKey, check_keys, check_record
 from ownwords.frames.meaning import Frame, Schema
-from ownwords.frames.text import Document, read_yaml
+from ownwords.frames.yaml_files import Document, read_yaml
 
 
 def frame_to_data(frame: Frame) -> dict[str, Any]:

@@ -18,8 +18,8 @@ from pydantic import (
 )
 
 from ownwords.frames import OwnwordsError
+from ownwords.frames.errors import described
 from ownwords.frames.keys import LOOSE, MisspeltKey, check_keys
-from ownwords.frames.text import described
 from ownwords.grammar.patterns import number_text
 from ownwords.grammar.spelling import compose
 

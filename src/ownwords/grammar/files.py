@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ownwords.frames import OwnwordsError
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.grammar.builtin import HERE
 from ownwords.grammar.document import DocumentError, check_document
 

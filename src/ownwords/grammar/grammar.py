@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 from ownwords.frames import Candidates, Frame, Hearing, OwnwordsError, UnknownWord
@@ -18,12 +15,13 @@ from ownwords.grammar.compiler import compile_templates
 from ownwords.grammar.document import GrammarDocument, check_document
 from ownwords.grammar.lessons import phrase_template, word_lessons
 from ownwords.grammar.line import Line, lines
-from ownwords.grammar.parser import ChartParser, Match, least_cost
-from ownwords.grammar.patterns import Range, Slot, Template, Wildcard, walk
+from ownwords.grammar.parser import ChartParser, Match
+from ownwords.grammar.patterns import Range, Slot, Wildcard, walk
 from ownwords.grammar.readings import best_matches, shares, to_readings
+from ownwords.grammar.repairs import belief, cheapest_repairs, unknown_words, whole_words
 from ownwords.grammar.rewrites import HESITATIONS, Rewrites, is_number, written_forms
 from ownwords.grammar.samples import sample_sentences
-from ownwords.grammar.spelling import WrittenWord, compose, find_words, keys, kind, letters
+from ownwords.grammar.spelling import WrittenWord, compose, find_words, keys, letters
 from ownwords.grammar.vocabulary import vocabulary
 
 MAX_TEXT_CHARACTERS = 2000
@@ -31,17 +29,6 @@ REMEMBERED_TEXTS = 200
 """The search, the rescoring and the back-off all parse the same few texts."""
 MAX_REPAIRED_WORDS = 40
 """A longer text that matches nothing is talk, not a command with a word astray."""
-USUAL_UNKNOWN = 2
-"""Each unknown word past this many makes it likelier that the text is other talk."""
-REPAIR_MARGIN = 1.5
-"""Repairs that cost this much more than the cheapest are not worth offering."""
-REPAIR_WORK = 15_000
-"""Chart entries after which no dearer repair is tried."""
-HOPELESS, HOPELESS_WORK = 0.02, 4_000
-"""A command nearly always has a repair in its first few lines. A text that has none after this many entries,
-or only one that is believed less than this, is talk."""
-REPAIRED_CONFIDENCE = 0.85
-"""The most that is claimed for a text that had to be repaired."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +36,6 @@ class Understanding:
     """What a text may mean. If it is not `exact`, `frames` are what its known words probably mean."""
 
     frames: Mapping[Frame, float]
-    matches: tuple[Match, ...]
     unknown: tuple[WrittenWord, ...]
     exact: bool
 
@@ -139,7 +125,7 @@ class Grammar:
     def matches(self, text: str) -> Iterator[Match]:
         """Every exact match."""
         for line in self._lines(text, repair=False):
-            yield from ChartParser(line).matches(self._templates_for(line))
+            yield from ChartParser(line).matches(line.possible(self.templates))
 
     def is_finished(self, text: str) -> bool:
         """Whether no command goes on from this text with another word. A suffix needs no waiting for."""
@@ -161,15 +147,14 @@ class Grammar:
     def understand(self, text: str) -> Understanding:
         """Match exactly if possible, and otherwise with the unknown words left open."""
         if exact := self.parse(text):
-            return Understanding({match.frame: 1 / len(exact) for match in exact}, exact, (), exact=True)
-        text = compose(text)
-        words, repairs = find_words(text), self._repairs(text)
-        if not repairs:
-            strange = [index for index, word in enumerate(words) if not self.knows_key(word.key)]
-            return Understanding({}, (), _as_words(text, words, strange), exact=False)
-        belief = _belief(repairs[0])
-        frames = {frame: belief * share for frame, share in shares(repairs).items()}
-        return Understanding(frames, tuple(repairs), _unknown_words(repairs[0].line), exact=False)
+            return Understanding({match.frame: 1 / len(exact) for match in exact}, (), exact=True)
+        if repairs := cheapest_repairs(self._lines(text, repair=True), self.templates):
+            believed = belief(repairs[0])
+            frames = {frame: believed * share for frame, share in shares(repairs).items()}
+            return Understanding(frames, unknown_words(repairs[0].line), exact=False)
+        words = find_words(text := compose(text))
+        strange = [index for index, word in enumerate(words) if not self.knows_key(word.key)]
+        return Understanding({}, whole_words(text, words, strange), exact=False)
 
     def lessons(self, text: str, frame: Frame) -> tuple[Addition, ...]:
         """What to add so that `text` means `frame`: its unknown words if possible, or else all of it."""
@@ -192,53 +177,8 @@ class Grammar:
             text, words, self.automaton.start.term, self.rewrites, self.knows_key if repair else None
         )
 
-    def _templates_for(self, line: Line) -> Iterable[Template]:
-        return self.templates if line.templates is None else [self.templates[n] for n in line.templates]
-
-    def _repairs(self, text: str) -> list[Match]:
-        """The cheapest, first, and those within the margin of it."""
-        found: list[Match] = []
-        work, dearest = 0, math.inf
-        for line in self._lines(text, repair=True):
-            if work > (REPAIR_WORK if found and _belief(found[0]) > HOPELESS else HOPELESS_WORK):
-                break
-            if least_cost(line) <= dearest:
-                parser = ChartParser(line)
-                found = sorted([*found, *parser.matches(self._templates_for(line))], key=attrgetter("cost"))
-                dearest = found[0].cost + REPAIR_MARGIN if found else math.inf
-                work += parser.work
-            elif line.segmentation.cost > dearest:  # as will all that follow
-                break
-        return [match for match in found if match.cost <= dearest]
-
-
-def _belief(repair: Match) -> float:
-    """A repair is believed as far as the words that it did match outweigh what it cost."""
-    line = repair.line
-    surplus = max(0, len(_unknown_words(line)) - USUAL_UNKNOWN)
-    support = len(line.words) - len(line.segmentation.unknown) - repair.cost - 2 * surplus
-    return REPAIRED_CONFIDENCE / (1 + math.exp(-2 * support))
-
-
-def _unknown_words(line: Line) -> tuple[WrittenWord, ...]:
-    return _as_words(line.text, line.words, line.segmentation.unknown)
-
 
 def _skip_words(document: GrammarDocument) -> list[str]:
     """Sentences for Home Assistant's own intents have its skip words too."""
     extends = any(intent.startswith("Hass") for intent in document.intents)
     return document.skip_words + (builtin_skip_words(document.language) if extends else [])
-
-
-def _as_words(text: str, words: Sequence[WrittenWord], chosen: Iterable[int]) -> tuple[WrittenWord, ...]:
-    """The chosen words. In a script without spaces, neighbouring characters make one word."""
-    indices, found = set(chosen), []
-    for (wanted, unspaced), run in groupby(
-        enumerate(words), lambda item: (item[0] in indices, kind(item[1].text[0]) == "u")
-    ):
-        group = [word for _, word in run] if wanted else []
-        if group and unspaced:
-            start, end = group[0].start, group[-1].end
-            group = [WrittenWord(text[start:end], "".join(word.key for word in group), start, end)]
-        found += group
-    return tuple(found)

@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ownwords.grammar.automaton import DEAD, Term
+from ownwords.grammar.patterns import Template
 from ownwords.grammar.rewrites import Rewrites
 from ownwords.grammar.spelling import WrittenWord, fold, kind, letters
 
@@ -62,8 +63,7 @@ class Line:
         self, text: str, words: Sequence[WrittenWord], segmentation: Segmentation, templates: list[int] | None
     ) -> None:
         self.text, self.words, self.segmentation = text, words, segmentation
-        self.templates = templates
-        """The only templates that can match, if the automaton could tell."""
+        self._templates = templates
         self.letters = "".join(piece.key for piece in segmentation.pieces)
         self.owners = [piece for piece in segmentation.pieces for _ in piece.key]
         self.word_ends: dict[int, int] = {}
@@ -87,6 +87,10 @@ class Line:
             self._places += [(place, place + 1)] * len(fold(character))
             if kind(character) == "'":
                 self.edges.add(len(self._places))
+
+    def possible(self, templates: Sequence[Template]) -> Sequence[Template]:
+        """Those of all the grammar's that can match, as far as the automaton could tell."""
+        return templates if self._templates is None else [templates[number] for number in self._templates]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The characters of the text behind `letters[start:end]`."""

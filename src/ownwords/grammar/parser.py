@@ -80,11 +80,6 @@ class Match:
         return [binding for binding in self.bindings if isinstance(binding.source, Wildcard)]
 
 
-def least_cost(line: Line) -> float:
-    """What any match of this line costs."""
-    return line.segmentation.cost + HOLE_COST * line.letters.count(HOLE)
-
-
 class ChartParser:
     """The chart of one line. Given the slots that were `meant`, it finds what the holes stood for."""
 

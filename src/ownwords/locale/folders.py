@@ -12,7 +12,7 @@ from babel.lists import format_list
 from babel.numbers import format_decimal
 
 from ownwords.frames import OwnwordsError
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.locale.catalogue import (
     PLACEHOLDER,
     Forms,

@@ -17,7 +17,7 @@ from ownwords.devices.buttons.steps import (
     without_secrets,
 )
 from ownwords.devices.buttons.store import ButtonError, definition_from
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 
 
 class ButtonsFile:

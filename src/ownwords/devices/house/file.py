@@ -12,7 +12,7 @@ from ownwords.devices.house.nouns import definite, within
 from ownwords.devices.house.things import KINDS, Thing
 from ownwords.devices.risk_words import sounds_risky
 from ownwords.devices.templates import spoken
-from ownwords.frames.text import Document, read_yaml
+from ownwords.frames.yaml_files import Document, read_yaml
 from ownwords.locale import msg
 
 BUILT_IN_HOUSE = Path(__file__).with_name("house.yaml")

@@ -6,7 +6,7 @@ from typing import Any
 
 from ownwords.devices.house.layout import EVERYWHERE, LIGHTS, Layout
 from ownwords.devices.house.things import COLOURS
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.locale import Language
 
 _Names = Mapping[str, Sequence[str]]

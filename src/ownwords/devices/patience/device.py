@@ -21,7 +21,7 @@ from ownwords.devices.patience.frames import (
 from ownwords.devices.patience.rules import FOUNDATIONS, TABLEAU, WASTE, Game, Move, Pile
 from ownwords.devices.recent import Clock, Recent
 from ownwords.frames import Candidates, Frame, OwnwordsError
-from ownwords.frames.text import read_yaml
+from ownwords.frames.yaml_files import read_yaml
 from ownwords.locale import Language, msg, plural, sentences
 from ownwords.profile import Profile
 
