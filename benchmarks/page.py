@@ -23,7 +23,7 @@ from ownwords.listening.endpointing import Endpointer
 from ownwords.whisper import Whisper
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.browser import LEAD_SECONDS, Window, chromium
+from support.browser import LEAD_SECONDS, REOPEN, Window, chromium
 from support.speech import say, silence
 from support.web import served
 
@@ -56,14 +56,14 @@ def changes(window: Window, clips: Sequence[Samples], state: str) -> list[Change
     ends, push = [], Endpointer.push
 
     def noting(self, samples, activity, arrived):
-        if (heard := push(self, samples, activity, arrived)) and heard.decision.clear:
-            to_wall = time.time() - time.monotonic()
-            ends.append((arrived + to_wall, heard.end + to_wall))
+        heard, to_wall = push(self, samples, activity, arrived), time.time() - time.monotonic()
+        ends.extend((arrived + to_wall, each.end + to_wall) for each in heard if each.decision.clear)
         return heard
 
     recording = np.concatenate([part for clip in clips for part in (clip, silence(GAP_SECONDS))])
     with patch.object(Endpointer, "push", noting):
-        window.speak(recording)
+        window.chromium.load(recording)
+        window.page.evaluate(REOPEN)
         began = time.time() + LEAD_SECONDS
         window.page.wait_for_timeout(1000 * (LEAD_SECONDS + len(recording) / SAMPLE_RATE + 1))
     clip_ends = began + np.cumsum([len(clip) / SAMPLE_RATE + GAP_SECONDS for clip in clips]) - GAP_SECONDS

@@ -1,16 +1,18 @@
-"""Real Chromium, whose microphone is a recording."""
+"""Real Chromium, with a recording for its microphone, and speech that is mixed into that."""
 
 import os
 import re
 import shutil
 import time
+from base64 import b64encode
 from contextlib import contextmanager
 
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
+from scipy.signal import resample_poly
 
 from ownwords.frames import SAMPLE_RATE
-from support.speech import noise, say, silence, write_wav
+from support.speech import say, silence, write_wav
 from support.web import PATIENCE_SECONDS
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -18,8 +20,36 @@ QUIET_START = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --mute-audio"
 )
-LEAD_SECONDS, TAIL_SECONDS = 1.5, 8
-HISS = 0.0005
+LEAD_SECONDS = 1.5
+# A busy machine tears holes in a microphone's sound, but not in what is mixed in on the page's audio thread.
+# The hiss keeps the microphone from seeming dead.
+MIXER = """{
+  const create = AudioContext.prototype.createMediaStreamSource;
+  AudioContext.prototype.createMediaStreamSource = function (stream) {
+    const mixer = Object.assign(new GainNode(this), { microphone: create.call(this, stream) });
+    mixer.microphone.connect(mixer);
+    window.mixIn = (samples, sampleRate, { after = 0, loop = false }) => {
+      const buffer = new AudioBuffer({ length: samples.length, sampleRate });
+      buffer.copyToChannel(Float32Array.from(samples), 0);
+      const source = new AudioBufferSourceNode(this, { buffer, loop });
+      source.connect(mixer);
+      source.start(this.currentTime + after);
+    };
+    let seed = 1;
+    const hiss = () => (seed = (seed * 16807) % 2147483647) / 2147483647 / 400 - 1 / 800;
+    mixIn(Array.from({ length: this.sampleRate }, hiss), this.sampleRate, { loop: true });
+    return mixer;
+  };
+}"""
+# A short sound starts a moment after its event, and the server is deaf until its echo has died away.
+SPEAK = """async ([encoded, rate]) => {
+  const { isSounding } = await import("/static/sound.js");
+  do await new Promise((over) => setTimeout(over, 150));
+  while (isSounding());
+  const bytes = Uint8Array.from(atob(encoded), (each) => each.charCodeAt(0));
+  mixIn(new Float32Array(bytes.buffer), rate, { after: 0.6 });
+}"""
+REOPEN = "async () => (await import('/static/microphone.js')).startMicrophone()"
 IN_LANGUAGE = """async (code) => {
   const [{ state }, words, link] = await Promise.all(
     ["state", "language", "connection"].map((name) => import(`/static/${name}.js`)),
@@ -44,19 +74,17 @@ class Chromium:
 
     def load(self, samples):
         """What the microphone plays, once, from when it is next opened."""
-        padded = np.concatenate([silence(LEAD_SECONDS), samples, silence(TAIL_SECONDS)])
-        write_wav(self.recording, padded + noise(len(padded) / SAMPLE_RATE, HISS))
+        write_wav(self.recording, np.concatenate([silence(LEAD_SECONDS), samples]))
 
     @contextmanager
-    def window(self, url, *, microphone=True, width=1280, height=800, script=None, **options):
+    def window(self, url, *, microphone=True, width=1280, height=800, script="", **options):
         """A browser that has never seen the page. `script` runs before the page's own, at every load."""
         self.load(silence(0))
         permissions = ["microphone"] if microphone else []
         viewport = {"width": width, "height": height}
         with self.browser.new_context(permissions=permissions, viewport=viewport, **options) as context:
             context.set_default_timeout(1000 * PATIENCE_SECONDS)
-            if script:
-                context.add_init_script(script)
+            context.add_init_script(MIXER + script)
             yield Window(self, context, url)
 
 
@@ -124,9 +152,10 @@ class Window:
         expect(self.page.get_by_label("Type a command")).to_have_value("")
 
     def speak(self, words):
-        """Chromium reads its recording when the microphone is opened, so each utterance opens it again."""
-        self.chromium.load(say(words) if isinstance(words, str) else words)
-        self.page.evaluate("async () => (await import('/static/microphone.js')).startMicrophone()")
+        """Once the page is quiet. It returns as the speech is about to start."""
+        self.settle()
+        samples = resample_poly(say(words) if isinstance(words, str) else words, 3, 1).astype("<f4")
+        self.page.evaluate(SPEAK, [b64encode(samples.tobytes()).decode(), 3 * SAMPLE_RATE])
 
     def until(self, found):
         """Wait for something on the server's side, and give it."""
@@ -137,8 +166,8 @@ class Window:
         return result
 
     def settle(self):
-        """Wait until the session's turn is over and has been shown, by asking for a turn after it."""
-        ask = "async () => (await import('/static/connection.js')).request({ type: 'stop_guide' })"
+        """Wait until the session's turn is over and has been shown, by asking for an empty one after it."""
+        ask = "async () => (await import('/static/connection.js')).request({ type: 'type', text: '' })"
         self.page.evaluate(ask)
 
     def device(self, name):

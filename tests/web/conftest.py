@@ -9,6 +9,13 @@ def server(tmp_path, whisper):
         yield running
 
 
+@pytest.fixture
+def events(server):
+    seen = []
+    server.session.subscribe(seen.append)
+    return seen
+
+
 @pytest.fixture(scope="module")
 def chromium(tmp_path_factory):
     """Not kept for longer, because Playwright holds this thread's event loop and other tests need it."""

@@ -1,25 +1,18 @@
-"""Whole journeys in Chromium, with synthetic speech as its microphone: by pointer, and by a single switch."""
+"""Whole journeys in Chromium, with synthetic speech: by pointer, and by a single switch."""
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import starting
+from support.browser import REOPEN, starting
 from support.hands import Pointer, Switch
 from support.speech import say
 
 SPEEDS = (140, 125, 155, 135)
-"""A busy machine can break up the browser's audio. Like a user, the tests then say it again."""
+"""Like a user, the tests say it again if it was not understood."""
 
 
 @pytest.fixture(params=[Pointer, Switch])
 def hands(request, window):
     return request.param(window)
-
-
-@pytest.fixture
-def events(server):
-    seen = []
-    server.session.subscribe(seen.append)
-    return seen
 
 
 def utter(window, events, words, wanted, pitch=50):
@@ -102,3 +95,14 @@ def test_an_unknown_word_is_named_and_learnt(server, window, hands, events):
     hands.press(window.button("Forget it"))
     window.says("Forgot")
     assert server.session.assistant.words() == []
+
+
+def test_what_the_microphone_itself_gives_is_heard(chromium, window, events):
+    window.enter()
+    for speed in SPEEDS:  # a busy machine can tear holes in it
+        events.clear()
+        chromium.load(say("turn on the kitchen light", speed=speed))
+        window.page.evaluate(REOPEN)
+        if window.until(lambda: [e for e in events if e["type"] == "heard"])[0]["status"] == "accepted":
+            break
+    expect(window.device("kitchen/light")).to_have_attribute("data-state", "on")

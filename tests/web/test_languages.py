@@ -4,9 +4,8 @@ import json
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
-from support.browser import starting
+from support.browser import REOPEN, starting
 from support.live import house
 from support.speech import say, takes
 
@@ -15,18 +14,11 @@ from ownwords.devices.controls import CHOOSE
 YES, NO, STOP, UNDO = "نعم صحيح", "لا أريد", "توقف الآن", "ارجع للخلف"
 ONE_THING, ANYTHING = "مروحة كبيرة", "أعطني النور"
 VOICES = ((135, 46), (150, 53), (143, 49), (139, 51))
-"""Speed and pitch. A busy machine can break up the browser's audio, and a user would then say it again."""
+"""Speed and pitch. A user who is not understood says it again."""
 ON_SCREEN = """() => {
   const names = [...document.querySelectorAll("body [lang]")].map((it) => it.innerText);
   return [...names, "ownwords"].reduce((text, name) => text.replaceAll(name, ""), document.body.innerText);
 }"""
-
-
-@pytest.fixture
-def events(server):
-    seen = []
-    server.session.subscribe(seen.append)
-    return seen
 
 
 class Speaker:
@@ -62,7 +54,7 @@ class Speaker:
 
 
 def test_an_arabic_user_teaches_commands_and_takes_a_third_option_after_one_press(chromium, server, events):
-    server.session.configure(pause=2)
+    server.session.configure(pause=1)
     with chromium.window(server.url, locale="ar-EG") as window:
         user, page = Speaker(server, window, events, "ar"), window.page
         expect(page.locator("html[dir=rtl] [aria-pressed=true] [lang=ar]")).to_be_visible()
@@ -146,11 +138,11 @@ def test_my_words_names_each_command_with_its_rivals_and_an_export_is_imported(s
 
 def test_a_helper_records_a_phrase_which_is_played_and_not_obeyed(server, window, events):
     with server.session.device("my-buttons") as buttons:
-        own = buttons.add("Light", "Turn on the hall light")
+        own = buttons.add("Light", "Turn on the kitchen light")
     window.enter().visit("Settings")
     window.button("Buttons' phrases").click()
-    window.speak(np.concatenate([np.zeros(16_000, np.float32), say("turn on the hall light")]))
-    window.button(starting("Record")).click()
+    window.chromium.load(say("turn on the kitchen light"))
+    window.button(starting("Record")).evaluate(f"async (it) => {{ await ({REOPEN})(); it.click(); }}")
     window.shows("Playing sound")
     window.page.wait_for_timeout(5000)
     window.button("Stop recording").click()
@@ -160,8 +152,9 @@ def test_a_helper_records_a_phrase_which_is_played_and_not_obeyed(server, window
     [key] = server.session.assistant.profile.voices()
     window.shows("Listening")
     with window.page.expect_request(f"**/api/voices/{key}"):
+        before = len(events)
         server.session.act(own.frame)
-    window.shows("Playing sound")
+    window.until(lambda: any(event.get("state") == "muted" for event in events[before:]))
     window.button(starting("Delete")).click()
     window.button("Delete it").click()
     expect(window.button(starting("Play"))).to_have_count(0)

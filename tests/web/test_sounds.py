@@ -80,7 +80,7 @@ def test_done_asking_failed_and_not_understood_each_have_a_sound_that_is_not_lis
         server.session.type(command)
         tones += window.until(lambda: window.page.evaluate("tones.splice(0)"))
     assert len(tones) == len(set(tones)) == 4
-    assert "muted" in states
+    window.until(lambda: "muted" in states)
 
 
 def test_no_sound_cuts_into_speech_or_answers_other_talk(window):

@@ -36,12 +36,11 @@ def test_a_game_is_won_and_another_begun(server, window):
     expect(window.pile("stock")).to_contain_text("24 left")
 
 
-def test_recordings_are_played_unheard_exported_and_deleted_only_when_confirmed(server, window):
-    assistant, events = server.session.assistant, []
+def test_recordings_are_played_unheard_exported_and_deleted_only_when_confirmed(server, window, events):
+    assistant = server.session.assistant
     for take in takes("bazooka", 2):
         assistant.demonstrate(np.pad(take, 4000), Frame("dealcard"))
     assistant.wait()
-    server.session.subscribe(events.append)
     window.enter().visit("My words")
     window.button("Play Deal a card").first.click()
     window.until(lambda: any(event.get("state") == "muted" for event in events))
