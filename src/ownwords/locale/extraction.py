@@ -18,6 +18,8 @@ _TEMPLATES_TAKEN = {"msg": 1, "plural": 2}
 _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _JAVASCRIPT_CALL = re.compile(rf"\b(msg|plural)\(\s*({_STRING})(?:,\s*({_STRING}))?")
 _STYLES = ("", "or", "capital")
+_UNTRANSLATED = "english"
+"""The placeholder for a technical cause that has no translation, which other languages leave out."""
 
 
 def extract(source: Path = SOURCE) -> Catalog:
@@ -62,11 +64,8 @@ def update() -> None:
             kept.flags.clear()
             kept.string = ("",) * before.num_plurals if entry.pluralizable else ""
             if (old := known.get(name)) and texts(old.id) == texts(entry.id):
-                kept.string, kept.user_comments, kept.flags = (
-                    old.string,
-                    old.user_comments,
-                    old.flags & {"fuzzy"},
-                )
+                kept.string, kept.user_comments = old.string, old.user_comments
+                kept.flags = old.flags & {"fuzzy"}
             after[kept.id] = kept
         _write(path, after, {"Language": str(each.formats), "Plural-Forms": before.plural_forms})
 
@@ -83,7 +82,7 @@ def faults(path: Path, found: Catalog) -> Iterator[str]:
         if entry is None or texts(entry.id) != texts(english.id) or not is_translated(entry):
             yield f"{name!r} is not translated"
             continue
-        needed = {key for text in texts(english.id) for key, _ in PLACEHOLDER.findall(text)}
+        needed = {key for text in texts(english.id) for key, _ in PLACEHOLDER.findall(text)} - {_UNTRANSLATED}
         optional = {"count"} if english.pluralizable else set()
         for text in texts(entry.string):
             used = PLACEHOLDER.findall(text)

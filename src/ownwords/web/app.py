@@ -22,8 +22,10 @@ from ownwords.devices import homeassistant
 from ownwords.frames import OwnwordsError
 from ownwords.locale import language, languages, msg, translate
 from ownwords.web import commands, keys, messages, recordable, reports, uploads
-from ownwords.web.conversation import Conversation
-from ownwords.web.guard import Guard, PageKey, Pairing, is_remote
+from ownwords.web.connection import Connection
+from ownwords.web.failures import explained
+from ownwords.web.guard import Guard, is_remote
+from ownwords.web.keys import PageKey, Pairing
 from ownwords.web.pages import Page, Pages
 
 STATIC = Path(__file__).with_name("static")
@@ -44,8 +46,9 @@ def create_app(
         return dict(translate(report, session.language))
 
     @app.exception_handler(OwnwordsError)
-    def explain(_: Request, error: OwnwordsError) -> Response:
-        return JSONResponse(worded({"detail": str(error)}), status_code=400)
+    @app.exception_handler(OSError)
+    def explain(_: Request, error: Exception) -> Response:
+        return JSONResponse(worded({"detail": explained(error)}), status_code=400)
 
     @app.get("/")
     def page(request: Request) -> Response:
@@ -83,7 +86,7 @@ def create_app(
         return Response(assistant.export_zip(), media_type="application/zip", headers=headers)
 
     @app.post("/api/import")
-    async def take_in(request: Request) -> dict[str, Any]:
+    async def import_export(request: Request) -> dict[str, Any]:
         async with uploads.received(request, archive.LARGEST_MEGABYTES) as file:
             return asdict(await asyncio.to_thread(session.import_export, file))
 
@@ -117,7 +120,7 @@ def create_app(
         segno.make(pairing.link).save(picture := io.BytesIO(), kind="svg", scale=6, light="white")
         return Response(picture.getvalue(), media_type="image/svg+xml")
 
-    async def carry_out(page: Page, command: messages.Order) -> None:
+    async def carry_out(page: Page, command: messages.Command) -> None:
         if command.type != "unpair":
             await asyncio.to_thread(commands.carry_out, session, command, keep_house)
         elif pairing is None or page.remote:
@@ -128,7 +131,7 @@ def create_app(
 
     @app.websocket("/socket")
     async def socket(socket: WebSocket) -> None:
-        await Conversation(socket, session, pages, carry_out).run()
+        await Connection(socket, session, pages, carry_out).run()
 
     app.mount("/static", StaticFiles(directory=STATIC))
     return Guard(app, page_key, pairing)

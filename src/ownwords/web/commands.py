@@ -18,7 +18,7 @@ from ownwords.web import messages as m
 HOUSE = "house"
 
 
-def carry_out(session: Session, command: m.Order, keep_house: bool) -> None:
+def carry_out(session: Session, command: m.Command, keep_house: bool) -> None:
     """A real home takes the place of the pretend house, which has the same sentences, unless `keep_house`."""
     match command:
         case m.Simple(type="undo"):
@@ -31,12 +31,6 @@ def carry_out(session: Session, command: m.Order, keep_house: bool) -> None:
             session.skip_prompt()
         case m.Simple(type="stop_guide"):
             session.stop_guide()
-        case m.Simple(type="forget_home"):
-            _drop(session, homeassistant.NAME)
-            homeassistant.forget(session.assistant.profile)
-            house = House(session.assistant.profile)
-            if HOUSE not in session.devices and not is_name_taken(session.assistant.profile, house):
-                session.add_device(house)
         case m.Typed(type="type"):
             session.type(command.text, wait=False)
         case m.Typed(type="unlearn_word"):
@@ -67,6 +61,8 @@ def carry_out(session: Session, command: m.Order, keep_house: bool) -> None:
             _connect_home(session, command)
             if not keep_house and isinstance(session.devices.get(HOUSE), House):
                 _drop(session, HOUSE)
+        case m.ForgetHome():
+            _forget_home(session)
 
 
 @contextmanager
@@ -97,6 +93,14 @@ def _connect_home(session: Session, form: m.ConnectHome) -> None:
     device = homeassistant.set_up(profile, form.address, token, area=form.area or None)
     _drop(session, homeassistant.NAME)
     session.add_device(device)
+
+
+def _forget_home(session: Session) -> None:
+    profile = session.assistant.profile
+    _drop(session, homeassistant.NAME)
+    homeassistant.forget(profile)
+    if HOUSE not in session.devices and not is_name_taken(profile, house := House(profile)):
+        session.add_device(house)
 
 
 def _drop(session: Session, device: str) -> None:

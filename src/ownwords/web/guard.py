@@ -1,9 +1,7 @@
 """Who may talk to the server: our own page, in a browser that has been given the key."""
 
 import re
-import secrets
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -13,12 +11,9 @@ from starlette.websockets import WebSocketClose
 
 from ownwords.frames import OwnwordsError
 from ownwords.locale import language, msg, translate
+from ownwords.web.keys import PAIRING_PATH, PageKey, Pairing
 
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1"})
-PAIRING_PATH = "/pair"
-COOKIE = "__Host-ownwords"
-COOKIE_SECONDS = 400 * 24 * 3600
-"""The longest that browsers keep a cookie. Each visit renews it, so a browser in use keeps its key."""
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -34,54 +29,6 @@ HEADERS = {
     # Recordings must not linger in the browser's cache after they are deleted.
     "Cache-Control": "no-store",
 }
-
-
-@dataclass
-class Pairing:
-    """The address at which tablets reach us over HTTPS, and the secret that lets them in."""
-
-    address: str
-    port: int
-    key: str
-
-    @property
-    def link(self) -> str:
-        return f"https://{self.address}:{self.port}{PAIRING_PATH}?key={self.key}"
-
-    def accepts(self, key: str) -> bool:
-        return _same(key, self.key)
-
-    def remember(self, response: Response) -> Response:
-        # Lax, because a link opened from a camera or mail app counts as coming from another site.
-        response.set_cookie(COOKIE, self.key, COOKIE_SECONDS, secure=True, httponly=True, samesite="lax")
-        return response
-
-
-@dataclass
-class PageKey:
-    """The secret that keeps this computer's other accounts out of the page.
-
-    They can read a browser's command line, so the link that we open has a `ticket` that works once.
-    """
-
-    port: int
-    key: str
-    ticket: str | None = field(default_factory=secrets.token_urlsafe)
-
-    @property
-    def cookie(self) -> str:
-        """Browsers share cookies between ports, and each profile has a port of its own."""
-        return f"ownwords-{self.port}"
-
-    def redeems(self, key: str) -> bool:
-        if self.ticket and _same(key, self.ticket):
-            self.ticket = None
-            return True
-        return _same(key, self.key)
-
-    def remember(self, response: Response) -> Response:
-        response.set_cookie(self.cookie, self.key, COOKIE_SECONDS, httponly=True, samesite="lax")
-        return response
 
 
 class Guard:
@@ -122,7 +69,7 @@ class Guard:
             return _without_key(request, self._page_key) if self._page_key else None
         if request.scope["path"] == PAIRING_PATH and pairing.accepts(request.query_params.get("key", "")):
             return pairing.remember(RedirectResponse("/", status_code=303))
-        if not pairing.accepts(request.cookies.get(COOKIE, "")):
+        if not pairing.accepts(request.cookies.get(pairing.cookie, "")):
             return _advice(
                 request, msg("This device is not paired. Scan the QR code in Settings on the computer.")
             )
@@ -137,15 +84,11 @@ def is_remote(request: HTTPConnection) -> bool:
 def _without_key(request: HTTPConnection, page_key: PageKey) -> Response | None:
     """The link's key becomes a cookie, and leaves the address bar. A program may send it with any request."""
     given = request.query_params.get("key")
-    if not (page_key.redeems(given or "") or _same(request.cookies.get(page_key.cookie, ""), page_key.key)):
+    if not (page_key.redeems(given or "") or page_key.accepts(request.cookies.get(page_key.cookie, ""))):
         return _advice(request, msg("This browser has no key. Open the link that `ownwords link` prints."))
     if given is not None and request.scope["path"] == "/":
         return page_key.remember(RedirectResponse("/", status_code=303))
     return None
-
-
-def _same(given: str, secret: str) -> bool:
-    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def _from_our_page(request: HTTPConnection, our_origin: str) -> bool:

@@ -1,11 +1,10 @@
 """The computer's own microphone and loudspeaker. They stand in line with the pages, so only one listens."""
 
 import asyncio
+import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from threading import Event as Flag
-from threading import Thread
 
 from ownwords.assistant.live import Event, Session
 from ownwords.assistant.live.loudspeaker import speaking
@@ -14,9 +13,9 @@ from ownwords.web.pages import Page, Pages
 
 
 @asynccontextmanager
-async def own_sound(session: Session, pages: Pages, microphone: str | None) -> AsyncIterator[None]:
+async def own_audio(session: Session, pages: Pages, microphone: str | None) -> AsyncIterator[None]:
     """While the microphone is missing, a page that has one takes over."""
-    loop, page, closing = asyncio.get_running_loop(), Page(remote=False, has_screen=False), Flag()
+    loop, page, closing = asyncio.get_running_loop(), Page(remote=False, has_screen=False), threading.Event()
 
     def soon(work: Callable[..., None], *arguments: object) -> None:
         def unless_closing() -> None:
@@ -45,7 +44,8 @@ async def own_sound(session: Session, pages: Pages, microphone: str | None) -> A
         unsubscribe = session.subscribe(partial(soon, pages.relay, page))
         talking = asyncio.create_task(voice(say))
         arguments = (microphone, use, session.report_microphone, closing)
-        (recording := Thread(target=keep_open, args=arguments, name="microphone", daemon=True)).start()
+        recording = threading.Thread(target=keep_open, args=arguments, name="microphone", daemon=True)
+        recording.start()
         try:
             yield
         finally:

@@ -1,4 +1,4 @@
-"""Download and load the speech model behind the page's back, telling it how far along that is."""
+"""Download and load the speech model in the background, telling the page how far along that is."""
 
 import asyncio
 import logging

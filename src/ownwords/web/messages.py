@@ -44,7 +44,7 @@ class Signal(_Message):
 
 
 class Simple(_Message):
-    type: Literal["undo", "sleep", "wake", "skip_prompt", "stop_guide", "forget_home", "unpair"]
+    type: Literal["undo", "sleep", "wake", "skip_prompt", "stop_guide", "unpair"]
 
 
 class Typed(_Message):
@@ -118,6 +118,10 @@ class ConnectHome(_Message):
     area: Text = ""
 
 
+class ForgetHome(_Message):
+    type: Literal["forget_home"]
+
+
 class ConfigureHome(_Message):
     """The microphone's `area`, which "" clears, and which unfamiliar things are `trusted`, by id."""
 
@@ -126,22 +130,10 @@ class ConfigureHome(_Message):
     trusted: dict[Text, bool] = {}
 
 
-Order: TypeAlias = (
-    Simple
-    | Typed
-    | AboutAction
-    | Answer
-    | Unlearn
-    | AboutDevice
-    | Configure
-    | SaveButton
-    | RemoveButton
-    | ConnectHome
-    | ConfigureHome
-)
-SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | ConfigureHome | Unlearn | Configure
+SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | ForgetHome | ConfigureHome | Unlearn | Configure
 """What may wait for a device, the network or the disk."""
-Message: TypeAlias = Capturing | Playing | Signal | Order
+Command: TypeAlias = Simple | Typed | AboutAction | Answer | AboutDevice | SetUp
+Message: TypeAlias = Capturing | Playing | Signal | Command
 
 _READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
@@ -158,4 +150,4 @@ def read_message(text: str) -> Message:
         # Only the field and the cause: pydantic's own text quotes the input, which may hold a token.
         fault = error.errors(include_input=False)[0]
         field = ".".join(map(str, fault["loc"][1:2])) or "message"
-        raise OwnwordsError(f"The page sent something unusable ({field}: {fault['msg']}).") from None
+        raise OwnwordsError(f"the page sent something unusable ({field}: {fault['msg']})") from None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import permutations
 from statistics import fmean
 from typing import Any
 
@@ -135,9 +136,7 @@ def _word(
 
 
 def _rivals_of_value(session: Session, word: LearntWord, review: Review, schema: Schema) -> list[str]:
-    pairs = [(c.first, c.second) for c in review.confusions] + [
-        (c.second, c.first) for c in review.confusions
-    ]
+    pairs = [pair for each in review.confusions for pair in permutations((each.first, each.second))]
     return [
         session.name_of(str(word.kind), other.slots[slot])
         for own, other in pairs

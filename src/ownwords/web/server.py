@@ -15,8 +15,8 @@ from ownwords.assistant.live import Session
 from ownwords.frames import OwnwordsError
 from ownwords.web import keys, tablet
 from ownwords.web.app import create_app
-from ownwords.web.guard import PageKey, Pairing
-from ownwords.web.headless import own_sound
+from ownwords.web.headless import own_audio
+from ownwords.web.keys import PageKey, Pairing
 from ownwords.web.loading import load_model
 from ownwords.web.messages import MAX_MESSAGE_BYTES
 from ownwords.web.pages import Pages
@@ -53,7 +53,7 @@ async def serving(
     """
     async with AsyncExitStack() as stack:
         local = stack.enter_context(_bind(keys.LOOPBACK, port))
-        doors: dict[socket.socket, Path | None] = {local: None}
+        certificates: dict[socket.socket, Path | None] = {local: None}
         profile, local_port = session.assistant.profile, local.getsockname()[1]
         page_key = PageKey(local_port, keys.stored(profile, keys.PAGE)) if keyed else None
         secrets = (page_key.key, page_key.ticket) if page_key else (None, None)
@@ -66,16 +66,16 @@ async def serving(
                     "serving a tablet needs a profile on disk, to keep its certificate beside"
                 )
             remote = stack.enter_context(_bind(address, port and port + 1))
-            doors[remote] = tablet.certificate(Path(f"{profile.path}.tablet.pem"), address)
+            certificates[remote] = tablet.certificate(Path(f"{profile.path}.tablet.pem"), address)
             pairing = Pairing(address, remote.getsockname()[1], keys.stored(profile, keys.TABLET))
         await asyncio.to_thread(session.use_screen)
         pages = Pages(session)
         app = create_app(session, pages, page_key, pairing, keep_house)
         stack.callback(asyncio.create_task(load_model(session, pages.announce)).cancel)
         if listen:
-            await stack.enter_async_context(own_sound(session, pages, microphone))
-        for door, certificate in doors.items():
-            await stack.enter_async_context(_running(app, door, certificate))
+            await stack.enter_async_context(own_audio(session, pages, microphone))
+        for listening, certificate in certificates.items():
+            await stack.enter_async_context(_running(app, listening, certificate))
         yield Addresses(local_port, page, launch, pairing.link if pairing else None)
 
 
@@ -99,7 +99,7 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def _running(app: ASGIApp, door: socket.socket, certificate: Path | None) -> AsyncIterator[None]:
+async def _running(app: ASGIApp, listening: socket.socket, certificate: Path | None) -> AsyncIterator[None]:
     config = uvicorn.Config(
         app,
         lifespan="off",
@@ -115,7 +115,7 @@ async def _running(app: ASGIApp, door: socket.socket, certificate: Path | None) 
     )
     config.load()
     server = _Server(config)
-    task = asyncio.create_task(server.serve([door]))
+    task = asyncio.create_task(server.serve([listening]))
     try:
         yield
     finally:

@@ -14,10 +14,8 @@ from ownwords.locale import msg
 @asynccontextmanager
 async def received(request: Request, megabytes: int) -> AsyncIterator[Path]:
     """The request's body, in a private file that lasts until the block ends."""
-    limit, refusal = (
-        megabytes * 10**6,
-        msg("That file is too large. The limit is {limit} MB.", limit=megabytes),
-    )
+    limit = megabytes * 10**6
+    refusal = msg("That file is too large. The limit is {limit} MB.", limit=megabytes)
     if int(request.headers.get("content-length", 0)) > limit:
         raise OwnwordsError(refusal)
     with TemporaryDirectory(prefix="ownwords-") as folder:

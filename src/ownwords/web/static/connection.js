@@ -11,13 +11,12 @@ const PING_MS = 5000;
 const UNANSWERED_PINGS = 3;
 /** About two seconds of audio. Beyond that the network has stalled, and we start afresh. */
 const MAX_UNSENT_BYTES = 400_000;
-const NOT_CONNECTED = msg("ownwords is not connected, so that was not done.");
+export const NOT_CONNECTED = msg("ownwords is not connected, so that was not done.");
 
 let socket = null;
 let lose = () => {};
 let lastRef = 0;
 const awaited = new Map();
-const fetching = new Map();
 
 export function connect(onEvent) {
   const opened = new WebSocket(`${location.origin.replace("http", "ws")}/socket`);
@@ -46,7 +45,7 @@ export function connect(onEvent) {
       ...(state.connection !== "lost" && { heard: null, reply: null }),
     });
     setTimeout(connect, RETRY_MS, onEvent);
-    update({ refusal: closing?.reason || (await refusal()) });
+    update({ refusal: closing?.reason || (await whyShutOut()) });
   };
   opened.onclose = lose;
   opened.onmessage = ({ data }) => {
@@ -59,7 +58,7 @@ export function connect(onEvent) {
 }
 
 /** A browser never says why a WebSocket was refused, but an ordinary request shows whether we were unpaired. */
-async function refusal() {
+async function whyShutOut() {
   const response = await fetch("/").catch(() => null);
   if (response?.status !== 403) return null;
   return location.protocol === "https:"
@@ -78,25 +77,11 @@ export function request(message) {
 /** Send a user's command, and tell them if it fails. */
 export async function command(type, details = {}) {
   const error = await request({ type, ...details });
-  if (error) refused(error);
+  if (error) showRefusal(error);
   return !error;
 }
 
-/** Change something by HTTP, as a file has to be. Gives {answer}, or tells the user why not and gives null. */
-export async function send(path, method, body) {
-  try {
-    // With the page's own policy, some browsers would leave out the origin, and be turned away.
-    const response = await fetch(path, { method, body, referrerPolicy: "same-origin" });
-    const answer = await response.json();
-    if (response.ok) return { answer };
-    refused(answer.detail);
-  } catch {
-    refused(NOT_CONNECTED);
-  }
-  return null;
-}
-
-function refused(why) {
+export function showRefusal(why) {
   update({ heard: null });
   reply(why, "error");
   cue("failed");
@@ -106,23 +91,4 @@ export function sendAudio(samples) {
   if (socket.readyState !== WebSocket.OPEN) return;
   if (socket.bufferedAmount > MAX_UNSENT_BYTES) lose();
   else socket.send(samples);
-}
-
-/** The server's answer at `path`: undefined at first, and the page is redrawn when it comes. */
-export function report(path) {
-  if (!fetching.has(path) && state.connection === "open") {
-    const attempt = fetch(path).then((response) => (response.ok ? response.json() : Promise.reject()));
-    fetching.set(path, attempt);
-    attempt.then(
-      (answer) => fetching.get(path) === attempt && update({ reports: { ...state.reports, [path]: answer } }),
-      () => reply(msg("That part of the page could not be loaded."), "error"),
-    );
-  }
-  return state.reports[path];
-}
-
-/** Have reports fetched again when they are next shown. */
-export function refreshReports() {
-  fetching.clear();
-  update();
 }

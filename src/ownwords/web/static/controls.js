@@ -1,24 +1,26 @@
 // The few kinds of control that every view is made of. All are pressed once: none is dragged or held.
 
-import { command } from "./connection.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { msg } from "./language.js";
-import { state, update } from "./state.js";
+import { update } from "./state.js";
 
 /** `about` is added for screen readers, where the label alone would not say what the button acts on. */
-export function button(label, onclick, { icon: name, picture, about, disabled, ...props } = {}) {
+export function button(label, onclick, { icon: name, picture: drawing, about, disabled, ...props } = {}) {
   // Not the disabled attribute, which would throw the keyboard's focus back to the top of the page.
   const ability = disabled ? { "aria-disabled": true, type: "button" } : { onclick };
   return h(
     "button.button",
     { type: "button", ...props, ...ability },
-    picture && h("span.picture", { "aria-hidden": true }, picture),
+    drawing && picture(drawing),
     name && icon(name),
     label && h("span", {}, label),
     about && h("span.unseen", {}, ` ${about}`),
   );
 }
+
+/** It stands beside words that say the same. */
+export const picture = (drawing) => h("span.picture", { "aria-hidden": true }, drawing);
 
 /** Controls that switch scanning offers together before offering each. */
 export function group(selector, props, ...children) {
@@ -89,51 +91,28 @@ export function form(selector, submit, ...children) {
   return h(selector, { onsubmit, novalidate: true }, ...children);
 }
 
-export const problem = (text) =>
-  h("div", { role: "alert" }, text && h("p.message.error", {}, icon("warning"), text));
+export const warning = (text, props) => text && h("p.message.error", props, icon("warning"), text);
 
-export function openDialog(title, body) {
-  update({ dialog: { title, body } });
+/** A form's error, which a screen reader reads out when it appears. */
+export const problem = (text) => h("div", { role: "alert" }, warning(text));
+
+/** Short facts on one line, leaving out the empty ones. */
+export const facts = (...all) => h("p.quiet", {}, all.filter(Boolean).join(" · "));
+
+/** A row of a list: what it is, a line about it, and its controls. */
+export function listItem({ key, badge, title, about }, ...controls) {
+  return group(
+    "li",
+    { key },
+    badge,
+    h("div.about", {}, h("h3", { dir: "auto" }, title), about),
+    h("div.row", {}, controls),
+  );
 }
 
-export function closeDialog() {
-  update({ dialog: null });
-}
-
-export const dismiss = () => button(msg("Close"), closeDialog, { icon: "close", class: "dismiss" });
-
-/** Ask before something that cannot be taken back. Scanning and the keyboard start on the safe answer. */
-export function confirmFirst(title, consequence, verb, proceed) {
-  const confirmed = () => {
-    closeDialog();
-    proceed();
-  };
-  openDialog(title, () => [
-    h("p", {}, consequence),
-    h("div.row", {}, button(msg("Keep it"), closeDialog), button(verb, confirmed, { class: "danger" })),
-  ]);
-}
-
-/** Carry out a device's action by hand, or teach it if the user is picking one to teach. */
-export async function act({ device, frame, slots, label }) {
-  if (state.picking) return teach({ device, frame, slots });
-  closeDialog();
-  if (!(await command("act", { device, frame, slots })) || !state.recording) return;
-  state.recording.pressed({ device, frame, slots }, label ?? [frame, ...Object.values(slots)].join(" "));
-  update();
-}
-
-export function teach({ device, frame, slots }) {
-  update({ picking: false, dialog: null });
-  command("teach", { device, frame, slots });
-}
-
-export const isSameAction = (a, b) =>
-  a.frame === b.frame &&
-  Object.keys({ ...a.slots, ...b.slots }).every((slot) => a.slots[slot] === b.slots[slot]);
-
-export function actionButton(action, props = {}) {
-  return button(action.label, () => act(action), props);
+/** What a view shows while it has nothing to list. */
+export function emptyPanel(symbol, title, advice, ...controls) {
+  return h("div.panel.empty", {}, icon(symbol), h("h2", {}, title), h("p.quiet", {}, advice), controls);
 }
 
 /** A long list, a page at a time. `place` is the caller's object, in which the page's number is kept. */

@@ -3,10 +3,10 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** Describe an element: h("button.primary", {onclick, key, style: {"--level": 1}}, "Text", ...). */
+/** Describe an element: h("button.primary", {onclick, key, class: [on && "lit"], style: {"--level": 1}}, "Text", ...). */
 export function h(selector, props = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const name = [...classes, props.class].filter(Boolean).join(" ");
+  const name = [...classes, props.class].flat().filter(Boolean).join(" ");
   return { tag, props: { ...props, class: name || null }, children: flatten(children) };
 }
 

@@ -1,11 +1,13 @@
 // What each event from the server does to the page.
 
+import { isSameAction } from "./actions.js";
 import { announce, reply, showTrouble } from "./announce.js";
 import { keepAwake } from "./awake.js";
-import { refreshReports, request } from "./connection.js";
-import { isSameAction } from "./controls.js";
+import { request } from "./connection.js";
+import { askForFirstWords } from "./first-words.js";
 import { language, msg, sentences, useLanguage } from "./language.js";
 import { listeningMoved, offerMicrophone } from "./microphone.js";
+import { refreshReports } from "./reports.js";
 import { cue } from "./sound.js";
 import { say } from "./speech.js";
 import { preferences, state, update } from "./state.js";
@@ -29,6 +31,7 @@ const HANDLERS = {
   microphone({ where }) {
     if (where === "elsewhere" && state.listeningIn !== where) announce(msg("Listening in another window."));
     listeningMoved(where);
+    if (where === "here") askForFirstWords();
     keepAwake();
   },
   state: (event) => update({ listener: event.state }),

@@ -1,5 +1,6 @@
 // Every word on the page comes from here. `python -m ownwords.locale` finds the calls to msg and plural.
 
+import { fetchJson } from "./json.js";
 import { prefer, preferences } from "./state.js";
 
 const CONTEXT = /^[a-z ]+\|/;
@@ -47,20 +48,16 @@ export function moment(date) {
 
 /** The first of the browser's languages that we have. */
 export async function useBrowsersLanguage() {
-  const listed = await fetch("/api/languages")
-    .then((response) => response.json())
-    .catch(() => ({ languages: [] }));
+  const listed = await fetchJson("/api/languages");
   const codes = navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]]);
-  await useLanguage(codes.find((code) => listed.languages.some((each) => each.code === code)) ?? "en");
+  await useLanguage(codes.find((code) => listed?.languages.some((each) => each.code === code)) ?? "en");
 }
 
 /** Switch to a language, and start in it next time. If it cannot be fetched, the present one stays. */
 export async function useLanguage(code) {
   wanted = code;
   if (code === language.code) return;
-  const fetched = await fetch(`/api/languages/${encodeURIComponent(code)}`)
-    .then((response) => response.ok && response.json())
-    .catch(() => null);
+  const fetched = await fetchJson(`/api/languages/${encodeURIComponent(code)}`);
   if (!fetched || code !== wanted) return;
   language = fetched;
   prefer(code === preferences.language ? {} : { language: code, voice: null });

@@ -28,12 +28,12 @@ function unlock() {
 const isLocal = ({ localService, voiceURI, name }) =>
   voiceURI.startsWith("urn:moz-tts:speechd:") ? !name.includes("+") : localService;
 
+const speaksOurLanguage = (voice) => [language.code, language.voice].includes(voice.lang.split(/[-_]/)[0]);
+
 /** Voices that run on this device, likeliest first. The others would send the text to their makers. */
 export function localVoices() {
-  const ours = [language.code, language.voice];
   const exact = [navigator.language, language.tag];
-  const rank = (voice) =>
-    4 * ours.includes(voice.lang.split(/[-_]/)[0]) + 2 * exact.includes(voice.lang) + voice.default;
+  const rank = (voice) => 4 * speaksOurLanguage(voice) + 2 * exact.includes(voice.lang) + voice.default;
   const voices = window.speechSynthesis?.getVoices() ?? [];
   return voices.filter(isLocal).sort((a, b) => rank(b) - rank(a));
 }
@@ -41,6 +41,17 @@ export function localVoices() {
 export function chosenVoice() {
   const voices = localVoices();
   return voices.find((voice) => voice.voiceURI === preferences.voice) ?? voices[0];
+}
+
+/** What to know before relying on speech here. */
+export function voiceAdvice() {
+  const voices = localVoices();
+  if (!voices.length) return NO_VOICE;
+  return voices.some(speaksOurLanguage)
+    ? msg("Only voices that work offline are used.")
+    : msg(
+        "This device has no offline voice for this language. Install one, or have a helper record the prompts.",
+      );
 }
 
 /** Each part in its turn: a helper's recording if it has one, or else the browser's voice. */

@@ -5,6 +5,7 @@ const STORAGE_KEY = "ownwords";
 /** How this browser is used. These belong to the device, so they are not kept in the profile. */
 export const preferences = {
   welcomed: false,
+  hasListened: false,
   microphoneOn: true,
   microphoneId: null,
   switches: 0,

@@ -1,6 +1,7 @@
 // A change to how one presses is kept only if it can be confirmed in the new way, so none locks its user out.
 
-import { button, closeDialog, openDialog } from "../controls.js";
+import { button } from "../controls.js";
+import { closeDialog, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { msg } from "../language.js";
 import { prefer, preferences, state, watch } from "../state.js";

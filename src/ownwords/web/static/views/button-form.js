@@ -2,17 +2,8 @@
 
 import { reply } from "../announce.js";
 import { request } from "../connection.js";
-import {
-  button,
-  choice,
-  closeDialog,
-  field,
-  form,
-  group,
-  openDialog,
-  problem,
-  YES_OR_NO,
-} from "../controls.js";
+import { button, choice, field, form, group, problem, YES_OR_NO } from "../controls.js";
+import { closeDialog, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { msg } from "../language.js";
 import { state, update } from "../state.js";

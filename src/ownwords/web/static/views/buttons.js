@@ -1,15 +1,16 @@
 // My own buttons: commands that a user or helper adds, each a list of steps.
 
+import { act, teach } from "../actions.js";
 import { command } from "../connection.js";
-import { act, button, confirmFirst, group, heading, teach } from "../controls.js";
+import { button, emptyPanel, group, heading, warning } from "../controls.js";
+import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
-import { icon } from "../icons.js";
 import { msg, sentences } from "../language.js";
 import { chosenVoice, NO_VOICE } from "../speech.js";
 import { edit } from "./button-form.js";
 import { recordings, takesOf } from "./words.js";
 
-const told = (steps) => steps.map(({ text }) => text).join(". ");
+const described = (steps) => steps.map(({ text }) => text).join(". ");
 
 function remove({ id, name }) {
   confirmFirst(
@@ -22,11 +23,11 @@ function remove({ id, name }) {
 
 function card(own) {
   const taught = takesOf(own.action);
-  const facts = [
-    told(own.steps),
-    own.alternate.length && msg("Every second press: {steps}", { steps: told(own.alternate) }),
+  const details = [
+    described(own.steps),
+    own.alternate.length && msg("Every second press: {steps}", { steps: described(own.alternate) }),
     own.stop.length &&
-      msg("On “stop”, or after {seconds} s: {steps}", { seconds: own.limit, steps: told(own.stop) }),
+      msg("On “stop”, or after {seconds} s: {steps}", { seconds: own.limit, steps: described(own.stop) }),
     own.ask_first && msg("Always asks first"),
     own.urgent && msg("Urgent"),
     taught ? msg("Taught with {recordings}", { recordings: recordings(taught) }) : msg("Not taught yet"),
@@ -38,7 +39,7 @@ function card(own) {
     h(
       "ul.facts",
       {},
-      facts.filter(Boolean).map((fact) => h("li", {}, fact)),
+      details.filter(Boolean).map((detail) => h("li", {}, detail)),
     ),
     h(
       "div.row",
@@ -58,19 +59,13 @@ export function buttons(view) {
       msg("Commands of your own, which speak, press keys, call other programs or do several things in turn."),
       button(msg("Add a button"), () => edit(), { class: "primary", icon: "plus" }),
     ),
-    mute && h("p.message.error", {}, icon("warning"), sentences(NO_VOICE, msg("Phrases are only shown."))),
+    mute && warning(sentences(NO_VOICE, msg("Phrases are only shown."))),
     view.buttons.length
       ? h("ul.cards", {}, view.buttons.map(card))
-      : h(
-          "div.panel.empty",
-          {},
-          icon("bell"),
-          h("h2", {}, msg("No buttons yet")),
-          h(
-            "p.quiet",
-            {},
-            msg("Add one such as “Call for help”, then teach it any word or sound that is easy for you."),
-          ),
+      : emptyPanel(
+          "bell",
+          msg("No buttons yet"),
+          msg("Add one such as “Call for help”, then teach it any word or sound that is easy for you."),
         ),
   ];
 }

@@ -22,7 +22,7 @@ export function card({ id, suit: name, value, red }, lifted = false) {
   const court = value in HATS;
   return h(
     "span.card",
-    { key: id, class: [red && "red", lifted && "lifted"].filter(Boolean).join(" "), "data-card": id },
+    { key: id, class: [red && "red", lifted && "lifted"], "data-card": id },
     h("span.corner", {}, h("span", {}, RANKS[value] ?? value), suit(name, "pip")),
     h(
       "span.face",

@@ -1,9 +1,11 @@
 // A device that a developer has added. Its controls come from its frames, so it needs no page of its own.
 
-import { report } from "../connection.js";
-import { act, button, dismiss, heading, openDialog, paged, section } from "../controls.js";
+import { act } from "../actions.js";
+import { button, heading, paged, section } from "../controls.js";
+import { dismiss, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { capital, msg } from "../language.js";
+import { report } from "../reports.js";
 
 const PAGE_SIZE = 24;
 
@@ -36,8 +38,8 @@ function withSlots(command) {
 export function otherDevice(name, title, view) {
   const commands = report(`/api/devices/${encodeURIComponent(name)}`)?.commands ?? [];
   const simple = commands.filter(({ slots }) => !slots.length);
-  const facts = Object.entries(view).filter(([key]) => key !== "examples");
-  const fact = ([key, value]) => [
+  const entries = Object.entries(view).filter(([key]) => key !== "examples");
+  const entry = ([key, value]) => [
     h("dt", {}, plain(key)),
     h("dd", {}, typeof value === "string" ? value : JSON.stringify(value)),
   ];
@@ -45,7 +47,7 @@ export function otherDevice(name, title, view) {
     button(capital(label), () => act({ device: name, frame, slots: {}, label }));
   return [
     heading(title, msg("Say a command your own way, then press it here, and it will be learnt.")),
-    facts.length > 0 && section(msg("Now"), h("dl", {}, facts.map(fact))),
+    entries.length > 0 && section(msg("Now"), h("dl", {}, entries.map(entry))),
     simple.length > 0 && section(msg("Commands"), h("div.row", {}, simple.map(press))),
     commands.filter(({ slots }) => slots.length).map(withSlots),
   ];

@@ -1,10 +1,11 @@
 // A helper records prompts and phrases, which are then played in place of the synthetic voice.
 
-import { refreshReports, report, send } from "../connection.js";
-import { button, choice, confirmFirst, group, paged, section } from "../controls.js";
+import { button, choice, listItem, paged, section } from "../controls.js";
+import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
 import { msg } from "../language.js";
 import { microphoneStream } from "../microphone.js";
+import { refreshReports, report, send } from "../reports.js";
 import { began, ended, playFile } from "../sound.js";
 import { update } from "../state.js";
 
@@ -19,7 +20,7 @@ const KINDS = [
 
 let list = { kind: "prompts" };
 /** {key, recorder} */
-let taking = null;
+let recording = null;
 
 async function change(key, method, body) {
   await send(`/api/voices/${key}`, method, body);
@@ -33,35 +34,29 @@ function record(key) {
   recorder.ondataavailable = ({ data }) => {
     clearTimeout(limit);
     ended(recorder);
-    taking = null;
+    recording = null;
     change(key, "PUT", data);
     update();
   };
   began(recorder, null);
   recorder.start();
-  taking = { key, recorder };
+  recording = { key, recorder };
   update();
 }
 
 function row({ key, text, recorded }) {
   const ask = () =>
     confirmFirst(msg("Delete this recording?"), text, msg("Delete it"), () => change(key, "DELETE"));
-  const unable = Boolean(taking) || !microphoneStream() || !window.MediaRecorder;
-  return group(
-    "li",
-    { key },
-    h("div.about", {}, h("h3", { dir: "auto" }, text)),
-    h(
-      "div.row",
-      {},
-      taking?.key === key
-        ? button(msg("Stop recording"), () => taking.recorder.stop(), { icon: "check", class: "primary" })
-        : button(msg("Record"), () => record(key), { icon: "microphone", about: text, disabled: unable }),
-      recorded && [
-        button(msg("Play"), () => playFile(`/api/voices/${key}`), { icon: "play", about: text }),
-        button(msg("Delete"), ask, { icon: "bin", about: text }),
-      ],
-    ),
+  const unable = Boolean(recording) || !microphoneStream() || !window.MediaRecorder;
+  return listItem(
+    { key, title: text },
+    recording?.key === key
+      ? button(msg("Stop recording"), () => recording.recorder.stop(), { icon: "check", class: "primary" })
+      : button(msg("Record"), () => record(key), { icon: "microphone", about: text, disabled: unable }),
+    recorded && [
+      button(msg("Play"), () => playFile(`/api/voices/${key}`), { icon: "play", about: text }),
+      button(msg("Delete"), ask, { icon: "bin", about: text }),
+    ],
   );
 }
 

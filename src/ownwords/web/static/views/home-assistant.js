@@ -1,23 +1,21 @@
 // Connecting to Home Assistant, and its entities. The token goes to the server once and never comes back.
 
+import { actionButton, isSameAction } from "../actions.js";
 import { reply } from "../announce.js";
 import { command, request } from "../connection.js";
 import {
-  actionButton,
   button,
   choice,
-  confirmFirst,
-  dismiss,
+  facts,
   field,
   form,
-  group,
   heading,
-  isSameAction,
-  openDialog,
+  listItem,
   paged,
   problem,
   section,
 } from "../controls.js";
+import { confirmFirst, dismiss, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { msg } from "../language.js";
@@ -141,26 +139,19 @@ export function entityPicture(action, home) {
 function entityRow(entity) {
   const offer = (action) => actionButton(action, { about: entity.name });
   const more = () => openDialog(entity.name, () => [dismiss(), h("div.row", {}, entity.actions.map(offer))]);
-  const facts = [
+  const about = facts(
     entity.area,
     entity.summary,
     entity.risky && (entity.unfamiliar ? msg("asks first when spoken") : msg("always asks first")),
     entity.needs_code && msg("needs a default code in Home Assistant"),
     !(entity.actions.length || entity.needs_code) && msg("use it in Home Assistant, and that appears here"),
-  ].filter(Boolean);
-  return group(
-    "li",
-    { key: entity.id },
-    badge(entity, entity.state === "on"),
-    h("div.about", {}, h("h3", {}, entity.name), h("p.quiet", {}, facts.join(" · "))),
-    h(
-      "div.row",
-      {},
-      entity.actions.slice(0, ACTIONS_IN_ROW).map(offer),
-      entity.actions.length > ACTIONS_IN_ROW &&
-        button(null, more, { icon: "more", about: msg("More for {name}", { name: entity.name }) }),
-      entity.unfamiliar && trustButton(entity),
-    ),
+  );
+  return listItem(
+    { key: entity.id, badge: badge(entity, entity.state === "on"), title: entity.name, about },
+    entity.actions.slice(0, ACTIONS_IN_ROW).map(offer),
+    entity.actions.length > ACTIONS_IN_ROW &&
+      button(null, more, { icon: "more", about: msg("More for {name}", { name: entity.name }) }),
+    entity.unfamiliar && trustButton(entity),
   );
 }
 

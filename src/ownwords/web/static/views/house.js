@@ -1,6 +1,8 @@
 // A cut-away picture of the house. Pressing a device switches it; each room's More has everything else.
 
-import { act, actionButton, button, dismiss, group, heading, openDialog } from "../controls.js";
+import { act, actionButton } from "../actions.js";
+import { button, group, heading } from "../controls.js";
+import { dismiss, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { hasIcon, icon } from "../icons.js";
 import { capital, msg } from "../language.js";
@@ -51,9 +53,7 @@ function tile(device, room, mentioned) {
     {
       key: device.id,
       type: "button",
-      class: [device.active && "active", mentioned.includes(device.id) && "mentioned"]
-        .filter(Boolean)
-        .join(" "),
+      class: [device.active && "active", mentioned.includes(device.id) && "mentioned"],
       style: { "--glow": device.rgb ?? LAMPLIGHT },
       "data-device": device.id,
       "data-state": device.state,

@@ -1,9 +1,10 @@
 // Choosing the language, on the first screen and in Settings.
 
-import { command, report } from "../connection.js";
+import { command } from "../connection.js";
 import { choice } from "../controls.js";
 import { h } from "../dom.js";
 import { language, msg } from "../language.js";
+import { report } from "../reports.js";
 
 /** Each is named in itself, so that it can be found from any other. */
 export function languageChoice() {

@@ -1,8 +1,9 @@
 // Klondike by select-then-place. Whole piles are the targets: where cards are to go settles how many move,
 // so nobody has to hit the thin edge of a covered card.
 
+import { act } from "../actions.js";
 import { announce, reply } from "../announce.js";
-import { act, button, group, heading } from "../controls.js";
+import { button, group, heading } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { msg, plural, sentences } from "../language.js";
@@ -62,7 +63,7 @@ function pile(game, name, cards, { hidden = 0, shown = cards, empty = "" }) {
     {
       key: name,
       type: "button",
-      class: [name.split("-")[0], target && "target"].filter(Boolean).join(" "),
+      class: [name.split("-")[0], target && "target"],
       "data-pile": name,
       "data-scan-skip": !useful,
       "aria-pressed": selected,

@@ -1,15 +1,16 @@
 // Settings. Those about listening are kept in the profile; those about pressing and looks, in this browser.
 
 import { tryOut } from "../access/trial.js";
-import { command, refreshReports, report } from "../connection.js";
-import { button, choice, confirmFirst, heading, section, YES_OR_NO } from "../controls.js";
+import { command } from "../connection.js";
+import { button, choice, heading, section, YES_OR_NO } from "../controls.js";
 import { h } from "../dom.js";
 import { msg } from "../language.js";
 import { startMicrophone, stopMicrophone } from "../microphone.js";
-import { chosenVoice, localVoices, NO_VOICE, speak } from "../speech.js";
+import { chosenVoice, localVoices, speak, voiceAdvice } from "../speech.js";
 import { prefer, preferences, state } from "../state.js";
 import { helperVoice } from "./helper-voice.js";
 import { languageChoice } from "./languages.js";
+import { tablet } from "./tablet.js";
 
 const SWITCHES = [
   [0, msg("Off")],
@@ -83,12 +84,7 @@ function listening() {
 }
 
 export const speakReplies = () =>
-  shared(
-    "speak_replies",
-    msg("Speak replies aloud"),
-    localVoices().length ? msg("Only voices that work offline are used.") : NO_VOICE,
-    YES_OR_NO,
-  );
+  shared("speak_replies", msg("Speak replies aloud"), voiceAdvice(), YES_OR_NO);
 
 function languages() {
   const english = [["own", msg("Yes")]];
@@ -177,43 +173,6 @@ function looks() {
       [120, msg("Large")],
       [140, msg("Largest")],
     ]),
-  );
-}
-
-function tablet() {
-  if (state.remote) {
-    const paired =
-      state.connection === "open" && msg("This device is paired, and its connection is encrypted.");
-    return section(msg("Tablet"), h("p", {}, paired || state.refusal || msg("Not connected")));
-  }
-  const link = report("/api/pairing")?.link;
-  if (!link) {
-    const how = msg(
-      "Only this computer can reach this page. To use it on a tablet or phone, start it like this:",
-    );
-    return section(msg("Tablet"), h("p.quiet", {}, how), h("code", {}, "ownwords serve --tablet"));
-  }
-  const unpair = () =>
-    confirmFirst(msg("Unpair every tablet?"), msg("Each will need the new code."), msg("Unpair them"), () =>
-      command("unpair").then(refreshReports),
-    );
-  return section(
-    msg("Tablet"),
-    h(
-      "p",
-      {},
-      msg(
-        "Scan this with the tablet's camera. Its browser warns once about the certificate, which this computer made: choose to go on.",
-      ),
-    ),
-    h("img.code", {
-      key: link,
-      src: `/api/pairing.svg?${encodeURIComponent(link.slice(-4))}`,
-      alt: msg("QR code of the link below"),
-    }),
-    h("p.quiet", {}, msg("Anyone with this link can use your controls and hear your recordings:")),
-    h("code", {}, link),
-    h("div.row", {}, button(msg("Unpair every tablet"), unpair)),
   );
 }
 

@@ -1,7 +1,8 @@
 // The ways to teach: by doing, guided, one chosen command, and the user's own yes, no and undo.
 
+import { teach } from "../actions.js";
 import { command } from "../connection.js";
-import { button, heading, section, teach } from "../controls.js";
+import { button, heading, section } from "../controls.js";
 import { h } from "../dom.js";
 import { msg } from "../language.js";
 import { state, update } from "../state.js";

@@ -1,13 +1,13 @@
 // The first screen. A switch user gets in by pressing their switch, with nothing to aim at or to time.
 
-import { command, report } from "../connection.js";
 import { brand, button } from "../controls.js";
 import { h } from "../dom.js";
+import { needsWords } from "../first-words.js";
 import { icon } from "../icons.js";
-import { language, msg } from "../language.js";
-import { microphoneStream, startMicrophone } from "../microphone.js";
+import { msg } from "../language.js";
+import { startMicrophone } from "../microphone.js";
+import { report } from "../reports.js";
 import { prefer, state } from "../state.js";
-import { currentView } from "./index.js";
 import { languageChoice } from "./languages.js";
 import { speakReplies } from "./settings.js";
 
@@ -20,16 +20,9 @@ const STEPS = [
   ["lock", msg("It stays here"), msg("Your voice never leaves your own devices.")],
 ];
 
-/** Only English is heard well untaught. With no words of their own, others who cannot press have no way in. */
-const needsWords = (learnt) => language.code !== "en" && !learnt?.recordings.length;
-
-async function begin() {
+function begin() {
   prefer({ welcomed: true });
-  await startMicrophone();
-  const learnt = await fetch("/api/words")
-    .then((response) => response.json())
-    .catch(() => null);
-  if (needsWords(learnt) && microphoneStream()) command("guide", { device: currentView().device });
+  startMicrophone();
 }
 
 function firstStep() {

@@ -1,11 +1,24 @@
 // My words: what has been learnt, how well, and every recording behind it.
 
+import { teach } from "../actions.js";
 import { reply } from "../announce.js";
-import { command, refreshReports, report, send } from "../connection.js";
-import { button, confirmFirst, group, heading, paged, section, teach } from "../controls.js";
+import { command } from "../connection.js";
+import {
+  button,
+  emptyPanel,
+  facts,
+  heading,
+  listItem,
+  paged,
+  picture,
+  section,
+  warning,
+} from "../controls.js";
+import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { capital, language, moment, msg, plural, quoted, sentences } from "../language.js";
+import { refreshReports, report, send } from "../reports.js";
 import { play } from "../sound.js";
 import { state } from "../state.js";
 import { pictureOf } from "./index.js";
@@ -21,24 +34,15 @@ export const takesOf = ({ device, frame }) =>
   report("/api/words")?.commands.find(({ action }) => action.device === device && action.frame === frame)
     ?.demonstrations;
 
-/** A section that is left out while it has nothing to list. `row` gives [title, detail, ...controls]. */
+/** A section that is left out while it has nothing to list. */
 function listing(title, intro, items, row) {
   places[title.id] ??= {};
-  const item = (each) => {
-    const [name, detail, ...controls] = row(each);
-    return group(
-      "li",
-      { key: each.id },
-      h("div.about", {}, h("h3", { dir: "auto" }, name), h("p.quiet", {}, detail)),
-      h("div.row", {}, controls),
-    );
-  };
   return (
     items.length > 0 &&
     section(
       title,
       intro && h("p.quiet", {}, intro),
-      paged(items, PAGE_SIZE, places[title.id], (shown) => h("ul.list", {}, shown.map(item))),
+      paged(items, PAGE_SIZE, places[title.id], (shown) => h("ul.list", {}, shown.map(row))),
     )
   );
 }
@@ -53,37 +57,38 @@ const likeness = (rivals) => rivals.length > 0 && msg("sounds like {rivals}", { 
 const teachMore = (action, label) => button(msg("Teach more"), () => teach(action), { about: label });
 
 function commandRow({ label, demonstrations, reliability, needs_more, rivals, action }) {
-  const facts = [
+  const about = facts(
     recordings(demonstrations),
     verdict(reliability),
     likeness(rivals),
     needs_more && msg("more would help"),
-  ];
-  return [
-    [h("span.picture", { "aria-hidden": true }, pictureOf(action)), label],
-    facts.filter(Boolean).join(" · "),
+  );
+  return listItem(
+    { title: [picture(pictureOf(action)), label], about },
     teachMore(action, label),
     reliability !== null &&
       h("progress", { value: reliability, "aria-label": msg("Reliability of {label}", { label }) }),
-  ];
+  );
 }
 
 function wordRow({ label, count, reliability, rivals, action, takes }) {
-  const facts = [
-    plural("Found {count} time", "Found {count} times", count),
-    verdict(reliability),
-    likeness(rivals),
-  ];
+  const found = plural("Found {count} time", "Found {count} times", count);
   const take = (part, index) =>
     button(String(index + 1), () => play(part), { icon: "play", about: msg("Play {label}", { label }) });
-  return [capital(label), facts.filter(Boolean).join(" · "), takes.map(take), teachMore(action, label)];
+  return listItem(
+    { title: capital(label), about: facts(found, verdict(reliability), likeness(rivals)) },
+    takes.map(take),
+    teachMore(action, label),
+  );
 }
 
 function phrasingRow({ label, slots, count }) {
-  return [
-    slots.length ? slots.join(language.direction === "rtl" ? " ← " : " → ") : msg("One word or phrase"),
-    `${label} · ${plural("{count} time", "{count} times", count)}`,
-  ];
+  return listItem({
+    title: slots.length
+      ? slots.join(language.direction === "rtl" ? " ← " : " → ")
+      : msg("One word or phrase"),
+    about: facts(label, plural("{count} time", "{count} times", count)),
+  });
 }
 
 async function remove(type, details, done) {
@@ -91,7 +96,7 @@ async function remove(type, details, done) {
   refreshReports();
 }
 
-function writtenRow({ text, meaning, confirmed }) {
+function writtenRow({ id, text, meaning, confirmed }) {
   const ask = () =>
     confirmFirst(
       msg("Forget “{text}”?", { text }),
@@ -99,8 +104,11 @@ function writtenRow({ text, meaning, confirmed }) {
       msg("Forget it"),
       () => remove("unlearn_word", { text }, msg("Forgot “{text}”.", { text })),
     );
-  const facts = confirmed ? meaning : `${meaning} · ${msg("asks first, until you confirm it")}`;
-  return [quoted(text), facts, button(msg("Forget"), ask, { icon: "bin", about: text })];
+  const about = facts(meaning, !confirmed && msg("asks first, until you confirm it"));
+  return listItem(
+    { key: id, title: quoted(text), about },
+    button(msg("Forget"), ask, { icon: "bin", about: text }),
+  );
 }
 
 function recordingRow({ id, label, created, seconds, doubtful, unused }) {
@@ -111,21 +119,20 @@ function recordingRow({ id, label, created, seconds, doubtful, unused }) {
       msg("Delete it"),
       () => remove("unlearn", { id }, msg("Deleted the recording.")),
     );
-  const facts = [
+  const about = facts(
     moment(new Date(created)),
     msg("{seconds} s", { seconds: Number(seconds.toFixed(1)) }),
     doubtful && msg("sounds like something else: have a listen"),
     unused && msg("not in use: its command is gone"),
-  ];
-  return [
-    label,
-    facts.filter(Boolean).join(" · "),
+  );
+  return listItem(
+    { key: id, title: label, about },
     button(msg("Play"), () => play({ id }), { icon: "play", about: label }),
     button(msg("Delete"), ask, { icon: "bin", about: label }),
-  ];
+  );
 }
 
-async function takeIn(file) {
+async function importFile(file) {
   reply(msg("Importing…"));
   const { added, lacking } = (await send("/api/import", "POST", file))?.answer ?? {};
   if (!lacking) return;
@@ -139,17 +146,15 @@ async function takeIn(file) {
 
 function chooseExport() {
   const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".zip" });
-  picker.onchange = () => takeIn(picker.files[0]);
+  picker.onchange = () => importFile(picker.files[0]);
   picker.click();
 }
 
 function nothingYet() {
-  return h(
-    "div.panel.empty",
-    {},
-    icon("words"),
-    h("h2", {}, msg("Nothing learnt yet")),
-    h("p.quiet", {}, msg("Say a command your own way, then do it by hand. It will appear here.")),
+  return emptyPanel(
+    "words",
+    msg("Nothing learnt yet"),
+    msg("Say a command your own way, then do it by hand. It will appear here."),
     h("a.button.primary", { href: "#teach" }, msg("Ways to teach")),
   );
 }
@@ -172,7 +177,7 @@ export function myWords() {
         h("a.button", { href: "/api/export", download: true }, icon("download"), msg("Export")),
       button(msg("Import"), chooseExport, { icon: "upload", key: "import" }),
     ),
-    learnt.error && h("p.message.error", {}, icon("warning"), learnt.error),
+    warning(learnt.error),
     !kept.length && !written.length && nothingYet(),
     listing(
       msg("Commands"),

@@ -13,6 +13,7 @@ from ownwords.devices.computer.desktop import DESKTOP
 from ownwords.frames import OwnwordsError
 from ownwords.locale import msg, translate
 from ownwords.web import messages as m
+from ownwords.web.failures import explained
 from ownwords.web.guard import is_remote
 from ownwords.web.pages import MAX_PAGES, Page, Pages
 
@@ -23,7 +24,7 @@ TRY_AGAIN_LATER = 1013
 log = logging.getLogger(__name__)
 
 
-class Conversation:
+class Connection:
     """Commands are done in order by a task of their own, and setting up, which is slow, by another."""
 
     def __init__(
@@ -31,27 +32,22 @@ class Conversation:
         socket: WebSocket,
         session: Session,
         pages: Pages,
-        carry_out: Callable[[Page, m.Order], Awaitable[None]],
+        carry_out: Callable[[Page, m.Command], Awaitable[None]],
     ) -> None:
         self._socket = socket
         self._session = session
         self._pages = pages
         self._carry_out = carry_out
         self._page = Page(is_remote(socket))
-        self._commands: asyncio.Queue[m.Order] = asyncio.Queue(MAX_WAITING_COMMANDS)
-        self._set_up: asyncio.Queue[m.Order] = asyncio.Queue(MAX_WAITING_COMMANDS)
-        self._begun: asyncio.Queue[m.Order] = asyncio.Queue()
+        self._commands: asyncio.Queue[m.Command] = asyncio.Queue(MAX_WAITING_COMMANDS)
+        self._set_up: asyncio.Queue[m.Command] = asyncio.Queue(MAX_WAITING_COMMANDS)
+        self._begun: asyncio.Queue[m.Command] = asyncio.Queue()
 
     async def run(self) -> None:
         await self._socket.accept()
         if self._pages.full:
-            await self._socket.close(
-                TRY_AGAIN_LATER,
-                translate(
-                    msg("ownwords is already open in {limit} windows.", limit=MAX_PAGES),
-                    self._session.language,
-                ),
-            )
+            reason = msg("ownwords is already open in {limit} windows.", limit=MAX_PAGES)
+            await self._socket.close(TRY_AGAIN_LATER, translate(reason, self._session.language))
             return
         loop = asyncio.get_running_loop()
 
@@ -64,13 +60,13 @@ class Conversation:
             try:
                 devices = list(self._session.devices)
                 self._page.send({"type": "hello", "remote": self._page.remote, "devices": devices})
-                await self._converse()
+                await self._serve()
             finally:
                 unsubscribe()
         finally:
             self._pages.leave(self._page)
 
-    async def _converse(self) -> None:
+    async def _serve(self) -> None:
         jobs = (
             self._receive(),
             self._send(),
@@ -102,11 +98,11 @@ class Conversation:
                 if (audio := received.get("bytes")) is None:
                     self._take(m.read_message(received["text"]))
                 elif len(audio) % SAMPLE_BYTES:
-                    raise OwnwordsError("The page sent audio that is not whole 32-bit samples.")
+                    raise OwnwordsError("the page sent audio that is not whole 32-bit samples")
                 else:
                     self._pages.feed(self._page, audio)
             except OwnwordsError as error:
-                self._page.send({"type": "error", "text": str(error)})
+                self._page.send({"type": "error", "text": explained(error)})
 
     def _take(self, message: m.Message) -> None:
         match message:
@@ -121,21 +117,20 @@ class Conversation:
                 if message.type == "press":
                     self._pages.press()
             case _:
-                slow = isinstance(message, m.SetUp) or message.type == "forget_home"
                 try:
-                    (self._set_up if slow else self._commands).put_nowait(message)
+                    (self._set_up if isinstance(message, m.SetUp) else self._commands).put_nowait(message)
                 except asyncio.QueueFull:
                     self._finish(message, msg("ownwords is still busy with earlier commands."))
                 return
         self._finish(message)
 
-    async def _work(self, commands: asyncio.Queue[m.Order]) -> None:
+    async def _work(self, commands: asyncio.Queue[m.Command]) -> None:
         while True:
             command = await commands.get()
             try:
                 await self._carry_out(self._page, command)
             except (OwnwordsError, OSError) as error:
-                self._finish(command, str(error))
+                self._finish(command, explained(error))
             except Exception:  # a fault in one command must not take the user's voice control away
                 log.exception("The page's %r command failed", command.type)
                 self._finish(
