@@ -46,6 +46,15 @@ def test_messages_are_found_in_python_and_javascript(tmp_path):
     }
 
 
+def test_a_translation_must_leave_out_a_cause_that_is_only_in_english(tmp_path):
+    (tmp_path / "a.py").write_text('msg("Lost: {english}"), msg("Late: {english}")')
+    (path := tmp_path / CATALOGUE).write_text(
+        'msgid "Lost: {english}"\nmsgstr "Kwijt."\n\nmsgid "Late: {english}"\nmsgstr "Te laat: {english}"\n'
+    )
+    [fault] = faults(path, extract(tmp_path))
+    assert fault.startswith("'Te laat")
+
+
 def test_missing_stale_and_mistyped_translations_are_reported(tmp_path):
     (tmp_path / "a.py").write_text('msg("Yes"), msg("No"), msg("Not {this}")')
     (path := tmp_path / CATALOGUE).write_text(

@@ -24,6 +24,8 @@ LEAD_SECONDS = 1.5
 # A busy machine tears holes in a microphone's sound, but not in what is mixed in on the page's audio thread.
 # The hiss keeps the microphone from seeming dead.
 MIXER = """{
+  const realTimeout = setTimeout; // a test may stop the page's clock
+  window.sleep = (ms) => new Promise((over) => realTimeout(over, ms));
   const create = AudioContext.prototype.createMediaStreamSource;
   AudioContext.prototype.createMediaStreamSource = function (stream) {
     const mixer = Object.assign(new GainNode(this), { microphone: create.call(this, stream) });
@@ -44,21 +46,20 @@ MIXER = """{
 # A short sound starts a moment after its event, and the server is deaf until its echo has died away.
 SPEAK = """async ([encoded, rate]) => {
   const { isSounding } = await import("/static/sound.js");
-  do await new Promise((over) => setTimeout(over, 150));
+  do await sleep(150);
   while (isSounding());
   const bytes = Uint8Array.from(atob(encoded), (each) => each.charCodeAt(0));
   mixIn(new Float32Array(bytes.buffer), rate, { after: 0.6 });
 }"""
 REOPEN = "async () => (await import('/static/microphone.js')).startMicrophone()"
 IN_LANGUAGE = """async (code) => {
-  const [{ state }, words, link] = await Promise.all(
-    ["state", "language", "connection"].map((name) => import(`/static/${name}.js`)),
+  const [{ state }, words, reports] = await Promise.all(
+    ["state", "language", "reports"].map((name) => import(`/static/${name}.js`)),
   );
-  const pause = () => new Promise((over) => setTimeout(over, 20));
-  while (state.settings.language !== code || words.language.code !== code) await pause();
+  while (state.settings.language !== code || words.language.code !== code) await sleep(20);
   const before = Object.keys(state.reports).map((path) => [path, state.reports[path]]);
-  link.refreshReports();
-  for (const [path, stale] of before) while (link.report(path) === stale) await pause();
+  reports.refreshReports();
+  for (const [path, stale] of before) while (reports.report(path) === stale) await sleep(20);
 }"""
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
@@ -118,6 +119,12 @@ class Window:
         """Until the page has its catalogue, and all that the server words for it."""
         session.configure(language=code)
         self.page.evaluate(IN_LANGUAGE, code)
+
+    def stop_clock(self):
+        """The page's timers then run only when told to. Those that were set before go on, so call it first."""
+        self.page.clock.install(time=0)
+        self.page.clock.pause_at(PATIENCE_SECONDS)
+        return self.page.clock
 
     def receive(self, event):
         """As if the server had sent it."""

@@ -1,10 +1,15 @@
 import pytest
 from support import browser
-from support.web import served
+from support.web import PATIENCE_SECONDS, served
+
+from ownwords.listening import listener
 
 
 @pytest.fixture
-def server(tmp_path, whisper):
+def server(tmp_path, whisper, monkeypatch):
+    """However busy the machine, it takes no audio for late or lost."""
+    monkeypatch.setattr(listener, "STALE", PATIENCE_SECONDS)
+    monkeypatch.setattr(listener, "STALL", PATIENCE_SECONDS)
     with served(tmp_path / "user.profile", whisper) as running:
         yield running
 

@@ -4,10 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from support.browser import REOPEN, starting
 from support.hands import Pointer, Switch
+from support.speaker import MANNERS, Speaker
 from support.speech import say
-
-SPEEDS = (140, 125, 155, 135)
-"""Like a user, the tests say it again if it was not understood."""
 
 
 @pytest.fixture(params=[Pointer, Switch])
@@ -15,21 +13,14 @@ def hands(request, window):
     return request.param(window)
 
 
-def utter(window, events, words, wanted, pitch=50):
-    """Say it until what is heard is `wanted`."""
-    for speed in SPEEDS:
-        before = len(events)
-        window.speak(say(words, speed=speed, pitch=pitch))
-        heard = window.until(lambda: [e for e in events[before:] if e["type"] == "heard"])  # noqa: B023
-        if wanted(heard[0]):
-            window.settle()
-            return heard[0]
-    raise AssertionError(f"after {len(SPEEDS)} tries, it heard {heard}")
+@pytest.fixture
+def user(server, window):
+    return Speaker(server.session, window)
 
 
-def command(window, hands, events, words, label):
+def command(window, hands, user, words, label):
     """Say a command, and confirm it if asked."""
-    heard = utter(window, events, words, lambda it: label in [each["label"] for each in it["readings"]])
+    heard = user.say(words, "heard", wanted=lambda it: label in [each["label"] for each in it["readings"]])
     if heard["status"] == "confirm":
         hands.press(window.page.locator(".question").get_by_role("button", name=label))
 
@@ -44,9 +35,9 @@ def show(window, hands, light):
         hands.press(offer)
 
 
-def test_a_made_up_word_is_taught_by_doing_and_then_used(server, window, hands, events):
+def test_a_made_up_word_is_taught_by_doing_and_then_used(server, window, hands, user):
     light = window.device("garden/light")
-    utter(window, events, "zorblatt", lambda heard: heard["teachable"], pitch=42)
+    user.say("zorblatt", "heard", wanted=lambda heard: heard["teachable"])
     show(window, hands, "garden/light")
     window.says("Learnt your words for")
     [taught] = server.session.assistant.demonstrations()
@@ -55,20 +46,20 @@ def test_a_made_up_word_is_taught_by_doing_and_then_used(server, window, hands, 
     hands.press(window.button("Send"))
     expect(light).to_have_attribute("data-state", "off")
 
-    command(window, hands, events, "zorblatt", server.session.describe(taught.frame))
+    command(window, hands, user, "zorblatt", server.session.describe(taught.frame))
     expect(light).to_have_attribute("data-state", "on")
     hands.press(window.link("My words"))
     expect(window.button(starting("Delete")).first).to_be_visible()
 
 
-def test_patience_is_played_by_voice_and_by_hand(server, window, hands, events):
+def test_patience_is_played_by_voice_and_by_hand(server, window, hands, user):
     hands.press(window.link("Patience"))
     dealt = server.view("patience")
     move = dealt["moves"][0]
     moved = window.pile(move["to"]).locator(f'[data-card="{move["card"]}"]')
-    command(window, hands, events, move["label"], move["label"])
+    command(window, hands, user, move["label"], move["label"])
     expect(moved).to_be_visible()
-    command(window, hands, events, "next card", dealt["deal"]["label"])
+    command(window, hands, user, "next card", dealt["deal"]["label"])
     expect(window.pile("stock")).to_contain_text("23 left")
 
     hands.press(window.button(starting("Undo")))
@@ -80,15 +71,15 @@ def test_patience_is_played_by_voice_and_by_hand(server, window, hands, events):
     expect(moved).to_be_visible()
 
 
-def test_an_unknown_word_is_named_and_learnt(server, window, hands, events):
-    utter(window, events, "turn on the kitchen candle", lambda heard: "candle" in (heard["text"] or ""))
+def test_an_unknown_word_is_named_and_learnt(server, window, hands, user):
+    user.say("turn on the kitchen candle", "heard", wanted=lambda heard: "candle" in (heard["text"] or ""))
     window.says("candle")
     expect(window.device("kitchen/light")).to_have_attribute("data-state", "off")
     show(window, hands, "kitchen/light")
     window.says("I have learnt “candle”")
     server.session.wait()
 
-    command(window, hands, events, "turn on the garden candle", "Turn on the garden light")
+    command(window, hands, user, "turn on the garden candle", "Turn on the garden light")
     expect(window.device("garden/light")).to_have_attribute("data-state", "on")
     hands.press(window.link("My words"))
     hands.press(window.button("Forget candle"))
@@ -99,9 +90,9 @@ def test_an_unknown_word_is_named_and_learnt(server, window, hands, events):
 
 def test_what_the_microphone_itself_gives_is_heard(chromium, window, events):
     window.enter()
-    for speed in SPEEDS:  # a busy machine can tear holes in it
+    for manner in MANNERS:  # a busy machine can tear holes in it
         events.clear()
-        chromium.load(say("turn on the kitchen light", speed=speed))
+        chromium.load(say("turn on the kitchen light", "en-us", *manner))
         window.page.evaluate(REOPEN)
         if window.until(lambda: [e for e in events if e["type"] == "heard"])[0]["status"] == "accepted":
             break

@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import re
 import socket
 import threading
 import zipfile
@@ -163,6 +164,20 @@ def odd_messages(rng):
     yield "[" * 20_000
 
 
+def test_no_refusal_is_left_in_english(server):
+    server.session.configure(language="ar")
+    with client(server.url) as page:
+        page.socket.send("{")
+        refusals = [
+            page.until("error")["text"],
+            page.ask("act", frame="no_such_frame"),
+            page.ask("teach", frame="house_do", slots={"room": "moon"}),
+            page.ask("unlearn", id=7),
+            page.ask("save_button", name="؟؟", steps=[{"wait": "؟"}]),
+        ]
+    assert all(refusals) and not re.search("[A-Za-z]", "".join(refusals).replace("ownwords", "")), refusals
+
+
 def test_odd_messages_get_plain_errors_and_the_page_goes_on_working(server, caplog):
     with client(server.url) as page:
         page.ready()
@@ -173,4 +188,6 @@ def test_odd_messages_get_plain_errors_and_the_page_goes_on_working(server, capl
         assert [record.getMessage() for record in caplog.records if record.exc_info] == []
         page.ask("stop_guide")
         page.ask("type", text="turn on the garden light")
+        server.session.wait()
+        page.ask("ping")
         assert page.of("acted")[-1]["action"]["slots"]["room"] == "garden"

@@ -57,5 +57,6 @@ def test_a_restart_is_survived_with_the_game_kept_and_nothing_replayed(chromium,
         window.says("was not done")
         with served(profile, whisper, port=server.port) as server:
             window.shows("Listening")
-            window.type("turn on the hall light")
+            window.settle()
+            server.session.wait()
             assert server.view("patience")["stock"] == 23

@@ -46,6 +46,7 @@ def test_a_key_that_we_sent_is_no_press_on_our_page(server, screen, monkeypatch)
     with client(server.url) as page:
         assert page.ask("save_button", name="Choose", steps=[{"keys": "enter"}]) is None
         assert page.ask("act", frame="button_choose") is None
+        server.session.wait()
         try:
             assert "a key that ownwords sent" in page.ask("act", frame="button_choose")
         finally:

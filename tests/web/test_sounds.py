@@ -2,6 +2,8 @@
 
 import pytest
 from playwright.sync_api import expect
+from support.browser import REOPEN, starting
+from support.speech import say
 
 # Headless Chromium has no voices, so these stand in. As on an iPad, speech is dropped without an event
 # until some has been asked for inside a press.
@@ -46,8 +48,15 @@ def states(server):
     return seen
 
 
+def stream_time(server):
+    """How many seconds of audio the session has had."""
+    server.session.subscribe((present := []).append)()
+    return present[0]["at"]
+
+
 def test_speech_is_unlocked_by_the_first_press_and_mutes_only_while_it_sounds(server, window, states):
     window.prefer(cues=False)
+    window.stop_clock()
     server.session.configure(speak_replies=True)
     server.session.type("turn on the hall light")
     [(text, voice)] = window.until(lambda: window.page.evaluate("spoken.map((s) => [s.text, s.voice.name])"))
@@ -60,12 +69,23 @@ def test_speech_is_unlocked_by_the_first_press_and_mutes_only_while_it_sounds(se
     window.shows("Listening")
 
 
+def test_a_language_that_no_voice_here_speaks_is_pointed_out(server, window):
+    window.visit("Settings")
+    for code, voiceless in (("nl", 0), ("de", 1)):
+        window.use_language(server.session, code)
+        expect(
+            window.page.get_by_text("keine Offline-Stimme für diese Sprache").or_(
+                window.page.get_by_text("geen offline stem voor deze taal")
+            )
+        ).to_have_count(voiceless)
+
+
 def test_speech_that_the_browser_drops_is_shown_instead(window, states):
     window.page.reload()
     window.shows("Listening")
-    window.page.clock.install()
+    clock = window.stop_clock()
     window.receive({"type": "say", "text": "Please come"})
-    window.page.clock.fast_forward(6000)
+    clock.fast_forward(6000)
     window.says("Please come (The browser would not speak")
     assert "muted" not in states
 
@@ -84,12 +104,12 @@ def test_done_asking_failed_and_not_understood_each_have_a_sound_that_is_not_lis
 
 
 def test_no_sound_cuts_into_speech_or_answers_other_talk(window):
-    window.page.clock.install()
+    clock = window.stop_clock()
     window.receive({"type": "heard", "status": "rejected", "source": "voice", "teachable": False})
-    window.page.clock.fast_forward(1000)
+    clock.fast_forward(1000)
     window.receive({"type": "state", "state": "hearing"})
     window.receive({"type": "undone", "reply": "Undone."})
-    window.page.clock.fast_forward(1000)
+    clock.fast_forward(1000)
     assert window.page.evaluate("tones") == []
 
 
@@ -102,3 +122,28 @@ def test_the_options_of_a_question_differ_in_their_pictures(server, window):
     move = server.view("patience")["moves"][0]
     window.receive({"type": "question", "id": 99, "kind": "choose", "text": "?", "options": [move]})
     expect(pictures.locator(".card").first).to_have_attribute("data-card", move["card"])
+
+
+def test_a_helper_records_a_phrase_which_is_played_and_not_obeyed(server, window, events):
+    with server.session.device("my-buttons") as buttons:
+        own = buttons.add("Light", "Turn on the kitchen light")
+    window.enter().visit("Settings")
+    window.button("Buttons' phrases").click()
+    window.chromium.load(say("turn on the kitchen light"))
+    window.button(starting("Record")).evaluate(f"async (it) => {{ await ({REOPEN})(); it.click(); }}")
+    window.shows("Playing sound")
+    heard_from = stream_time(server)
+    window.until(lambda: stream_time(server) > heard_from + 4)
+    window.button("Stop recording").click()
+    expect(window.button(starting("Play"))).to_be_visible()
+    assert not any(event["type"] == "acted" for event in events)
+
+    [key] = server.session.assistant.profile.voices()
+    window.shows("Listening")
+    with window.page.expect_request(f"**/api/voices/{key}"):
+        before = len(events)
+        server.session.act(own.frame)
+    window.until(lambda: any(event.get("state") == "muted" for event in events[before:]))
+    window.button(starting("Delete")).click()
+    window.button("Delete it").click()
+    expect(window.button(starting("Play"))).to_have_count(0)

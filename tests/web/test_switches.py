@@ -14,12 +14,6 @@ LEADS_THERE = """(link) => {
 }"""
 
 
-def stopped_clock(window):
-    window.page.clock.install(time=0)
-    window.page.clock.pause_at(1000)
-    return window.page.clock
-
-
 def lit(window):
     return window.page.locator("[data-highlight]").first
 
@@ -44,6 +38,7 @@ def scanning(window):
 
 
 def test_the_switch_comes_back_from_a_field_that_a_helper_has_left(scanning):
+    scanning.stop_clock()
     keyboard, field = scanning.page.keyboard, scanning.page.get_by_label("Type a command")
     field.click()
     keyboard.type("turn on the hall light\n")
@@ -60,9 +55,11 @@ def test_the_switch_comes_back_from_a_field_that_a_helper_has_left(scanning):
 
 
 def test_the_switch_does_not_press_what_a_helper_tabbed_to(scanning):
+    clock = scanning.stop_clock()
     keyboard, cooker = scanning.page.keyboard, scanning.device("kitchen/cooker")
     cooker.click()
-    yes = scanning.button("Yes: Turn on the cooker")
+    expect(yes := scanning.button("Yes: Turn on the cooker")).to_be_visible()
+    clock.run_for(1000)  # or the presses would be dropped as too soon after the question
 
     def tab_to_yes():
         scanning.page.locator(".question").focus()
@@ -105,8 +102,7 @@ def test_a_second_tab_does_not_write_back_its_old_settings(chromium, server, win
 
 
 def test_a_way_of_pressing_that_cannot_be_confirmed_goes_back(scanning):
-    page = scanning.page
-    page.clock.install()
+    page, clock = scanning.page, scanning.stop_clock()
     scanning.visit("Settings")
     for value in ("Off", "Two switches"):
         option(scanning, "Switch scanning", value).click()
@@ -115,7 +111,7 @@ def test_a_way_of_pressing_that_cannot_be_confirmed_goes_back(scanning):
             page.keyboard.press("Space")
             if not page.get_by_role("dialog").count():
                 break
-        page.clock.fast_forward(60_000)
+        clock.fast_forward(60_000)
         expect(page.get_by_role("dialog")).to_have_count(0)
         assert preference(scanning, "switches") == 1
     option(scanning, "Switch scanning", "Off").click()
@@ -144,7 +140,7 @@ def test_a_question_comes_over_a_dialog_and_the_highlight_goes_there_and_back(se
 
 
 def test_a_dropped_press_is_shown_and_the_highlight_waits_for_the_next(scanning):
-    clock = stopped_clock(scanning)
+    clock = scanning.stop_clock()
     scanning.prefer(repeatSeconds=3, scanSeconds=1)
     scanning.page.keyboard.press("Space")
     offered = lit(scanning).element_handle()
@@ -162,7 +158,7 @@ def test_one_switch_reaches_any_view_within_eight_seconds_of_a_press(server, win
     window.enter(microphone=False).page.set_viewport_size({"width": width, "height": 800})
     views = window.page.locator("nav a").evaluate_all("(links) => links.map((link) => link.hash)")
     assert len(views) == 8
-    clock = stopped_clock(window)
+    clock = window.stop_clock()
     window.prefer(switches=1, repeatSeconds=0.4)
 
     def seconds_to(view):

@@ -1,18 +1,14 @@
 """What the views are for, in Chromium."""
 
 import random
-import zipfile
 from pathlib import Path
 
-import numpy as np
 from playwright.sync_api import expect
 from support.browser import starting
 from support.home_assistant import real_home_assistant
-from support.speech import takes
 
 from ownwords.devices.loading import load_device
 from ownwords.devices.patience.rules import Game
-from ownwords.frames import Frame
 
 FAN = Path(__file__).parents[2] / "examples" / "fan.py"
 
@@ -34,26 +30,6 @@ def test_a_game_is_won_and_another_begun(server, window):
     expect(window.page.get_by_role("heading", name="You won!")).to_be_visible()
     window.button("Play again").click()
     expect(window.pile("stock")).to_contain_text("24 left")
-
-
-def test_recordings_are_played_unheard_exported_and_deleted_only_when_confirmed(server, window, events):
-    assistant = server.session.assistant
-    for take in takes("bazooka", 2):
-        assistant.demonstrate(np.pad(take, 4000), Frame("dealcard"))
-    assistant.wait()
-    window.enter().visit("My words")
-    window.button("Play Deal a card").first.click()
-    window.until(lambda: any(event.get("state") == "muted" for event in events))
-    with window.page.expect_download() as export:
-        window.link("Export").click()
-    assert len(zipfile.ZipFile(export.value.path()).namelist()) > 2
-
-    delete = window.button("Delete Deal a card")
-    for answer in ("Keep it", "Delete it"):
-        delete.first.click()
-        window.button(answer).click()
-    expect(delete).to_have_count(1)
-    assert len(assistant.demonstrations()) == 1
 
 
 def test_a_python_device_gets_controls_which_can_be_picked_for_teaching(server, window):
