@@ -24,7 +24,10 @@ def phone(window):
     return window
 
 
-def test_the_whole_card_table_is_in_sight_on_a_phone_late_in_a_game(server, phone):
+@pytest.mark.parametrize(("code", "size"), [("en", 100), ("de", 140)])
+def test_the_whole_card_table_is_in_sight_on_a_phone_late_in_a_game(server, phone, code, size):
+    phone.use_language(server.session, code)
+    phone.prefer(textSize=size)
     game = Game.shuffled(random.Random(3))
     for _ in range(70):
         game = game.play(moves[0]) if (moves := game.useful_moves()) else game.deal()
@@ -42,6 +45,25 @@ def test_a_phone_shows_a_whole_question_and_still_over_half_of_the_view(server, 
     expect(answers).to_have_count(5)
     assert answers.evaluate_all(f"(all) => all.map({IS_ON_TOP})") == [True] * 5
     assert phone.page.locator(".voice").bounding_box()["height"] < PHONE["height"] / 2
+
+
+def test_a_question_does_not_move_the_view_and_the_focus_never_goes_under_the_panel(server, phone):
+    phone.page.evaluate("location.hash = 'house'")
+    expect(phone.page.locator("h1")).to_have_text("House")
+    server.session.type("turn on the pantry light")
+    expect(phone.page.locator(".question")).to_be_focused()
+    assert phone.page.evaluate("scrollY") == 0
+    assert phone.page.locator(".talk").inner_text().count("I don't know the word") == 1
+    focused_is_on_top = f"(it) => {{ it.focus(); return ({IS_ON_TOP})(it); }}"
+    assert all(phone.page.locator(".tile").evaluate_all(f"(tiles) => tiles.map({focused_is_on_top})"))
+
+
+def test_a_phones_first_screen_shows_every_language_and_both_ways_to_start(window):
+    window.page.set_viewport_size(PHONE)
+    choices = window.page.get_by_role("group", name="Language").get_by_role("button")
+    expect(choices).to_have_count(len(languages()))
+    for part in (choices.last, window.button("Start listening"), window.page.locator(".switch-hint")):
+        expect(part).to_be_in_viewport(ratio=1)
 
 
 def test_what_is_typed_stays_in_sight_of_either_keyboard(phone):

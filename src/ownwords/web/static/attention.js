@@ -18,7 +18,7 @@ export function guideAttention(view, focused) {
     scanFrom(document.querySelector("main"));
   } else if (question && question !== drawn.question) {
     if (!drawn.question) beforeQuestion = focused;
-    if (!focused.matches("input") || question.closest("dialog")) question.focus();
+    if (!focused.matches("input") || question.closest("dialog")) question.focus({ preventScroll: true });
     question.scrollIntoView({ block: "nearest" });
     holdPresses();
     scanAside(question);

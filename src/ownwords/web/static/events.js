@@ -64,7 +64,8 @@ const HANDLERS = {
     update({ devices });
   },
   question(question) {
-    const stale = state.reply?.tone === "done" && question.kind !== "teach";
+    const repeated = state.reply && question.text.includes(state.reply.text);
+    const stale = repeated || (state.reply?.tone === "done" && question.kind !== "teach");
     const interrupts = Boolean(state.dialog || state.typingIn);
     update({ question: { ...question, interrupts }, missed: null, ...(stale && { reply: null }) });
     announce(sentences(question.text, ...question.options.map((option) => option.label)));

@@ -8,6 +8,7 @@ const PLACEHOLDER = /\{(\w+)(?::(\w+))?\}/g;
 
 /** English needs no catalogue, since each message's id is its English text. */
 export let language = { code: "en", tag: "en-GB", direction: "ltr", voice: "en", messages: {} };
+export let languages = [];
 let wanted = language.code;
 
 /** It becomes text only when it is shown, so it follows a change of language. */
@@ -46,11 +47,12 @@ export function moment(date) {
   return date.toLocaleString(tag, { dateStyle: "medium", timeStyle: "short", numberingSystem: "latn" });
 }
 
-/** The first of the browser's languages that we have. */
-export async function useBrowsersLanguage() {
-  const listed = await fetchJson("/api/languages");
+/** Start in the language that was last used here or, at first, in the first of the browser's that we have. */
+export async function loadLanguage() {
+  languages = (await fetchJson("/api/languages"))?.languages ?? [];
   const codes = navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]]);
-  await useLanguage(codes.find((code) => listed?.languages.some((each) => each.code === code)) ?? "en");
+  const browsers = codes.find((code) => languages.some((each) => each.code === code)) ?? "en";
+  await useLanguage(preferences.welcomed ? preferences.language : browsers);
 }
 
 /** Switch to a language, and start in it next time. If it cannot be fetched, the present one stays. */

@@ -11,7 +11,7 @@ import { closeDialog } from "./dialogs.js";
 import { h, render } from "./dom.js";
 import { handle } from "./events.js";
 import { icon } from "./icons.js";
-import { language, msg, useBrowsersLanguage, useLanguage } from "./language.js";
+import { language, loadLanguage, msg } from "./language.js";
 import { watchMicrophone } from "./microphone.js";
 import { refreshReports } from "./reports.js";
 import { preferences, state, update, watch } from "./state.js";
@@ -97,7 +97,7 @@ function draw() {
 }
 
 watchPresses(); // a switch may be pressed while the language is on its way
-await (preferences.welcomed ? useLanguage(preferences.language) : useBrowsersLanguage());
+await loadLanguage();
 watch(() => {
   if (!scheduled) queueMicrotask(draw);
   scheduled = true;

@@ -3,13 +3,11 @@
 import { command } from "../connection.js";
 import { choice } from "../controls.js";
 import { h } from "../dom.js";
-import { language, msg } from "../language.js";
-import { report } from "../reports.js";
+import { language, languages, msg } from "../language.js";
 
 /** Each is named in itself, so that it can be found from any other. */
 export function languageChoice() {
-  const all = report("/api/languages")?.languages ?? [];
-  const options = all.map(({ code, name, tag }) => [code, h("span", { lang: tag }, name)]);
+  const options = languages.map(({ code, name, tag }) => [code, h("span", { lang: tag }, name)]);
   const caveat = language.machine_translated && msg("This is a machine translation.");
   return choice(msg("Language"), caveat, options, language.code, (code) =>
     command("configure", { language: code }),

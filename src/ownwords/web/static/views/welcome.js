@@ -41,6 +41,7 @@ export function welcome() {
     {},
     brand(),
     h("h1", { tabindex: -1 }, msg("Voice control that learns your own words")),
+    languageChoice(),
     h(
       "div.row",
       {},
@@ -54,7 +55,6 @@ export function welcome() {
       " ",
       msg("Press it now. It should send Space or Enter."),
     ),
-    languageChoice(),
     speakReplies(),
     h("ul.steps", {}, [firstStep(), ...STEPS].filter(Boolean).map(step)),
   );
