@@ -121,7 +121,7 @@ class Window:
         self.page.evaluate(IN_LANGUAGE, code)
 
     def stop_clock(self):
-        """The page's timers then run only when told to. Those that were set before go on, so call it first."""
+        """The page's timers then run only when told to. Those already set go on, so call it first."""
         self.page.clock.install(time=0)
         self.page.clock.pause_at(PATIENCE_SECONDS)
         return self.page.clock

@@ -86,9 +86,9 @@ UNTRANSLATED = re.compile(
 # language, colours, text size, width, and the checks
 LOOKS = [
     ("ar", "dark", 100, 320, (VIOLATIONS, CRAMPED)),
-    ("en", "dark", 100, 320, (CRAMPED, BROKEN_WORDS)),
     ("de", "light", 140, 390, (CRAMPED, BROKEN_WORDS)),
     ("de", "light", 140, 1024, (CRAMPED, BROKEN_WORDS)),
+    ("en", "dark", 100, 320, (CRAMPED, BROKEN_WORDS)),
     ("en", "light", 100, 1280, (VIOLATIONS, CRAMPED, BROKEN_WORDS)),
 ]
 
@@ -114,7 +114,8 @@ def faults_in(window, session, names=()):
     faults = stray_strings(window, session, names)
     for language, theme, size, width, checks in LOOKS:
         window.page.set_viewport_size({"width": width, "height": 800})
-        window.use_language(session, language)
+        if language != session.language.code:
+            window.use_language(session, language)
         window.prefer(theme=theme, textSize=size)
         faults += [
             f"{language}, {width} px: {fault}" for check in checks for fault in window.page.evaluate(check)

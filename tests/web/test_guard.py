@@ -83,6 +83,13 @@ def test_the_link_that_opens_the_browser_works_once_and_is_remembered(server):
     assert fetch(server, server.launch.removeprefix(server.origin), keyed=False).status == 403
 
 
+def test_the_key_is_never_logged(server, caplog):
+    caplog.set_level("INFO")
+    with client(server.url):
+        fetch(server, "/api/words")
+    assert server.query not in caplog.text
+
+
 def test_the_page_may_load_nothing_from_elsewhere_and_is_never_cached(server):
     page = fetch(server, "/")
     assert page.status == 200

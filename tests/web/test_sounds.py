@@ -5,6 +5,9 @@ from playwright.sync_api import expect
 from support.browser import REOPEN, starting
 from support.speech import say
 
+from ownwords.listening import Listener
+from ownwords.locale import language
+
 # Headless Chromium has no voices, so these stand in. As on an iPad, speech is dropped without an event
 # until some has been asked for inside a press.
 VOICES = """{
@@ -19,6 +22,9 @@ VOICES = """{
     if (unlocked && utterance.text) spoken.push(utterance);
   };
 }"""
+NO_VOICE_FOR_IT = (
+    "This device has no offline voice for this language. Install one, or have a helper record the prompts."
+)
 TONES = """{
   window.tones = [];
   const set = AudioParam.prototype.setValueAtTime;
@@ -48,12 +54,6 @@ def states(server):
     return seen
 
 
-def stream_time(server):
-    """How many seconds of audio the session has had."""
-    server.session.subscribe((present := []).append)()
-    return present[0]["at"]
-
-
 def test_speech_is_unlocked_by_the_first_press_and_mutes_only_while_it_sounds(server, window, states):
     window.prefer(cues=False)
     window.stop_clock()
@@ -71,13 +71,9 @@ def test_speech_is_unlocked_by_the_first_press_and_mutes_only_while_it_sounds(se
 
 def test_a_language_that_no_voice_here_speaks_is_pointed_out(server, window):
     window.visit("Settings")
-    for code, voiceless in (("nl", 0), ("de", 1)):
+    for code, advice in (("nl", "Only voices that work offline are used."), ("de", NO_VOICE_FOR_IT)):
         window.use_language(server.session, code)
-        expect(
-            window.page.get_by_text("keine Offline-Stimme für diese Sprache").or_(
-                window.page.get_by_text("geen offline stem voor deze taal")
-            )
-        ).to_have_count(voiceless)
+        expect(window.page.get_by_text(language(code).catalogue[advice]["other"])).to_be_visible()
 
 
 def test_speech_that_the_browser_drops_is_shown_instead(window, states):
@@ -124,26 +120,28 @@ def test_the_options_of_a_question_differ_in_their_pictures(server, window):
     expect(pictures.locator(".card").first).to_have_attribute("data-card", move["card"])
 
 
-def test_a_helper_records_a_phrase_which_is_played_and_not_obeyed(server, window, events):
+def test_a_helper_records_a_phrase_which_is_played_and_not_obeyed(server, window, events, monkeypatch):
     with server.session.device("my-buttons") as buttons:
         own = buttons.add("Light", "Turn on the kitchen light")
-    window.enter().visit("Settings")
+    window.visit("Settings")
     window.button("Buttons' phrases").click()
     window.chromium.load(say("turn on the kitchen light"))
     window.button(starting("Record")).evaluate(f"async (it) => {{ await ({REOPEN})(); it.click(); }}")
     window.shows("Playing sound")
-    heard_from = stream_time(server)
-    window.until(lambda: stream_time(server) > heard_from + 4)
+    began = events[-1]["at"]
+    window.until(lambda: events[-1]["at"] > began + 4)  # seconds of audio, which hold the whole phrase
     window.button("Stop recording").click()
     expect(window.button(starting("Play"))).to_be_visible()
     assert not any(event["type"] == "acted" for event in events)
 
     [key] = server.session.assistant.profile.voices()
     window.shows("Listening")
+    told = []
+    monkeypatch.setattr(Listener, "playing", lambda _, *what: told.append(what))
     with window.page.expect_request(f"**/api/voices/{key}"):
-        before = len(events)
         server.session.act(own.frame)
-    window.until(lambda: any(event.get("state") == "muted" for event in events[before:]))
+    # Knowing the words, it can still listen for a stop.
+    window.until(lambda: (True, "Turn on the kitchen light") in told)
     window.button(starting("Delete")).click()
     window.button("Delete it").click()
     expect(window.button(starting("Play"))).to_have_count(0)

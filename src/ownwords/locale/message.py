@@ -8,6 +8,7 @@ from typing import Annotated, Any, NoReturn, Self, TypeAlias
 from ownwords.locale.folders import ENGLISH, Language, language
 
 Argument: TypeAlias = str | int | float | Sequence["Argument"]
+_PLAIN = (str, int, float)
 
 
 class Message(str):
@@ -58,6 +59,8 @@ def translate(data: Any, into: Language) -> Any:
     """A message as plain text in that language; or an event or a view, with all its messages so."""
     if isinstance(data, Message):
         return into.wording(data.id, data.plural, translate(data.arguments, into))
+    if data is None or isinstance(data, _PLAIN):  # most of a view, and the test for a mapping is slow
+        return data
     if isinstance(data, Mapping):
         return {key: translate(value, into) for key, value in data.items()}
     if isinstance(data, list | tuple):
@@ -71,7 +74,7 @@ def to_data(text: Argument) -> Any:
         arguments = {key: to_data(value) for key, value in text.arguments.items()}
         parts = {"id": text.id, "plural": text.plural, "arguments": arguments}
         return {key: part for key, part in parts.items() if part}
-    return text if isinstance(text, str | int | float) else [to_data(item) for item in text]
+    return text if isinstance(text, _PLAIN) else [to_data(item) for item in text]
 
 
 def from_data(data: Any) -> Any:
@@ -95,4 +98,4 @@ Text: TypeAlias = Annotated[str, _AsData()]
 
 
 def _frozen(value: Argument) -> Argument:
-    return value if isinstance(value, str | int | float) else tuple(map(_frozen, value))
+    return value if isinstance(value, _PLAIN) else tuple(map(_frozen, value))

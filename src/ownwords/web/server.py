@@ -104,7 +104,8 @@ async def _running(app: ASGIApp, listening: socket.socket, certificate: Path | N
         app,
         lifespan="off",
         log_config=None,
-        access_log=False,  # it would record the pairing link
+        access_log=False,
+        log_level="warning",  # each of these would otherwise record the links' keys
         proxy_headers=False,  # the scheme decides who must be paired, so no header may change it
         server_header=False,
         ssl_certfile=certificate,

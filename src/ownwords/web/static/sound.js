@@ -36,7 +36,7 @@ const CUE_VOLUME = 0.2;
 /** One command can cause several events, and only the last one's cue is played. */
 const CUE_DELAY_MS = 120;
 
-/** What is sounding, and its words: none for a cue, and null for a recording, whose words are unknown. */
+/** What is sounding, and its words: none for a cue, and null if they are unknown. */
 const sounding = new Map();
 let speakers = null;
 let playback = null;
@@ -80,10 +80,13 @@ function playCue({ wave, notes }) {
 }
 
 /** Play a demonstration's recording, or the part of it from `start` to `end`. */
-export const play = ({ id, start, end }) => playFile(`/api/recordings/${id}`, start, end);
+export const play = ({ id, start, end }) => playFile(`/api/recordings/${id}`, { start, end });
+
+/** Play a helper's recording of `text`. */
+export const playVoice = (key, text) => playFile(`/api/voices/${key}`, { words: text });
 
 /** Gives, once it is over, whether it could be played. */
-export async function playFile(path, start = 0, end = undefined) {
+async function playFile(path, { start = 0, end, words = null }) {
   const source = openSpeakers().createBufferSource();
   try {
     const response = await fetch(path);
@@ -97,7 +100,7 @@ export async function playFile(path, start = 0, end = undefined) {
   playback?.stop();
   playback = source;
   source.connect(speakers.destination);
-  began(source, null);
+  began(source, words);
   const from = Math.max(0, start - MARGIN_SECONDS);
   source.start(0, from, end === undefined ? undefined : end + MARGIN_SECONDS - from);
   await new Promise((over) => Object.assign(source, { onended: over }));

@@ -3,7 +3,7 @@
 import { reply } from "./announce.js";
 import { onGesture } from "./gestures.js";
 import { language, msg } from "./language.js";
-import { began, ended, isSounding, playFile } from "./sound.js";
+import { began, ended, isSounding, playVoice } from "./sound.js";
 import { preferences, update } from "./state.js";
 
 export const NO_VOICE = msg("This browser has no voice that works offline, so it cannot speak aloud.");
@@ -58,7 +58,7 @@ export function voiceAdvice() {
 export function say(parts) {
   for (const { text, recording } of parts) {
     saying = saying.then(async () => {
-      if (!(recording && (await playFile(`/api/voices/${recording}`)))) await speak(text);
+      if (!(recording && (await playVoice(recording, text)))) await speak(text);
     });
   }
 }

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { msg } from "../language.js";
 import { microphoneStream } from "../microphone.js";
 import { refreshReports, report, send } from "../reports.js";
-import { began, ended, playFile } from "../sound.js";
+import { began, ended, playVoice } from "../sound.js";
 import { update } from "../state.js";
 
 const PAGE_SIZE = 4;
@@ -54,7 +54,7 @@ function row({ key, text, recorded }) {
       ? button(msg("Stop recording"), () => recording.recorder.stop(), { icon: "check", class: "primary" })
       : button(msg("Record"), () => record(key), { icon: "microphone", about: text, disabled: unable }),
     recorded && [
-      button(msg("Play"), () => playFile(`/api/voices/${key}`), { icon: "play", about: text }),
+      button(msg("Play"), () => playVoice(key, text), { icon: "play", about: text }),
       button(msg("Delete"), ask, { icon: "bin", about: text }),
     ],
   );
