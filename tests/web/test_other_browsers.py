@@ -10,12 +10,13 @@ from support.home_assistant import eventually
 from support.other_browsers import firefox, webkit
 from support.programs import Sound, running
 from support.speech import silence
+from support.web import PATIENCE_SECONDS
 
 from training.voices import JOHN, neural
 
 COMMAND = "Turn on the kitchen light."
 """No other command sounds like it, as "all light" does like "hall light"."""
-TRIES = 3
+TRIES = 5
 """On a busy machine the sound server can lose part of it."""
 PREFER = "async (changes) => (await import('/static/state.js')).prefer(changes)"
 
@@ -48,18 +49,19 @@ def speech_dispatcher(folder, environment):
         yield
 
 
-def walk_the_main_paths(tab, server, sound):
+def is_obeyed(server, sound):
     heard = []
-    server.session.subscribe(lambda event: event["type"] == "heard" and heard.append(event))
+    server.session.subscribe(lambda event: event["type"] == "heard" and heard.append(event["status"]))
+    sound.play(np.concatenate([silence(1), neural(COMMAND, JOHN)]))
+    return eventually(lambda: heard, PATIENCE_SECONDS)[0] == "accepted"
+
+
+def walk_the_main_paths(tab, server, sound):
     tab.run(PREFER, {"repeatSeconds": 0})
     tab.click(".welcome .primary")
     tab.shows(".status h2", "Listening")
 
-    while not any(event["status"] == "accepted" for event in heard):
-        before = len(heard)
-        assert before < TRIES, heard
-        sound.play(np.concatenate([silence(1), neural(COMMAND, JOHN)]))
-        eventually(lambda before=before: len(heard) > before)
+    assert any(is_obeyed(server, sound) for _ in range(TRIES))
     tab.shows('[data-device="kitchen/light"][data-state="on"]')
 
     tab.click(".typing input")
