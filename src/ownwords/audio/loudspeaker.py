@@ -1,8 +1,10 @@
 """This machine's loudspeaker: sounds, and speech with a voice that works offline."""
 
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 from ownwords.audio.microphone import PORTAUDIO
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
@@ -33,10 +35,11 @@ def speak(text: str, voice: str = "en") -> None:
     )
     if not shutil.which(command[0]):
         raise OwnwordsError(msg("Speaking needs espeak-ng (on Debian or Ubuntu: apt install espeak-ng)."))
-    try:
+    with suppress(OSError, subprocess.SubprocessError):
         limit = START_UP + SLOWEST_LETTER * len(text)
-        subprocess.run(
+        ended = subprocess.run(
             command, input=text.encode(errors="replace"), capture_output=True, timeout=limit, check=True
         )
-    except (OSError, subprocess.SubprocessError):
-        raise OwnwordsError(msg("I could not speak. Check the loudspeaker.")) from None
+        if not re.search(rb"^error:", ended.stderr, re.MULTILINE):  # with no loudspeaker, its status is 0
+            return
+    raise OwnwordsError(msg("I could not speak. Check the loudspeaker."))

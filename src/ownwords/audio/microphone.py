@@ -70,15 +70,20 @@ def open_microphone(name: str | None = None, closing: Event | None = None) -> It
 def keep_open(
     name: str | None, use: Callable[[Microphone], None], report: Callable[[str | None], None], closing: Event
 ) -> None:
-    """`use` the microphone, and again whenever it comes back. `report` is told why not, and then None."""
+    """`use` the microphone, and again whenever it comes back. `report` is told why not, and then None.
+
+    It is told each cause once, because it may halt a movement that another microphone is there to stop.
+    """
+    fault = None
     while not closing.is_set():
         try:
             with open_microphone(name, closing) as microphone:
-                report(None)
+                report(fault := None)
                 use(microphone)
             return
         except OwnwordsError as error:
-            report(str(error))
+            if str(error) != fault:
+                report(fault := str(error))
             closing.wait(RETRY_EVERY)
 
 

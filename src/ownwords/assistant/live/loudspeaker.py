@@ -16,7 +16,7 @@ from ownwords.profile import Profile
 CUE_DELAY: Seconds = 0.12
 """One command can cause several events, and only the last one's cue is played."""
 
-Playing = Callable[[bool, str | None], None]
+Playing = Callable[[bool, str], None]
 
 
 @contextmanager
@@ -68,7 +68,7 @@ class _Loudspeaker:
             self._thread.submit(self._cue, name, self._cues)
 
     @contextmanager
-    def _sounding(self, words: str | None) -> Iterator[None]:
+    def _sounding(self, words: str) -> Iterator[None]:
         self._playing(True, words)
         try:
             yield
@@ -84,11 +84,12 @@ class _Loudspeaker:
                 play(cue(name))
 
     def _say(self, text: str, recording: str | None, code: str) -> None:
-        if recording:
-            with self._sounding(None), suppress(OwnwordsError):  # it is then spoken instead
-                play(read_audio(self._profile.voice(recording)))
-                return
+        """A recording is taken to mean its text, so that urgent commands are listened for over it too."""
         with self._sounding(text):
+            if recording:
+                with suppress(OwnwordsError):  # it is then spoken instead
+                    play(read_audio(self._profile.voice(recording)))
+                    return
             try:
                 speak(text, language(code).voice)
             except OwnwordsError as error:
