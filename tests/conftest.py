@@ -47,10 +47,13 @@ def _x_screen():
 
 
 @pytest.fixture
-def screen(_x_screen, monkeypatch):
+def screen(_x_screen, monkeypatch, tmp_path_factory):
+    """The keys that are sent to it make no page ignore a press, in this test or the next."""
     from ownwords.devices.computer import desktop
 
-    monkeypatch.setattr(desktop, "ECHO", 0)  # or the next test's page could be ignored
+    monkeypatch.setattr(desktop, "ECHO", 0)
+    monkeypatch.setattr(desktop.DESKTOP, "_last_key", 0.0)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     _x_screen.reset()
     return _x_screen
 

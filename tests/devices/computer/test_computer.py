@@ -10,6 +10,7 @@ from support.speech import say
 from Xlib import X
 from Xlib.display import Display
 
+from ownwords.assistant.live.settings import SETTINGS_KEY
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.buttons.store import definition_from
 from ownwords.devices.computer import Computer, desktop
@@ -25,10 +26,11 @@ RIGHT, ENTER, CONTROL, PAGE_DOWN = 0xFF53, 0xFF0D, 0xFFE3, 0xFF56
 
 @pytest.fixture
 def desk(rooms, screen):
-    """Movements follow the room's clock."""
-    room = rooms([computer := Computer(clock=lambda: room.now)])
+    """Movements follow the room's clock. Sentences can be typed, but only own words are listened for."""
+    (profile := Profile(None)).update(SETTINGS_KEY, {"sentences": "none"})
+    room = rooms([computer := Computer(clock=lambda: room.now)], profile)
     room.computer = computer
-    room.session.warm()
+    room.session.wait()
     return room
 
 
@@ -157,11 +159,10 @@ def test_own_words_alone_reach_a_small_target_and_click_it(desk, screen):
     assert clicked == pytest.approx(target, abs=20)
 
 
-def test_a_key_that_another_ownwords_sent_is_known_to_be_no_press(screen, monkeypatch, tmp_path):
+def test_a_key_that_another_ownwords_sent_is_known_to_be_no_press(screen, monkeypatch):
     """The page refuses presses while `may_have_pressed`."""
     monkeypatch.setattr(desktop, "ECHO", 3600)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    script = "from ownwords.devices.computer import desktop as d; d.ECHO = 3600; d.DESKTOP.press('enter')"
+    script = "from ownwords.devices.computer.desktop import DESKTOP; DESKTOP.press('enter')"
     assert not Desktop().may_have_pressed
     subprocess.run([sys.executable, "-c", script], check=True)
     assert Desktop().may_have_pressed and screen.of("key") == [ENTER]

@@ -19,8 +19,8 @@ CLICKS = {"left": ("left", 1), "double": ("left", 2), "right": ("right", 1), "mi
 ECHO: Seconds = 0.5
 """How long a key that we sent may take to come back to us as a press on our own page."""
 
-_KEYS_UNTIL = "keys-until"
-"""An empty file, whose time of change tells other processes until when a key may be ours."""
+_LAST_KEY = "last-key"
+"""An empty file, whose time of change tells the user's other ownwords processes when a key was sent."""
 _TYPED_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab"}
 _NO_SCREEN = msg(
     "There is no screen to send keys and clicks to. Start ownwords in the desktop, or set DISPLAY."
@@ -47,15 +47,15 @@ class Desktop:
     def __init__(self) -> None:
         self._lock = RLock()
         self._inputs: Inputs | None = None
-        self._keys_until = 0.0
+        self._last_key = 0.0  # for when that file cannot be written
 
     @property
     def may_have_pressed(self) -> bool:
         """Whether a key that arrives somewhere now may be ours, or that of an `ownwords do` beside us."""
-        deadlines = [self._keys_until]
+        sent = [self._last_key]
         with suppress(OSError):
-            deadlines.append(_state_file(_KEYS_UNTIL).stat().st_mtime)
-        return any(0 < deadline - time.time() <= ECHO for deadline in deadlines)
+            sent.append(_state_file(_LAST_KEY).stat().st_mtime)
+        return any(abs(time.time() - each) < ECHO for each in sent)
 
     def connect(self) -> None:
         """Raise OwnwordsError, saying what to do, if the computer cannot be controlled."""
@@ -72,7 +72,8 @@ class Desktop:
         self._press(parse_chords(keys), as_text=False)
 
     def type(self, text: str) -> None:
-        self._press([[_TYPED_KEYS.get(character, character)] for character in text], as_text=True)
+        characters = text.replace("\r\n", "\n")
+        self._press([[_TYPED_KEYS.get(each, each)] for each in characters], as_text=True)
 
     def click(self, kind: str) -> None:
         with self._connected() as inputs:
@@ -92,22 +93,15 @@ class Desktop:
             inputs.scroll(right, down)
 
     def _press(self, chords: Sequence[Sequence[str]], as_text: bool) -> None:
-        stamp = _state_file(_KEYS_UNTIL)
-        with suppress(OSError):  # a full disk must not stop the keys
-            stamp.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stamp.open("a").close()
         with self._connected() as inputs:
             for chord in chords:
-                self._note_key(stamp)
+                self._last_key = time.time()
+                with suppress(OSError):
+                    _state_file(_LAST_KEY).touch()
                 with ExitStack() as held:
                     for key in chord:
                         inputs.key(key, True, as_text)
                         held.callback(inputs.key, key, False, as_text)
-
-    def _note_key(self, stamp: Path) -> None:
-        self._keys_until = until = time.time() + ECHO
-        with suppress(OSError):
-            os.utime(stamp, (until, until))
 
     @contextmanager
     def _connected(self) -> Iterator[Inputs]:
@@ -128,7 +122,10 @@ DESKTOP = Desktop()
 
 
 def _state_file(name: str) -> Path:
-    return user_state_path("ownwords", appauthor=False) / name
+    folder = user_state_path("ownwords", appauthor=False)
+    with suppress(OSError):  # a full disk must not stop the keys
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder / name
 
 
 def _connect() -> Inputs:

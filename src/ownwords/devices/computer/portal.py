@@ -86,7 +86,6 @@ class PortalInputs:
         if granted.get("devices", 0) & _KEYBOARD_AND_POINTER != _KEYBOARD_AND_POINTER:
             raise OwnwordsError(_NOT_ALLOWED)
         with suppress(OSError, KeyError):  # the desktop will ask again next time
-            permission.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             permission.write_text(granted["restore_token"])
         return session
 
