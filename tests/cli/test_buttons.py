@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -12,7 +13,7 @@ buttons:
   - {name: Sign, steps: [{type: "Best wishes"}, {click: left}]}
   - {name: Fan, steps: [{mqtt: {broker: "BROKER", topic: fan/set, payload: "ON"}}]}
   - {name: Help, urgent: yes, steps: [{say: Please come}, {webhook: "http://127.0.0.1:9000/s3cret"}]}
-  - {name: Bedtime, ask_first: yes, steps: [{do: turn on the hall light}, {wait: 0.1}, {do: fan}]}
+  - {name: Bedtime, ask_first: yes, steps: [{do: turn on the hall light}, {wait: "0,1"}, {do: fan}]}
 """
 
 
@@ -43,7 +44,9 @@ def test_do_exits_0_only_if_it_was_done(cli, profile, broker, screen):
 def test_an_export_has_no_secrets_and_yet_imports_unchanged(cli, profile, tmp_path):
     whole = cli("buttons", "export", profile, "--with-secrets").out
     assert whole.count("s3cret") == 2
-    assert cli("buttons", "export", profile, file := tmp_path / "out.yaml").code == 0
+    assert "is the profile itself" in cli("buttons", "export", profile, profile).err
+    ran = cli("buttons", "export", profile, file := tmp_path / "out.yaml")
+    assert ran.code == 0 and "--with-secrets" in ran.err
     assert "s3cret" not in file.read_text()
     assert cli("buttons", "import", profile, file).code == 0
     assert cli("buttons", "export", profile, "--with-secrets").out == whole
@@ -57,7 +60,10 @@ def test_an_export_has_no_secrets_and_yet_imports_unchanged(cli, profile, tmp_pa
         ("{jump: high}", "no step “jump”"),
         ("{keys: a, click: left}", "exactly one"),
         ("{click: thrice}", "'left', 'double'"),
-        ("{wait: soon}", "valid number"),
+        ("{wait: soon}", "number of seconds from 0 to 3,600"),
+        ("{wait: '1,500'}", "number of seconds"),
+        ("{mqtt: {broker: 'mqtt://hub'}}", "“topic” is missing"),
+        ("{mqtt: {broker: 'mqtt://hub', topic: a, qos: 2}}", "“qos” is not known"),
         ("{run: ls -l}", "write a list"),
         ("{do: feed the cat}", "“feed the cat” is no known action"),
         ("{do: turn on the light}", "several things"),
@@ -87,12 +93,18 @@ def test_a_step_may_be_written_in_the_profiles_language(cli, tmp_path):
     assert cli("do", "koken").code == 0
 
 
-def test_a_phrase_that_cannot_be_spoken_is_a_failure(cli, tmp_path, monkeypatch):
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("espeak-ng"), reason="needs ALSA's espeak-ng")
+@pytest.mark.parametrize(
+    ("lacking", "cause"),
+    [(["PATH"], "Speaking needs"), (["PULSE_SERVER", "ALSA_CONFIG_PATH"], "Check the loudspeaker")],
+)
+def test_a_phrase_that_cannot_be_spoken_is_a_failure(cli, tmp_path, monkeypatch, lacking, cause):
     (tmp_path / "b.yaml").write_text("buttons: [{name: Tea, steps: [{say: Tea please}]}]")
     assert cli("buttons", "import", tmp_path / "p", tmp_path / "b.yaml").code == 0
-    monkeypatch.setenv("PATH", str(tmp_path))
+    for variable in lacking:
+        monkeypatch.setenv(variable, os.devnull)
     ran = cli("do", "tea", "--profile", tmp_path / "p", "--speak")
-    assert ran.code == 1 and "Speaking needs" in ran.out
+    assert ran.code == 1 and cause in ran.out
 
 
 def test_being_told_to_end_stops_a_movement(cli, tmp_path, broker):

@@ -9,11 +9,12 @@ import typer
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Session
 from ownwords.assistant.live.settings import SETTINGS_KEY
-from ownwords.cli.console import counted, open_private, out
+from ownwords.cli.console import counted, err, open_private, out
 from ownwords.cli.devices import ComputerOption, DeviceOption, HouseOption, built_in_devices, own_devices
 from ownwords.cli.options import ProfileArgument
 from ownwords.devices.buttons import Buttons, file
-from ownwords.devices.buttons.steps import name_words
+from ownwords.devices.buttons.steps import HIDDEN, name_words
+from ownwords.frames import OwnwordsError
 from ownwords.profile import Profile
 
 app = typer.Typer(no_args_is_help=True, help="Import and export your own buttons.")
@@ -60,9 +61,17 @@ def export_buttons(
 ) -> None:
     """Write the buttons in the form that `import` reads."""
     with Profile(profile, create=False) as store:
-        text = file.export(Buttons(store), with_secrets)
+        text, whole = (file.export(Buttons(store), secrets) for secrets in (with_secrets, True))
     if path is None:
         print(text, end="")
-        return
-    with open_private(path, "w") as written:
-        written.write(text)
+    elif path.exists() and path.samefile(profile):
+        raise OwnwordsError(f"{path} is the profile itself; give another file")
+    else:
+        with open_private(path, "w") as written:
+            written.write(text)
+    if text != whole:
+        err.print(
+            f"Addresses that may hold a password end in {HIDDEN}. For a backup or another profile, "
+            "add --with-secrets.",
+            soft_wrap=True,
+        )

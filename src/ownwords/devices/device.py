@@ -31,6 +31,8 @@ class Outcome:
     """Some of it failed, and `reply` says what. When all of it does, raise OwnwordsError."""
     spoken: bool = False
     """The reply has been said already, through `on_say`."""
+    confirmed: bool = True
+    """False if the action is not known to be wholly done, and `reply` says how far it has got."""
 
 
 @dataclass(frozen=True)

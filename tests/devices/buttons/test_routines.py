@@ -4,6 +4,7 @@ import pytest
 from support.home_assistant import eventually
 from support.live import BELL, Flat, house
 
+from ownwords.assistant.live.settings import SETTINGS_KEY
 from ownwords.devices import mqtt
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.buttons.store import definition_from
@@ -16,6 +17,7 @@ from ownwords.profile import Profile
 def home(rooms):
     profile = Profile(None)
     buttons, building = Buttons(profile, clock=lambda: room.now), House(profile)
+    profile.update(SETTINGS_KEY, {"sentences": "none"})  # they are typed, which needs no slow preparation
     room = rooms([buttons, building], profile)
 
     def add(name, *steps, restore=False, **more):
@@ -24,7 +26,6 @@ def home(rooms):
 
     room.buttons, room.add = buttons, add
     room.lit = lambda place: building.is_in_effect(house("on", place, "light"))
-    room.session.warm()
     return room
 
 

@@ -5,7 +5,9 @@ import queue
 import pytest
 from support.home_assistant import eventually, latest, real_action
 
-from ownwords.devices.homeassistant import connection, outcomes
+from ownwords.devices.buttons import Buttons
+from ownwords.devices.buttons.store import definition_from
+from ownwords.devices.homeassistant import NAME, connection, outcomes
 from ownwords.frames import Frame, OwnwordsError
 
 BED, CEILING, KITCHEN = "light.bed_light", "light.ceiling_lights", "light.kitchen_lights"
@@ -178,3 +180,20 @@ def test_an_undo_that_jams_says_so(server, real):
     outcome = real.perform(real_action(real, "unlock", door))
     with pytest.raises(OwnwordsError, match=r"could not be put back.*jammed"):
         outcome.undo()
+
+
+def test_a_button_says_done_only_of_steps_that_are(real, session, profile):
+    session.add_device(buttons := Buttons(profile))
+
+    def reply(name, *steps):
+        button = buttons.save(definition_from({"name": name, "steps": steps}))
+        return buttons.perform(button.frame).reply
+
+    lamp, relay = (
+        {"do": {"device": NAME, "frame": "ha_turn_on", "slots": real_action(real, "turn_on", each).slots}}
+        for each in (BED, "switch.decorative_lights")
+    )
+    assert reply("Reading", lamp) == "Done: “Reading”."
+    assert (
+        reply("Party", lamp, relay) == reply("Evening", {"do": "party"}) == "Turn on Decorative Lights: sent."
+    )

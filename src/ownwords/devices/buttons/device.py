@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import Event
 from typing import Any
@@ -25,16 +25,31 @@ TURNED_KEY = "my-buttons.turned"
 STOP = Frame("stop_movement")
 
 
+@dataclass(frozen=True)
+class _Press:
+    asked: bool = False
+    """The user has been asked first, and has said yes."""
+    turned: bool = False
+    """It is a second press. That decides a toggle of something that cannot tell its state."""
+    interrupted: Event = field(default_factory=Event)
+
+
+@dataclass(frozen=True)
+class _Movement:
+    button: Button
+    motion: Motion
+
+
 class Buttons(ButtonEditor, Device):
     """Buttons that are added, changed and removed while the app runs, and kept in the profile."""
 
     def __init__(self, profile: Profile, clock: Clock = time.monotonic) -> None:
         self._clock = clock
         self._interrupted = Event()
-        self._moving: tuple[Button, Motion] | None = None
+        self._moving: _Movement | None = None
         super().__init__(profile)
 
-    def _take_up(self) -> None:
+    def _on_edited(self) -> None:
         self.schema = Schema(NAME, {}, {frame.name: {} for frame in self._frames()})
         self.changed()
 
@@ -45,18 +60,18 @@ class Buttons(ButtonEditor, Device):
             self._stop()
             return Outcome(msg("Stopped."))
         button = self.button(frame.name)
-        interrupted = Event()
+        press = _Press(asked=self.is_risky(frame))
         if not button.urgent:
-            self._interrupted = interrupted
+            self._interrupted = press.interrupted
         if not button.stop:
-            return self._press(button, self.is_risky(frame), interrupted)
+            return self._press(button, press)
         self.halt()
-        self._moving = (button, motion := Motion(button.limit, self._expire, clock=self._clock))
+        self._moving = movement = _Movement(button, Motion(button.limit, self._expire, clock=self._clock))
         try:
-            return self._press(button, self.is_risky(frame), interrupted)
+            return self._press(button, press)
         finally:
-            if motion.elapsed >= button.limit:  # its stop may have overtaken a slow start
-                self._moving = (button, motion)
+            if movement.motion.elapsed >= button.limit:  # its stop may have overtaken a slow start
+                self._moving = movement
                 self._stop()
 
     def interrupt(self) -> None:
@@ -71,7 +86,7 @@ class Buttons(ButtonEditor, Device):
 
     def _expire(self, motion: Motion) -> None:
         try:
-            if (moving := self._moving) and moving[1] is motion:
+            if (moving := self._moving) and moving.motion is motion:
                 self.interrupt()
                 self.halt()
         except OwnwordsError as error:
@@ -80,25 +95,25 @@ class Buttons(ButtonEditor, Device):
     def _stop(self) -> None:
         """With nothing known to move, every movement is stopped. One that fails to stop is still moving."""
         moving, failures = self._moving, []
-        movers = [moving[0]] if moving else list(self)
-        for button in (b for i, b in enumerate(movers) if all(b.stop != other.stop for other in movers[:i])):
-            routine = Routine(
-                button.name, partial(self._act, False, False, Event()), self.on_say, Event(), True
-            )
-            routine.run(button.stop)
-            failures += routine.failures
+        sent: list[Sequence[Step]] = []
+        for button in [moving.button] if moving else self:
+            if button.stop not in sent:  # up and down often share their stop
+                sent.append(button.stop)
+                routine = Routine(button.name, partial(self._act, _Press()), self.on_say, persistent=True)
+                routine.run(button.stop)
+                failures += routine.failures
         if failures:
             raise OwnwordsError(sentences(msg("It may still be moving."), *failures))
         if moving and self._moving is moving:
-            moving[1].cancel()
+            moving.motion.cancel()
             self._moving = None
 
-    def _press(self, button: Button, confirmed: bool, interrupted: Event) -> Outcome:
+    def _press(self, button: Button, press: _Press) -> Outcome:
         two_ways = bool(button.alternate) or any(step.toggle for step in button.steps)
         turned = two_ways and self._profile.get(TURNED_KEY, {}).get(button.id, False)
         steps = (turned and button.alternate) or button.steps
-        act = partial(self._act, confirmed, turned, interrupted)
-        routine = Routine(button.name, act, self.on_say, interrupted, button.urgent)
+        act = partial(self._act, replace(press, turned=turned))
+        routine = Routine(button.name, act, self.on_say, press.interrupted, persistent=button.urgent)
         routine.run(steps)
         outcome = routine.outcome(_reply(button, steps))
         if outcome.failed or not two_ways:
@@ -112,16 +127,14 @@ class Buttons(ButtonEditor, Device):
 
         return replace(outcome, undo=undo) if outcome.undo else outcome
 
-    def _act(self, confirmed: bool, turned: bool, interrupted: Event, step: Step) -> Outcome:
-        """A toggle of something that cannot tell its state goes by whether the button is `turned`."""
-        if (target := step.target) is None or (
-            not confirmed and self._step_is_risky(step, self._stored.buttons)
-        ):
+    def _act(self, press: _Press, step: Step) -> Outcome:
+        target = step.target
+        if target is None or (not press.asked and self._step_is_risky(step, self._stored.buttons)):
             raise OwnwordsError(msg("A step now has to be confirmed. Please press the button again."))
         if target.device == NAME:
-            return self._press(self.button(target.frame), confirmed, interrupted)
+            return self._press(self.button(target.frame), press)
         others = self._others()
-        if step.toggle and (turned if (known := others.is_in_effect(target)) is None else known):
+        if step.toggle and (press.turned if (known := others.is_in_effect(target)) is None else known):
             target = others.opposite(target)
         return others.perform(target)
 

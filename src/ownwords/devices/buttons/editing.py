@@ -41,10 +41,10 @@ class ButtonEditor:
             self.left_behind = {
                 n: takes[id] for id, n in stored.removed.items() if takes[id] and stored.former(n) == id
             }
-        self._take_up()
+        self._on_edited()
 
-    def _take_up(self) -> None:
-        """The buttons are different."""
+    def _on_edited(self) -> None:
+        """For a subclass: the buttons have changed, here or in another program."""
 
     def add(
         self,

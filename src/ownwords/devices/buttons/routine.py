@@ -36,13 +36,14 @@ class Routine:
     name: str
     act: Callable[[Step], Outcome]
     say: Callable[[str], None] | None
-    interrupted: Event
+    interrupted: Event = field(default_factory=Event)
     persistent: bool = False
     phrases: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     undoable: list[Outcome] = field(default_factory=list)
-    final: bool = False
-    """Something has been done that cannot be taken back."""
+    unconfirmed: list[str] = field(default_factory=list)
+    """The replies of the steps that are not known to be done."""
+    irreversible: bool = False
 
     def run(self, steps: Iterable[Step]) -> None:
         for step in steps:
@@ -55,8 +56,10 @@ class Routine:
                     return
 
     def outcome(self, reply: str) -> Outcome:
-        """`reply` is for when nothing was said and nothing failed."""
+        """`reply` is for when nothing was said, and every step is known to be done."""
         said, failure = " ".join(self.phrases), sentences(*self.failures)
+        if reply and self.unconfirmed:
+            reply = sentences(*self.unconfirmed)
         if failure and not (said or self.undoable):
             raise OwnwordsError(failure)
         return Outcome(
@@ -67,6 +70,7 @@ class Routine:
             undo_caveat=sentences(*(done.undo_caveat for done in self.undoable)),
             failed=bool(failure),
             spoken=bool(said) and self.say is not None,
+            confirmed=not self.unconfirmed,
         )
 
     def _undo_label(self) -> str:
@@ -74,7 +78,7 @@ class Routine:
             done.undo_label or msg("Undo “{label}”", label=done.reply) for done in reversed(self.undoable)
         ]
         listed = reduce(lambda first, second: msg("{first}; {second}", first=first, second=second), ways)
-        return msg("{label} (the rest cannot be taken back)", label=listed) if self.final else listed
+        return msg("{label} (the rest cannot be taken back)", label=listed) if self.irreversible else listed
 
     def _undo(self) -> None:
         """What has been undone is dropped, so after a failure a retry goes on from there."""
@@ -98,14 +102,16 @@ class Routine:
             done = self.act(step)
             if done.undo:
                 self.undoable.append(done)
-            self.final |= done.changed and not done.undo
+            self.irreversible |= done.changed and not done.undo
             if done.failed:
                 raise OwnwordsError(done.reply)
+            if not done.confirmed:
+                self.unconfirmed.append(done.reply)
             if (done.speak or not done.changed) and self.say:
                 self.say(done.reply)
         else:
             self._send(step)
-            self.final = True
+            self.irreversible = True
 
     def _send(self, step: Step) -> None:
         try:

@@ -1,24 +1,29 @@
 """What a button is made of. The profile, the page and the buttons file all hold this one form."""
 
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self, TypeAlias
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from ownwords.devices import mqtt
 from ownwords.devices.buttons import webhook
 from ownwords.devices.computer.keys import parse_chords
 from ownwords.devices.motion import TIME_LIMIT
 from ownwords.devices.templates import spoken
-from ownwords.frames import Frame, OwnwordsError
+from ownwords.frames import Frame, OwnwordsError, Seconds
 from ownwords.locale import msg
 
 NAME = "my-buttons"
 KINDS = ("say", "webhook", "keys", "type", "click", "mqtt", "run", "wait", "do", "toggle")
 LISTS = ("steps", "alternate", "stop")
-MAX_STEPS, MAX_TEXT, MAX_PHRASE_LENGTH, LONGEST_WAIT, LONGEST_MOTION = 50, 2000, 500, 3600, 600
-LONGEST_URGENT_WAIT = 30
+MAX_STEPS, MAX_TEXT, MAX_PHRASE_LENGTH = 50, 2000, 500
+LONGEST_WAIT: Seconds = 3600
+LONGEST_URGENT_WAIT: Seconds = 30
+SHORTEST_MOTION: Seconds = 0.1
+LONGEST_MOTION: Seconds = 600
 RESERVED = frozenset({"yes", "no", "undo"})
 """These answer questions and take actions back, which a button must not get in the way of."""
 HIDDEN = "***"
@@ -51,6 +56,16 @@ def _passing(check: Callable[[str], object]) -> AfterValidator:
     return AfterValidator(validate)
 
 
+def _seconds(least: Seconds, most: Seconds) -> BeforeValidator:
+    def read(written: object) -> Seconds:
+        with suppress(ValueError):  # the comma of 1,500 may be no decimal mark
+            if least <= (seconds := float(re.sub(r",(?=\d\d?\s*$)", ".", str(written)))) <= most:
+                return seconds
+        raise ValueError(msg("Give a number of seconds from {least} to {most}.", least=least, most=most))
+
+    return BeforeValidator(read)
+
+
 def _check_name(name: str) -> None:
     if name_words(name) in RESERVED:
         raise OwnwordsError(
@@ -81,7 +96,7 @@ WebhookAddress: TypeAlias = Annotated[str, _passing(webhook.check)]
 
 
 class _Form(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
 
 class DeviceAction(_Form):
@@ -115,7 +130,7 @@ class Step(_Form):
     click: Literal["left", "double", "right", "middle"] | None = None
     mqtt: Publication | None = None
     run: Annotated[tuple[Text, ...], Field(min_length=1)] | None = Field(None, repr=False)
-    wait: Annotated[float, Field(ge=0, le=LONGEST_WAIT)] | None = None
+    wait: Annotated[float, _seconds(0, LONGEST_WAIT)] | None = None
     do: DeviceAction | None = None
     toggle: DeviceAction | None = None
 
@@ -168,7 +183,7 @@ class Definition(_Form):
     steps: Steps = ()
     alternate: Steps = ()
     stop: Steps = ()
-    limit: Annotated[float, Field(gt=0, le=LONGEST_MOTION)] = TIME_LIMIT
+    limit: Annotated[float, _seconds(SHORTEST_MOTION, LONGEST_MOTION)] = TIME_LIMIT
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:

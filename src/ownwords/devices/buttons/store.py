@@ -5,13 +5,16 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain, count
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import ValidationError
 
 from ownwords.devices.buttons.steps import NAME, Button, Definition, Step, name_words, without_secrets
 from ownwords.frames import OwnwordsError
 from ownwords.locale import msg
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
 
 MAX_BUTTONS = 200
 MAX_STEPS_RUN = 500
@@ -31,9 +34,21 @@ def definition_from(data: Mapping[str, Any]) -> Definition:
         return Definition.model_validate(data)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
-        own, keys = fault["type"] == "value_error", fault["loc"]
-        cause = fault["ctx"]["error"].args[0] if own else f"{keys[-1]}: {fault['msg']}."
-        raise ButtonError(cause, str(data.get("name")), *keys) from None
+        raise ButtonError(_cause(fault), str(data.get("name")), *fault["loc"]) from None
+
+
+def _cause(fault: "ErrorDetails") -> object:
+    key = next((each for each in reversed(fault["loc"]) if isinstance(each, str)), "")
+    match fault["type"]:
+        case "value_error":
+            return fault["ctx"]["error"].args[0]
+        case "extra_forbidden":
+            return f"“{key}” is not known here."
+        case "missing":
+            return f"“{key}” is missing."
+        case "tuple_type":
+            return f"“{key}” must be a list, in [brackets] or with a dash before each entry."
+    return f"{key}: {fault['msg']}."
 
 
 def simple_steps(phrase: str | None, url: str | None, method: str) -> list[dict[str, str]]:

@@ -1,6 +1,7 @@
 """Carry out a whole action, and say what came of it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from ownwords.devices.device import Outcome
@@ -28,14 +29,15 @@ def perform(action: Frame, commands: Commands, link: Link, follower: Follower) -
     if len(result.faults) == len(states):
         raise OwnwordsError(sentences(msg("{action}: not done.", action=label), wording.few(result.faults)))
     reply = sentences(_verdict(label, result, bool(absent)), wording.few([*result.faults, *absent]))
+    confirmed = result.confirmed and not (result.faults or result.travelling or absent)
+    outcome = Outcome(reply, failed=bool(result.faults), confirmed=confirmed)
     if snapshot is None or any(commands.needs_code(entity) for entity in target.entities):
-        return Outcome(reply, failed=bool(result.faults))
-    return Outcome(
-        reply,
-        partial(_undo, snapshot, link, follower),
+        return outcome
+    return replace(
+        outcome,
+        undo=partial(_undo, snapshot, link, follower),
         undo_label=_undo_label(target.name, snapshot.before),
         undo_caveat=snapshot.caveat,
-        failed=bool(result.faults),
     )
 
 
