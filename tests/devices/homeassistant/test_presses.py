@@ -71,9 +71,9 @@ def test_an_automation_is_no_press_nor_is_the_late_report_of_what_it_did(events)
 
 
 def test_our_own_call_is_no_press_though_its_events_come_before_its_reply(events):
-    with events.presses.acting_on(["scene.cosy"]) as disown:
+    with events.presses.acting_on(["scene.cosy"]) as mark_ours:
         events.change("light.lamp", "off", "on", user="us")
-        disown("c")
+        mark_ours("c")
     assert events.reported() == []
 
 
@@ -84,8 +84,8 @@ def test_our_own_failed_call_is_no_press(events):
 
 
 def test_a_person_may_correct_us_at_once(events):
-    with events.presses.acting_on(["light.lamp"]) as disown:
-        disown("ours")
+    with events.presses.acting_on(["light.lamp"]) as mark_ours:
+        mark_ours("ours")
     events.change("light.lamp", "on", "off", user="ann")
     assert events.reported() == [Observed(action("turn_off", "light.lamp"))]
 
@@ -149,6 +149,25 @@ def test_an_integrations_own_service_and_a_scripts_variables_are_kept(events):
         exact_frame("media_player:tv", 'webostv.button {"button":"HOME"}'),
         exact_frame("script:bedtime", 'script.turn_on {"variables":{"minutes":5}}'),
     ]
+
+
+@pytest.mark.parametrize(
+    ("service", "data", "kept"),
+    [
+        ("script.bedtime", {"alarm_code": "1234"}, False),
+        ("script.turn_on", {"entity_id": "script.bedtime", "variables": {"door": {"PIN": 1234}}}, False),
+        ("media_player.play_media", {"media_content_id": "rtsp://ann:1234@camera/live"}, False),
+        ("media_player.play_media", {"media_content_id": "http://plex/7?a=b&X-Plex-Token=1234"}, False),
+        ("media_player.play_media", {"media_content_id": "/media/song.mp3?authSig=1234"}, False),
+        ("media_player.play_media", {"media_content_id": "https://tube/@spin?v=1234"}, True),
+        ("sonytv.send", {"key_code": 1234, "spin": "pin"}, True),
+    ],
+)
+def test_a_call_with_a_secret_anywhere_in_it_is_not_kept(events, service, data, kept):
+    target = {} if service.startswith("script") else {"entity_id": "media_player.tv"}
+    events.call(service, target | data, user="ann")
+    [observed] = events.reported()
+    assert ("1234" in str(observed), bool(observed.why_not)) == (kept, not kept)
 
 
 def test_a_player_that_came_on_by_a_call_that_we_did_not_see_is_only_a_guess(events):

@@ -1,6 +1,7 @@
 """Service calls, and the frame that repeats any one of them exactly as a person made it."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,7 +16,14 @@ EXACT, CALL = "ha_call", "call"
 TARGETING = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
 LONGEST_CALL = 2000
 """Characters. The page can send back no longer value."""
-SECRET_FIELDS = {"code", "usercode", "pin", "password", "token"}
+_SECRET_NAME = re.compile(
+    r"(.*[_-])?(pin|pin_?code|passcode|password|token|secret|api_?key)"
+    r"|((user|alarm|lock|door|access|security)_?)?code",
+    re.IGNORECASE,
+)
+_NAMES = re.compile(r'["?&]([\w-]+)(?:":|=)')
+"""Of a call's fields, however deep, and of the parameters of any link in it."""
+_LOGIN = re.compile(r'://[^/"]*@')
 
 STATE = "state"
 """Stands for an entity's own state, where the name of an attribute could."""
@@ -98,11 +106,15 @@ def reading(state: EntityState, attribute: str) -> Any:
 
 
 def why_unrepeatable(call: Call, state: EntityState) -> str:
-    """Why no word may stand for this call on this entity. Empty if one may."""
-    if SECRET_FIELDS & call.data.keys() or state["attributes"].get("mode") == "password":
-        return msg("I cannot learn that, because it needs a code, which I do not keep.")
-    if "authSig=" in call.written:
-        return msg("I cannot learn that, because it uses a link that will expire.")
-    if len(call.written) > LONGEST_CALL:
+    """Why no word may stand for this call on this entity. Empty if one may.
+
+    A call that is learnt is shown in labels, events and exports, so it must hold no secret.
+    """
+    if len(written := call.written) > LONGEST_CALL:
         return msg("I cannot learn that, because it is too long to keep.")
+    if "authSig" in (names := _NAMES.findall(written)):
+        return msg("I cannot learn that, because it uses a link that will expire.")
+    is_password = state["attributes"].get("mode") == "password"
+    if is_password or _LOGIN.search(written) or any(map(_SECRET_NAME.fullmatch, names)):
+        return msg("I cannot learn that, because it needs a code, which I do not keep.")
     return ""
