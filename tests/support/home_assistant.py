@@ -80,7 +80,7 @@ def furnish(device, things):
         for each, name, area, _, attributes in things
     )
     device.link.states = states
-    device.update(Home("Home", "en", entities, PLACES, speakers={"by the sink": "kitchen"}))
+    device.update(Home("Home", "en", entities, PLACES, device_areas={"by the sink": "kitchen"}))
     device.configure(trusted={key("switch.kettle"): True})
     device.changed()
 

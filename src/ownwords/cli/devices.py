@@ -14,19 +14,18 @@ from ownwords.devices.buttons.steps import NAME as BUTTONS
 from ownwords.devices.computer import Computer
 from ownwords.devices.computer.desktop import DESKTOP
 from ownwords.devices.controls import Controls
-from ownwords.devices.device import Device, Outcome
+from ownwords.devices.device import Device
 from ownwords.devices.homeassistant import HomeAssistant
-from ownwords.devices.homeassistant.actions import INTENTS
-from ownwords.devices.homeassistant.custom import commands_for
+from ownwords.devices.homeassistant.custom import CustomSentences
 from ownwords.devices.homeassistant.settings import read_settings
 from ownwords.devices.house import House
 from ownwords.devices.house.frames import DO
 from ownwords.devices.loading import is_name_taken, load_device
 from ownwords.devices.patience import Patience
-from ownwords.frames import Frame, OwnwordsError, Schema
+from ownwords.devices.reported import Reported
+from ownwords.frames import OwnwordsError, Schema
 from ownwords.frames.documents import read_schema
 from ownwords.frames.naming import plain, plain_schema
-from ownwords.locale import msg
 from ownwords.profile import Profile
 
 HouseOption = Annotated[
@@ -42,34 +41,6 @@ DeviceOption = Annotated[
 ]
 ComputerOption = Annotated[bool, typer.Option("--computer", help="Control the keyboard and the pointer.")]
 GRAMMAR_DEVICE = "--grammar"
-
-
-class _Reported(Device):
-    """Frames that nothing here can do. Whoever reads the `acted` events does them."""
-
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
-
-    def perform(self, frame: Frame) -> Outcome:
-        return Outcome(self.describe(frame))
-
-
-class _CustomSentences(_Reported):
-    """A grammar file's intents. Those that the `home` has actions for stand for those actions."""
-
-    def __init__(self, schema: Schema, home: HomeAssistant) -> None:
-        self.schema, self._home = schema, home
-
-    def resolve(self, frame: Frame) -> tuple[Frame, ...]:
-        if frame.name not in INTENTS:
-            return (frame,)
-        return tuple(
-            meant for said in commands_for(self._home.home, frame) for meant in self._home.resolve(said)
-        )
-
-    def why_not(self, frame: Frame) -> str:
-        said = commands_for(self._home.home, frame)
-        return self._home.why_not(said[0]) if said else msg("Nothing here can do that.")
 
 
 def built_in_devices(profile: Profile, house: Path | None) -> list[Device]:
@@ -94,7 +65,7 @@ def own_devices(
 ) -> list[Device]:
     """Those named, and the profile's Home Assistant. To `wait` is to have it as it is now, if it answers."""
     devices = [
-        _Reported(read_schema(name))
+        Reported(read_schema(name))
         if name.lower().endswith((".yaml", ".yml"))
         else load_device(name, profile)
         for name in names or []
@@ -117,36 +88,43 @@ def own_devices(
 def profile_devices(
     assistant: Assistant, house: Path | None, names: Sequence[str] | None, computer: bool
 ) -> list[Device]:
-    """The app's own devices join in if the profile has used them, or if there is nothing else.
-
-    Its buttons always do, and so does any built-in device that they need.
-    """
+    """For a command with no page. The profile's devices that are not running have their actions reported."""
     profile = assistant.profile
     assistant.remove_device(GRAMMAR_DEVICE)
     stored = {schema.name: schema for schema in profile.devices() if schema.name != Controls.schema.name}
-    built_in, devices = built_in_devices(profile, house), own_devices(profile, names, computer)
-    used = all(device.schema.name in stored for device in built_in)
-    buttons = list(Buttons(profile))
-    needed = {step.target.device for button in buttons for *_, step in button.placed_steps() if step.target}
-    needed |= {BUTTONS} if buttons else set()
-    alone = not (stored.keys() - needed - {Computer.schema.name} or devices or assistant.grammar)
-    devices = [each for each in built_in if used or house or alone or each.schema.name in needed] + devices
+    built_in, own = built_in_devices(profile, house), own_devices(profile, names, computer)
+    needed = _needed_by_buttons(profile)
+    has_used_app = all(device.schema.name in stored for device in built_in)
+    has_others = stored.keys() - needed - {Computer.schema.name} or own or assistant.grammar
+    if has_others and not (has_used_app or house):
+        built_in = [device for device in built_in if device.schema.name in needed]
+    devices = built_in + own
+    running = {device.schema.name for device in devices}
+    for name, schema in stored.items():
+        is_replaced_house = has_used_app and DO in schema.frames
+        is_computer = plain_schema(schema) == Computer.schema  # to report a click would be to claim one
+        if not (name in running or is_replaced_house or is_computer):
+            devices.append(Reported(plain_schema(schema)))
+    return devices + _grammar_devices(assistant, devices)
+
+
+def _needed_by_buttons(profile: Profile) -> set[str]:
+    """The names of the buttons' own device, if there are buttons, and of those that their steps work."""
+    steps = [step for button in Buttons(profile) for *_, step in button.placed_steps()]
+    return {step.target.device for step in steps if step.target} | ({BUTTONS} if steps else set())
+
+
+def _grammar_devices(assistant: Assistant, devices: Sequence[Device]) -> list[Device]:
+    """One for the intents of --grammar that no device has, if there are any."""
     home = next((each for each in devices if isinstance(each, HomeAssistant)), None)
     if assistant.grammar and home:  # the file's sentences may need the home's names
         assistant.set_grammar(home.schema.name, home.grammar())
-    for warning in assistant.grammar.warnings if assistant.grammar else ():
+    if (grammar := assistant.grammar) is None:
+        return []
+    for warning in grammar.warnings:
         err.print(f"warning: {warning}", soft_wrap=True)
-    running = {device.schema.name for device in devices}
-    # The pretend house stays in the profile when a real home takes its place.
-    idle = [s for name, s in stored.items() if name not in running and not (used and DO in s.frames)]
-    devices += [_Reported(plain_schema(schema)) for schema in idle if not _is_computer(schema)]
     known = {frame for device in devices for frame in device.schema.frames}
-    if assistant.grammar and (written := [n for n in map(plain, assistant.grammar.frames) if n not in known]):
-        schema = Schema(GRAMMAR_DEVICE, {}, {name: {} for name in written})
-        devices.append(_CustomSentences(schema, home) if home else _Reported(schema))
-    return devices
-
-
-def _is_computer(stored: Schema) -> bool:
-    """Without --computer it is left out: to report a click would be to claim one."""
-    return plain_schema(stored) == Computer.schema
+    if not (intents := [name for name in map(plain, grammar.frames) if name not in known]):
+        return []
+    schema = Schema(GRAMMAR_DEVICE, {}, {name: {} for name in intents})
+    return [CustomSentences(schema, home) if home else Reported(schema)]

@@ -93,10 +93,10 @@ def listen(
         store = stack.enter_context(Profile(profile or default_profile_path(), create=profile is None))
         assistant = stack.enter_context(Assistant(store, grammar=grammar, model=model, background=True))
         stack.callback(assistant.remove_device, GRAMMAR_DEVICE)
-        journal, ears = stack.enter_context(open_log(log)), _Ears()
+        journal, sound = stack.enter_context(open_log(log)), _Input()
         outlets = [stack.enter_context(publishing(publish))] if publish else []
         if aloud:  # it outlasts the session, which may have something to say as it closes
-            voice = speaking(store, ears.playing, lambda fault: session.report_loudspeaker(fault))
+            voice = speaking(store, sound.playing, lambda fault: session.report_loudspeaker(fault))
             outlets.append(stack.enter_context(voice))
         devices = profile_devices(assistant, house, device, computer)
         session: Session = stack.enter_context(
@@ -110,9 +110,9 @@ def listen(
             session.subscribe(outlet)
         with _printing(session, hidden=frozenset() if all_events else PAGE_EVENTS) as unread:
             if source is None:
-                keep_open(microphone, partial(ears.record, session), session.report_microphone, unread)
+                keep_open(microphone, partial(sound.record, session), session.report_microphone, unread)
             else:
-                ears.read(session, source, takewhile(lambda _: not unread.is_set(), source.blocks))
+                sound.read(session, source, takewhile(lambda _: not unread.is_set(), source.blocks))
                 err.print(f"The end of {name} has been reached, so listening stops.", soft_wrap=True)
                 if source.piped and raw is None:
                     err.print(ENDLESS_INPUT, soft_wrap=True)
@@ -152,7 +152,7 @@ def _printing(session: Session, hidden: frozenset[str]) -> Iterator[Flag]:
         showing.result()
 
 
-class _Ears:
+class _Input:
     """Feeds the session, one stream at a time."""
 
     _listener: Listener | None = None

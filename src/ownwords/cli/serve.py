@@ -36,6 +36,7 @@ from ownwords.web import keys
 from ownwords.web.tablet import home_address
 
 _SHOWN_TROUBLE = ("microphone", "loudspeaker", "profile", "grammar", "log")
+_say = partial(out.print, soft_wrap=True)
 
 
 def serve(
@@ -121,7 +122,12 @@ async def _run(
         if satellites is not None:
             service = await stack.enter_async_context(satellites)
             out.print(f"Wyoming is at {service.uri}")
-        _show_addresses(addresses, str(session.assistant.profile.path))
+        profile = str(session.assistant.profile.path)
+        _say(f"Your words are kept in {profile}")
+        if sys.stdout.isatty():
+            _show_links(addresses)
+        else:  # it may be a log, which others can read
+            _show_links_without_keys(addresses, profile)
         if open_page:
             # Some browsers' launchers do not return until the browser is closed.
             threading.Thread(target=webbrowser.open, args=[addresses.launch], daemon=True).start()
@@ -133,18 +139,18 @@ def _show_trouble(event: Event) -> None:
         err.print(event["text"] or f"The {event['kind']} is back.", soft_wrap=True)
 
 
-def _show_addresses(addresses: web.Addresses, profile: str) -> None:
-    """Keys are shown only on a terminal. Anything else may be a log, which others can read."""
-    say, private = partial(out.print, soft_wrap=True), sys.stdout.isatty()
-    page = addresses.page if private else keys.link(addresses.port)
-    say(f"Your words are kept in {profile}")
-    if page != addresses.page:
-        command = shlex.join(["ownwords", "link", "--profile", profile, "--port", str(addresses.port)])
-        say(f"For a link with the page's key, run: {command}")
-    if addresses.tablet and private:
+def _show_links(addresses: web.Addresses) -> None:
+    if addresses.tablet:
         segno.make(addresses.tablet).terminal(code := io.StringIO(), compact=True)
-        say(code.getvalue(), style="bright_white on black")
-        say(f"To pair a tablet, open this link on it. Keep it private: {addresses.tablet}")
-    elif addresses.tablet:
-        say("To pair a tablet, scan the code in the page's Settings.")
-    say(f"ownwords is at {page} (Ctrl+C stops it)", style="bold")
+        _say(code.getvalue(), style="bright_white on black")
+        _say(f"To pair a tablet, open this link on it. Keep it private: {addresses.tablet}")
+    _say(f"ownwords is at {addresses.page} (Ctrl+C stops it)", style="bold")
+
+
+def _show_links_without_keys(addresses: web.Addresses, profile: str) -> None:
+    if (page := keys.link(addresses.port)) != addresses.page:
+        command = shlex.join(["ownwords", "link", "--profile", profile, "--port", str(addresses.port)])
+        _say(f"For a link with the page's key, run: {command}")
+    if addresses.tablet:
+        _say("To pair a tablet, scan the code in the page's Settings.")
+    _say(f"ownwords is at {page} (Ctrl+C stops it)")

@@ -26,7 +26,7 @@ from wyoming.intent import Entity, Intent, NotRecognized
 from ownwords import locale
 from ownwords.assistant.live import Reply, Session
 from ownwords.assistant.live.commands import Command
-from ownwords.devices.homeassistant import NAME, HomeAssistant, assist, speakers, wording
+from ownwords.devices.homeassistant import NAME, HomeAssistant, assist, satellites, wording
 from ownwords.devices.homeassistant.calls import TARGET
 from ownwords.devices.homeassistant.commands import heard_in
 from ownwords.dialogue import Heard
@@ -116,12 +116,12 @@ class Relay:
         if command is None and TICKET.fullmatch(request.text):
             return self._give_up(request, msg("That took too long. Please say it again."))
         command = command or self.satellites.type(request.text)
-        areas = home.home.speakers
+        areas = home.home.device_areas
         locate = partial(heard_in, areas.get(request.satellite or "") or areas.get(request.device or ""))
         if (
             request.place
             and request.conversation
-            and speakers.vouches_for(home.link, request.conversation, request.text)
+            and satellites.vouches_for(home.link, request.conversation, request.text)
         ):
             self._language = request.language
             reply = self.satellites.converse(command, request.place, locate)
@@ -171,7 +171,7 @@ class Relay:
     def _say(self, satellite: str, reply: Reply) -> None:
         try:
             if home := self._home():
-                speakers.say(home.link, satellite, _in(self._language, reply.text), reply.listens)
+                satellites.say(home.link, satellite, _in(self._language, reply.text), reply.listens)
         except OwnwordsError as error:
             log.warning("%s could not be made to speak: %s", satellite, error)
 

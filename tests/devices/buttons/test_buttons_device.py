@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support.talk import Talk
 
 from ownwords.devices.buttons import Buttons
-from ownwords.devices.templates import spoken
+from ownwords.devices.names import spoken
 from ownwords.frames import OwnwordsError
 from ownwords.profile import Profile
 

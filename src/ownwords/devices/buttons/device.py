@@ -15,8 +15,8 @@ from ownwords.devices.buttons.view import view_of
 from ownwords.devices.controls import CONTROLS, NO, UNDO, YES
 from ownwords.devices.device import Device, Outcome
 from ownwords.devices.motion import Motion
+from ownwords.devices.names import spoken
 from ownwords.devices.recent import Clock
-from ownwords.devices.templates import spoken
 from ownwords.frames import Frame, OwnwordsError, Schema
 from ownwords.locale import Language, msg, sentences, translate
 from ownwords.profile import Profile

@@ -12,7 +12,7 @@ from ownwords.devices import mqtt
 from ownwords.devices.buttons import webhook
 from ownwords.devices.computer.keys import parse_chords
 from ownwords.devices.motion import TIME_LIMIT
-from ownwords.devices.templates import spoken
+from ownwords.devices.names import spoken
 from ownwords.frames import Frame, OwnwordsError, Seconds
 from ownwords.locale import msg
 

@@ -4,7 +4,7 @@ A target's key is built from Home Assistant's ids, never from names, so demonstr
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -100,7 +100,7 @@ class Home:
     """`gone` names the targets that have been removed and that the user still has words for.
 
     `unexposed` has the names of the other entities that sentences could name, each with its domain.
-    `speakers` gives the area of each device and voice satellite that has one, by id.
+    `device_areas` gives the area of each device and voice satellite that has one, by id.
     """
 
     name: str = "Home Assistant"
@@ -109,7 +109,7 @@ class Home:
     places: tuple[Region, ...] = ()
     gone: dict[str, Text] = field(default_factory=dict)
     unexposed: tuple[tuple[str, str], ...] = ()
-    speakers: dict[str, str] = field(default_factory=dict)
+    device_areas: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def areas(self) -> list[Region]:
@@ -213,3 +213,13 @@ def members_of(state: EntityState) -> list[str]:
     """The entities that a group or scene acts on."""
     members = state["attributes"].get("entity_id") or state["attributes"].get("group_entities")
     return members if isinstance(members, list) else []
+
+
+def with_members(entity_ids: Iterable[str], states: Mapping[str, EntityState]) -> set[str]:
+    """These entities, and all that they reach through groups and scenes."""
+    reached, pending = set(), list(entity_ids)
+    while pending:
+        if (entity_id := pending.pop()) not in reached:
+            reached.add(entity_id)
+            pending += members_of(states[entity_id]) if entity_id in states else ()
+    return reached

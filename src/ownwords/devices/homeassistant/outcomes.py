@@ -104,7 +104,7 @@ class Follower:
     def _send(self, call: Call, reached: Collection[str]) -> None:
         target: Json = {"target": {"entity_id": call.entity_ids}} if call.entity_ids else {}
         connection = self._link.ready()
-        with self._presses.acting_on({*call.entity_ids, *reached}) as disown:
+        with self._presses.acting_on({*call.entity_ids, *reached}) as mark_ours:
             try:
                 result = connection.ask(
                     "call_service", domain=call.domain, service=call.service, service_data=call.data, **target
@@ -112,7 +112,7 @@ class Follower:
             except UnreachableError as error:
                 doubt = msg("It may not have been done, and will not be sent again.")
                 raise OwnwordsError(sentences(error.args[0], doubt)) from None
-            disown(result["context"]["id"])
+            mark_ours(result["context"]["id"])
 
     def _follow(self, goals: Mapping[str, Goal], limit: Seconds) -> None:
         def ours() -> dict[str, Goal]:

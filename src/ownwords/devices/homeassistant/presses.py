@@ -44,7 +44,7 @@ REMEMBERED_CONTEXTS = 4096
 
 
 @dataclass
-class Cause:
+class Press:
     """One context's events: its first service call, if that says what was done, and its changes."""
 
     user: str | None
@@ -62,9 +62,9 @@ class Presses:
     def __init__(self, commands: Callable[[], Commands], report: Callable[[Observed], None]) -> None:
         self._commands, self._report = commands, report
         self._lock = threading.Condition()
-        self._open: dict[str, Cause] = {}
-        self._spent = LRUCache[str, None](REMEMBERED_CONTEXTS)  # contexts that can be no new press
-        self._touched = TTLCache[str, None](math.inf, AFTERMATH)  # entities whose next change has a cause
+        self._open: dict[str, Press] = {}
+        self._ignored = LRUCache[str, None](REMEMBERED_CONTEXTS)  # contexts that can be no new press
+        self._explained = TTLCache[str, None](math.inf, AFTERMATH)  # entities whose next change has a cause
         self._expected = TTLCache[str, None](math.inf, AFTERMATH)  # entities that Assist is acting on for us
         self._calls: list[Collection[str]] = []  # the entities of each call of ours that is under way
 
@@ -76,20 +76,20 @@ class Presses:
         whatever reached its entities while it ran is taken to be ours.
         """
 
-        def disown(context: str) -> None:
+        def mark_ours(context: str) -> None:
             with self._lock:
-                self._spend(context)
+                self._ignore(context)
 
         with self._lock:
             self._calls.append(entity_ids)
             for entity_id in entity_ids:  # we are doing it ourselves after all
                 self._expected.pop(entity_id, None)
         try:
-            yield disown
+            yield mark_ours
         finally:
             with self._lock:
                 self._calls.remove(entity_ids)
-                self._touch(entity_ids)
+                self._explain(entity_ids)
                 self._lock.notify_all()
 
     def expect(self, frame: Frame) -> None:
@@ -115,24 +115,24 @@ class Presses:
         automated = context["parent_id"] or timed
         with self._lock:
             if automated or any(entity_ids.intersection(ours) for ours in self._calls):
-                self._spend(context["id"])
-            if context["id"] in self._spent:
-                self._touch(entity_ids)
+                self._ignore(context["id"])
+            if context["id"] in self._ignored:
+                self._explain(entity_ids)
                 return
-            explained = (
+            is_late_report = (
                 not context["user_id"]
                 and context["id"] not in self._open
-                and any(each in self._touched for each in entity_ids)
+                and any(each in self._explained for each in entity_ids)
             )
             if is_call or context["user_id"]:
-                self._touch(entity_ids)
-            if explained:
-                self._spend(context["id"])
+                self._explain(entity_ids)
+            if is_late_report:
+                self._ignore(context["id"])
                 return
             if (press := self._open.get(context["id"])) is None:
                 if operation is None and not (is_call and entity_ids):
                     return
-                press = self._open[context["id"]] = Cause(context["user_id"])
+                press = self._open[context["id"]] = Press(context["user_id"])
                 if is_call and operation and entity_ids:
                     press.called = (operation, entity_ids)
                 timer = threading.Timer(GATHER, self.judge, [context["id"]])
@@ -151,17 +151,14 @@ class Presses:
 
     def _judge(self, context: str) -> None:
         """Report a press if it was one action that a frame can stand for."""
-        with self._lock:
-            if (press := self._open.pop(context, None)) is None:
-                return
-            if press.called or press.changes:
-                self._spend(context)  # whatever a script goes on to do is not a new press
-            if any(each in self._expected for each in press.entity_ids):
-                return
-        if observed := self._observed(press):
+        press = self._open.pop(context)
+        if press.called or press.changes:
+            self._ignore(context)  # whatever a script goes on to do is not a new press
+        is_expected = any(each in self._expected for each in press.entity_ids)
+        if not is_expected and (observed := self._observed(press)):
             self._report(observed)
 
-    def _observed(self, press: Cause) -> Observed | None:
+    def _observed(self, press: Press) -> Observed | None:
         """Only of a person's press is it worth saying that it cannot be learnt."""
         commands, certain = self._commands(), self._is_person(press.user)
         if (done := press.called or _changed(commands, press.changes)) is None:
@@ -190,13 +187,13 @@ class Presses:
         people.discard(None)
         return user is not None and (not people or user in people)
 
-    def _spend(self, context: str) -> None:
+    def _ignore(self, context: str) -> None:
         if press := self._open.pop(context, None):
-            self._touch(press.entity_ids)
-        self._spent[context] = None
+            self._explain(press.entity_ids)
+        self._ignored[context] = None
 
-    def _touch(self, entity_ids: Collection[str]) -> None:
-        self._touched.update(dict.fromkeys(entity_ids))
+    def _explain(self, entity_ids: Collection[str]) -> None:
+        self._explained.update(dict.fromkeys(entity_ids))
 
 
 def entities_called(commands: Commands, event: Json) -> set[str]:

@@ -37,11 +37,11 @@ def read_home(
     )
     labels = _labels(connection.ask("config/label_registry/list"), entries, devices, regions["area"])
     entities, unexposed = [], []
-    speakers = {key: _area(_owners(key, devices)) for key in devices}
+    device_areas = {key: _area(_owners(key, devices)) for key in devices}
     for entity_id, entry in entries.items():
         state, domain = states[entity_id], domain_of(entity_id)
         if domain == SATELLITE:
-            speakers[entity_id] = entry and _area([entry, *_owners(entry["device_id"], devices)])
+            device_areas[entity_id] = entry and _area([entry, *_owners(entry["device_id"], devices)])
         elif _is_exposed(entry, expose_new) if entry else entity_id in (exposed or ()):
             entities.append(_entity(state, entry, devices, risk_of(entity_id, states, labels)))
         elif domain in SPOKEN_DOMAINS and (entry or exposed is not None):
@@ -63,7 +63,7 @@ def read_home(
         tuple(sorted(entities, key=lambda entity: entity.key)),
         tuple(places),
         unexposed=tuple(unexposed),
-        speakers={key: area for key, area in speakers.items() if area},
+        device_areas={key: area for key, area in device_areas.items() if area},
     )
 
 
@@ -108,11 +108,8 @@ def _is_exposed(entry: Json, expose_new: bool) -> bool:
 
 
 def _entity(state: EntityState, entry: Json | None, devices: Mapping[str, Json], risk: Risk) -> Entity:
-    entity_id, name, device_class = (
-        state["entity_id"],
-        name_in(state),
-        state["attributes"].get("device_class"),
-    )
+    entity_id, name = state["entity_id"], name_in(state)
+    device_class = state["attributes"].get("device_class")
     if entry is None:
         return Entity(entity_id, entity_id, name, (name,), None, device_class, risk)
     domain, owners = domain_of(entity_id), _owners(entry["device_id"], devices)

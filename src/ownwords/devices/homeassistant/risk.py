@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from ownwords.devices.homeassistant.home import EntityState, Risk, domain_of, members_of
+from ownwords.devices.homeassistant.home import EntityState, Risk, domain_of, with_members
 from ownwords.devices.risk_words import sounds_harmless, sounds_risky
 
 ASK_LABEL = "ownwords_ask"
@@ -23,18 +23,14 @@ def risk_of(entity_id: str, states: Mapping[str, EntityState], labels: Mapping[s
 
     The safe label lifts a guess made from a name or a domain. Nothing lifts a lock, an entrance or an alarm.
     """
-    risk, reached, pending = Risk.NONE, {entity_id}, [entity_id]
-    while pending:
-        current = pending.pop()
+    risk = Risk.NONE
+    for current in with_members([entity_id], states):
         state = states.get(current, {"attributes": {}})
         own_labels = labels.get(current, ())
         if ASK_LABEL in own_labels or _guards_the_home(current, state):
             return Risk.ALWAYS
         if SAFE_LABEL not in (*own_labels, *labels.get(entity_id, ())):
             risk = max(risk, _guess(current, state))
-        members = set(members_of(state)) - reached
-        reached |= members
-        pending += members
     return risk
 
 

@@ -10,7 +10,14 @@ from typing import Any, TypeAlias
 
 from ownwords.devices.homeassistant.calls import SETTERS, STATE, Call, reading
 from ownwords.devices.homeassistant.goals import ARMED, ENDS_IN, OFF, UNKNOWN, Goal, goal_of, near
-from ownwords.devices.homeassistant.home import KEEP_SETTINGS, EntityState, domain_of, members_of, name_in
+from ownwords.devices.homeassistant.home import (
+    KEEP_SETTINGS,
+    EntityState,
+    domain_of,
+    members_of,
+    name_in,
+    with_members,
+)
 from ownwords.locale import msg
 
 States: TypeAlias = Mapping[str, EntityState]
@@ -59,7 +66,7 @@ class Snapshot:
     @staticmethod
     def take(call: Call, states: States, last_on: States) -> "Snapshot | None":
         """None if there will be no way back, as after running a script."""
-        before = {each: states[each] for each in _members(call.entity_ids, states)}
+        before = _members(call.entity_ids, states)
         if not before or not all(_can_return(call, state) for state in before.values()):
             return None
         sets = call.domain in KEEP_SETTINGS and bool(call.data)
@@ -114,17 +121,13 @@ class Snapshot:
             yield Call(domain, service, (entity_id,))
 
 
-def _members(entity_ids: tuple[str, ...], states: States) -> list[str]:
+def _members(entity_ids: tuple[str, ...], states: States) -> States:
     """A group is on if any of its lamps is, so it is they that are put back."""
-    seen, pending, leaves = set(entity_ids), list(entity_ids), []
-    while pending:
-        if (state := states.get(pending.pop())) is None or state["state"] == "unavailable":
-            continue
-        if not (members := members_of(state)):
-            leaves.append(state["entity_id"])
-        pending += set(members) - seen
-        seen.update(members)
-    return sorted(leaves)
+    return {
+        each: state
+        for each in sorted(with_members(entity_ids, states))
+        if (state := states.get(each)) and state["state"] != "unavailable" and not members_of(state)
+    }
 
 
 def _can_return(call: Call, before: EntityState) -> bool:

@@ -10,8 +10,8 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, field_vali
 from ownwords.devices.house.layout import EVERYTHING, EVERYWHERE, HERE, LIGHT, Layout
 from ownwords.devices.house.nouns import definite, within
 from ownwords.devices.house.things import KINDS, Thing
+from ownwords.devices.names import spoken
 from ownwords.devices.risk_words import sounds_risky
-from ownwords.devices.templates import spoken
 from ownwords.frames.yaml_files import Document, read_yaml
 from ownwords.locale import msg
 
