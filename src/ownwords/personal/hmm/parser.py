@@ -72,6 +72,8 @@ class Parser:
         self.words_for = self._usage.words_for
         self._transitions: dict[tuple[str, ...], Floats] = {}
         self._senses: dict[tuple[str, str], dict[int, dict[str, float]]] = {}
+        self._ranked_senses: dict[tuple[str, str, int], dict[str, float]] = {}
+        self._untaught: dict[str, float] = {}
 
     def settled(self) -> "Parser":
         """The same, but unable to leave demonstrations out, which takes as much memory as they do."""
@@ -111,15 +113,24 @@ class Parser:
         return networks
 
     def senses(self, pattern: str, kind: str, word: int) -> dict[str, float]:
-        """The probability of each value given a word. A new word can only mean a value that has none."""
-        chances = self._values_by_word(pattern, kind)[word]
-        total = sum(chances.values())
-        return {v: p / total for v, p in chances.items() if word != NEW or (kind, v) not in self.words_for}
+        """The probability of each value given a word, likeliest first.
+
+        A new word can only mean a value that has none, of which a large home has thousands.
+        """
+        if (key := (pattern, kind, word)) not in self._ranked_senses:
+            chances = self._values_by_word(pattern, kind)[word]
+            total = sum(chances.values())
+            values = (value for value in chances if word != NEW or (kind, value) not in self.words_for)
+            ranked = sorted(values, key=chances.__getitem__, reverse=True)
+            self._ranked_senses[key] = {value: chances[value] / total for value in ranked}
+        return self._ranked_senses[key]
 
     def untaught(self, kind: str) -> float:
         """The share of a type's values that have no word."""
-        new = self._values_by_word("", kind).get(NEW, {}) if kind in self.schema.types else {}
-        return sum(chance > 0.5 for chance in new.values()) / len(new) if new else 0.0
+        if kind not in self._untaught:
+            new = self._values_by_word("", kind).get(NEW, {}) if kind in self.schema.types else {}
+            self._untaught[kind] = sum(chance > 0.5 for chance in new.values()) / max(len(new), 1)
+        return self._untaught[kind]
 
     def takes_new_words(self, slot: str, kind: str) -> bool:
         """Only in a slot that the user is known to say can a word be placed without knowing its sound."""

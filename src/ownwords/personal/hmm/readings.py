@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import islice
 from math import log
 from typing import NamedTuple
 
@@ -132,7 +133,7 @@ def _meanings(parser: Parser, parse: Parse) -> list[Interpretation]:
             (
                 (share * part, slots | {hit.slot: value})
                 for share, slots in ways
-                for value, part in shares.items()
+                for value, part in islice(shares.items(), MOST_MEANINGS)
             ),
             key=lambda way: way[0],
         )
