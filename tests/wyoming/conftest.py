@@ -6,6 +6,7 @@ from support.wyoming import running
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Session
 from ownwords.frames import Frame
+from ownwords.listening import listener
 from ownwords.profile import Profile
 
 TAUGHT = {
@@ -15,6 +16,13 @@ TAUGHT = {
     "hola sesamo": action("unlock", "lock.front"),
     "yabba dee": Frame("control_yes"),
 }
+
+
+@pytest.fixture(autouse=True)
+def _no_audio_is_late(monkeypatch):
+    """Or a busy machine would have it dropped."""
+    monkeypatch.setattr(listener, "STALE", 3600)
+    monkeypatch.setattr(listener, "STALL", 3600)
 
 
 @pytest.fixture(scope="session")

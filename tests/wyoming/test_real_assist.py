@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support.home_assistant import eventually, real_action, real_home_assistant
+from support.home_assistant import eventually, presses_during, real_action, real_home_assistant
 from support.speech import say, silence, takes
 from support.wyoming import pcm, running, understand
 
@@ -54,13 +54,15 @@ def real(whisper):
                 server.wyoming_port = service.port
                 server.add_wyoming()
                 server.ask("assist_pipeline/pipeline/set_preferred", pipeline_id=server.pipeline(OURS))
-                yield SimpleNamespace(server=server, home=home, session=session, service=service)
+                yield SimpleNamespace(
+                    server=server, home=home, session=session, service=service, observe=home.on_observed
+                )
 
 
 @pytest.fixture
 def server(real):
-    for teach in (False, True):  # so that an earlier test's words are not learnt for this press
-        real.session.configure(teach_by_doing=teach)
+    """Presses are reported a moment late, when they could pass for a reply to a test's words. So none is."""
+    real.home.on_observed = None
     real.server.press("light.turn_off", BED)
     return real.server
 
@@ -94,12 +96,9 @@ def test_an_untrained_sentence_with_a_long_pause_in_it_is_ended_by_us(server):
 
 @pytest.mark.parametrize("agent", [OURS, THEIRS])
 def test_what_assist_does_for_us_teaches_nothing(real, server, agent):
-    seen, report = [], real.home.on_observed
-    real.home.on_observed = seen.append
-    server.speak(server.pipeline(agent), pcm(say("zibble wock")))
-    server.press("button.press", "button.push")
-    eventually(lambda: any(observed.frame.name == "ha_activate" for observed in seen))
-    real.home.on_observed = report
+    pipeline = server.pipeline(agent)
+    seen = presses_during(server, real.home, lambda: server.speak(pipeline, pcm(say("zibble wock"))))
+    assert server.state(BED)["state"] == "on"
     assert real_action(real.home, "turn_on", BED) not in [observed.frame for observed in seen]
 
 
@@ -194,6 +193,8 @@ def test_a_satellite_learns_a_word_from_a_press_and_asks_by_itself(real, server)
             lambda: words in (now := server.state(SATELLITE)["attributes"]).get("said", "") and now
         )
 
+    presses_during(server, real.home, lambda: None)
+    real.home.on_observed = real.observe
     tell(server, "moo fanta")
     # With no user behind it, as from a wall switch, a change is only asked about.
     real.home.on_observed(Observed(frame := real_action(real.home, "turn_off", DESK), certain=False))

@@ -25,6 +25,7 @@ def vouches_for(link: Link, conversation: str, text: str) -> bool:
 
 def say(link: Link, satellite: str, text: str, listen: bool) -> None:
     """Have a satellite speak, and perhaps `listen` for the answer, as far as it is able."""
+    connection = link.ready()  # first, so that we have been told if its last turn has just ended
     state = link.states.get(satellite)
     if state is None or state["state"] in ("listening", "processing"):  # it would cut the user off
         return
@@ -36,4 +37,4 @@ def say(link: Link, satellite: str, text: str, listen: bool) -> None:
     else:
         return
     data = {"entity_id": satellite, field: text, "preannounce": False}
-    link.ready().ask("call_service", domain="assist_satellite", service=service, service_data=data)
+    connection.ask("call_service", domain="assist_satellite", service=service, service_data=data)
