@@ -5,6 +5,7 @@ import threading
 import traceback
 
 import pytest
+from support.home_assistant import eventually
 
 from ownwords.devices.buttons import webhook
 from ownwords.frames import OwnwordsError
@@ -39,7 +40,7 @@ def test_a_failure_is_explained_without_the_address_and_is_not_retried(server, c
     caplog.set_level(logging.DEBUG)
     with pytest.raises(OwnwordsError, match=cause) as failure:
         webhook.call(f"{server.url}/{path}/{SECRET}", method, "Help", 1 if path == "trickle" else 30)
-    assert len(server.requests) == 1
+    assert len(eventually(lambda: server.requests)) == 1
     assert SECRET not in "".join(traceback.format_exception(failure.value)) + caplog.text
 
 

@@ -182,7 +182,9 @@ def test_an_undo_that_jams_says_so(server, real):
         outcome.undo()
 
 
-def test_a_button_says_done_only_of_steps_that_are(real, session, profile):
+def test_a_button_says_done_only_of_steps_that_are_and_toggles_by_the_real_state(
+    server, real, session, profile
+):
     session.add_device(buttons := Buttons(profile))
 
     def reply(name, *steps):
@@ -194,6 +196,7 @@ def test_a_button_says_done_only_of_steps_that_are(real, session, profile):
         for each in (BED, "switch.decorative_lights")
     )
     assert reply("Reading", lamp) == "Done: “Reading”."
+    assert (reply("Flip", {"toggle": lamp["do"]}), read(server, BED)) == ("Done: “Flip”.", ["off"])
     assert (
         reply("Party", lamp, relay) == reply("Evening", {"do": "party"}) == "Turn on Decorative Lights: sent."
     )

@@ -12,7 +12,7 @@ that it makes to its own state. What has no user may still be a hand on a switch
 
 import math
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -64,8 +64,8 @@ class Presses:
         self._lock = threading.Condition()
         self._open: dict[str, Press] = {}
         self._ignored = LRUCache[str, None](REMEMBERED_CONTEXTS)  # contexts that can be no new press
-        self._explained = TTLCache[str, None](math.inf, AFTERMATH)  # entities whose next change has a cause
-        self._expected = TTLCache[str, None](math.inf, AFTERMATH)  # entities that Assist is acting on for us
+        self._explained = _lately()  # entities whose next change has a cause
+        self._expected = _lately()  # entities that Assist is acting on for us
         self._calls: list[Collection[str]] = []  # the entities of each call of ours that is under way
 
     @contextmanager
@@ -194,6 +194,10 @@ class Presses:
 
     def _explain(self, entity_ids: Collection[str]) -> None:
         self._explained.update(dict.fromkeys(entity_ids))
+
+
+def _lately() -> MutableMapping[str, None]:
+    return TTLCache(math.inf, AFTERMATH)
 
 
 def entities_called(commands: Commands, event: Json) -> set[str]:
