@@ -60,7 +60,7 @@ def test_an_export_has_no_secrets_and_yet_imports_unchanged(cli, profile, tmp_pa
         ("{jump: high}", "no step “jump”"),
         ("{keys: a, click: left}", "exactly one"),
         ("{click: thrice}", "'left', 'double'"),
-        ("{wait: soon}", "number of seconds from 0 to 3,600"),
+        ("{wait: soon}", "number of seconds from 0 to 3600"),
         ("{wait: '1,500'}", "number of seconds"),
         ("{mqtt: {broker: 'mqtt://hub'}}", "“topic” is missing"),
         ("{mqtt: {broker: 'mqtt://hub', topic: a, qos: 2}}", "“qos” is not known"),
