@@ -26,6 +26,9 @@ def running(name, *arguments, **options):
             yield process
         finally:
             process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(60)
+            process.kill()  # one that hangs must not hang the suite
 
 
 class Screen:
@@ -152,6 +155,7 @@ class Sound:
             "pulseaudio", "-n", "--exit-idle-time=-1", *loads, env=os.environ | self.environment
         ) as server:
             eventually(self._socket.exists)
+            self.server = server
             yield lambda: (server.terminate(), server.wait())
 
     def play(self, samples):

@@ -4,28 +4,20 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 
-from ownwords.audio.microphone import PORTAUDIO
+from ownwords.audio import portaudio
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
 from ownwords.locale import msg
 
 SLOWEST_LETTER: Seconds = 0.2
-START_UP: Seconds = 5.0
+START_UP: Seconds = 10.0
 
 
 def play(samples: Samples) -> None:
     """Returns once it has been played."""
-    with PORTAUDIO:
-        try:
-            import sounddevice
-        except OSError:
-            raise OwnwordsError("playing a sound needs the PortAudio library") from None
-        try:
-            with sounddevice.OutputStream(SAMPLE_RATE, channels=1, dtype="float32") as stream:
-                stream.write(samples)
-        except sounddevice.PortAudioError as error:
-            raise OwnwordsError(f"cannot play a sound: {error}") from None
+    _sound([*portaudio.COMMAND, "play", str(SAMPLE_RATE)], samples.tobytes(), len(samples) / SAMPLE_RATE)
 
 
 def speak(text: str, voice: str = "en") -> None:
@@ -35,11 +27,12 @@ def speak(text: str, voice: str = "en") -> None:
     )
     if not shutil.which(command[0]):
         raise OwnwordsError(msg("Speaking needs espeak-ng (on Debian or Ubuntu: apt install espeak-ng)."))
+    _sound(command, text.encode(errors="replace"), SLOWEST_LETTER * len(text))
+
+
+def _sound(command: Sequence[str], data: bytes, longest: Seconds) -> None:
     with suppress(OSError, subprocess.SubprocessError):
-        limit = START_UP + SLOWEST_LETTER * len(text)
-        ended = subprocess.run(
-            command, input=text.encode(errors="replace"), capture_output=True, timeout=limit, check=True
-        )
-        if not re.search(rb"^error:", ended.stderr, re.MULTILINE):  # with no loudspeaker, its status is 0
+        ran = subprocess.run(command, input=data, capture_output=True, timeout=START_UP + longest, check=True)
+        if not re.search(rb"^error:", ran.stderr, re.MULTILINE):  # espeak-ng exits with 0 all the same
             return
     raise OwnwordsError(msg("I could not speak. Check the loudspeaker."))

@@ -1,19 +1,19 @@
-"""This machine's microphone, through PortAudio."""
+"""This machine's microphone."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from queue import Empty, SimpleQueue
-from threading import Event, Lock
+from subprocess import DEVNULL, PIPE, Popen
+from threading import Event, Timer
+from typing import IO, Any, cast
 
+from ownwords.audio import portaudio
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import msg
 
-BLOCKS_A_SECOND = 25
-LOST_AFTER: Seconds = 3.0
+OPENS_WITHIN: Seconds = 30.0
 RETRY_EVERY: Seconds = 2.0
-PORTAUDIO = Lock()
-"""It must not be restarted while a sound is being played."""
 
 
 @dataclass(frozen=True)
@@ -28,43 +28,19 @@ class Microphone:
 @contextmanager
 def open_microphone(name: str | None = None, closing: Event | None = None) -> Iterator[Microphone]:
     """The default microphone, or the one whose name contains `name`."""
-    try:
-        import sounddevice
-    except OSError:
-        raise OwnwordsError(
-            msg(
-                "a microphone needs the PortAudio library (on Debian or Ubuntu: apt install libportaudio2); "
-                "without it, pipe audio in"
-            )
-        ) from None
-    try:
-        # PortAudio lists devices only when it starts, and sounddevice has no public way to restart it.
-        with PORTAUDIO:
-            sounddevice._terminate()
-            sounddevice._initialize()
-        device = sounddevice.query_devices(name, "input")
-    except (ValueError, sounddevice.PortAudioError):
-        found = [device["name"] for device in sounddevice.query_devices() if device["max_input_channels"]]
-        fault = msg("no single microphone matches {name}", name=repr(name)) if name else msg("no microphone")
-        choice = msg("choose one of: {names}", names=", ".join(found))
-        advice = choice if found else msg("plug one in, or pipe audio in")
-        raise OwnwordsError(msg("{first}; {second}", first=fault, second=advice)) from None
-    rate = round(device["default_samplerate"])
-    arrived: SimpleQueue[bytes] = SimpleQueue()
-    try:
-        with sounddevice.RawInputStream(
-            rate,
-            rate // BLOCKS_A_SECOND,
-            device["index"],
-            channels=1,
-            dtype="float32",
-            callback=lambda block, *_: arrived.put(bytes(block)),
-        ):
-            yield Microphone(device["name"], rate, _blocks(arrived, device["name"], closing))
-    except sounddevice.PortAudioError as error:
-        raise OwnwordsError(
-            msg("cannot record from {name}: {cause}", name=device["name"], cause=str(error))
-        ) from None
+    command = [*portaudio.COMMAND, "record", *([name] if name else [])]
+    with Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL) as recorder:
+        sound, watchdog = cast(IO[bytes], recorder.stdout), Timer(OPENS_WITHIN, recorder.kill)
+        try:
+            watchdog.start()
+            told = json.loads(sound.readline() or "{}")
+            watchdog.cancel()
+            if "rate" not in told:
+                raise OwnwordsError(_why_not(name, told))
+            yield Microphone(told["name"], told["rate"], _blocks(sound, told["name"], told["rate"], closing))
+        finally:
+            watchdog.cancel()
+            recorder.kill()
 
 
 def keep_open(
@@ -87,9 +63,23 @@ def keep_open(
             closing.wait(RETRY_EVERY)
 
 
-def _blocks(arrived: SimpleQueue[bytes], name: str, closing: Event | None) -> Iterator[bytes]:
+def _why_not(name: str | None, told: dict[str, Any]) -> str:
+    if told.get("missing") == "library":
+        return msg(
+            "a microphone needs the PortAudio library (on Debian or Ubuntu: apt install libportaudio2); "
+            "without it, pipe audio in"
+        )
+    if told.get("missing") == "stream":
+        return msg("cannot record from {name}: {cause}", name=told["name"], cause=told["cause"])
+    fault = msg("no single microphone matches {name}", name=repr(name)) if name else msg("no microphone")
+    choice = msg("choose one of: {names}", names=", ".join(found := told.get("found", ())))
+    advice = choice if found else msg("plug one in, or pipe audio in")
+    return msg("{first}; {second}", first=fault, second=advice)
+
+
+def _blocks(sound: IO[bytes], name: str, rate: int, closing: Event | None) -> Iterator[bytes]:
+    size = rate // portaudio.BLOCKS_A_SECOND * portaudio.SAMPLE_BYTES
     while not (closing and closing.is_set()):
-        try:
-            yield arrived.get(timeout=LOST_AFTER)
-        except Empty:
-            raise OwnwordsError(msg("no sound comes from {name}; it may be unplugged", name=name)) from None
+        if len(block := sound.read(size)) < size:
+            raise OwnwordsError(msg("no sound comes from {name}; it may be unplugged", name=name))
+        yield block

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ownwords.assistant import Assistant
-from ownwords.cli.console import err
+from ownwords.cli.console import err, warn
 from ownwords.devices import homeassistant
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.buttons.steps import NAME as BUTTONS
@@ -122,7 +122,7 @@ def _grammar_devices(assistant: Assistant, devices: Sequence[Device]) -> list[De
     if (grammar := assistant.grammar) is None:
         return []
     for warning in grammar.warnings:
-        err.print(f"warning: {warning}", soft_wrap=True)
+        warn(warning)
     known = {frame for device in devices for frame in device.schema.frames}
     if not (intents := [name for name in map(plain, grammar.frames) if name not in known]):
         return []
