@@ -5,16 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain, count
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from pydantic import ValidationError
 
 from ownwords.devices.buttons.steps import NAME, Button, Definition, Step, name_words, without_secrets
 from ownwords.frames import OwnwordsError
+from ownwords.frames.errors import described
 from ownwords.locale import msg
-
-if TYPE_CHECKING:
-    from pydantic_core import ErrorDetails
 
 MAX_BUTTONS = 200
 MAX_STEPS_RUN = 500
@@ -37,7 +35,7 @@ def definition_from(data: Mapping[str, Any]) -> Definition:
         raise ButtonError(_cause(fault), str(data.get("name")), *fault["loc"]) from None
 
 
-def _cause(fault: "ErrorDetails") -> object:
+def _cause(fault: Mapping[str, Any]) -> object:
     key = next((each for each in reversed(fault["loc"]) if isinstance(each, str)), "")
     match fault["type"]:
         case "value_error":
@@ -48,7 +46,7 @@ def _cause(fault: "ErrorDetails") -> object:
             return f"“{key}” is missing."
         case "tuple_type":
             return f"“{key}” must be a list, in [brackets] or with a dash before each entry."
-    return f"{key}: {fault['msg']}."
+    return f"{described({**fault, 'loc': [key]})}."
 
 
 def simple_steps(phrase: str | None, url: str | None, method: str) -> list[dict[str, str]]:
