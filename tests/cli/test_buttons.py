@@ -83,6 +83,13 @@ def test_a_fault_is_refused_by_name_and_line_and_changes_nothing(cli, profile, t
     assert cli("buttons", "export", profile).out == before
 
 
+def test_a_time_limit_that_would_stop_nothing_is_refused(cli, tmp_path):
+    (file := tmp_path / "b.yaml").write_text("buttons:\n- name: Bed up\n  steps: [{keys: up}]\n  limit: 5")
+    assert (
+        "line 4: button “Bed up”: A limit ends nothing" in cli("buttons", "import", tmp_path / "p", file).err
+    )
+
+
 def test_a_step_may_be_written_in_the_profiles_language(cli, tmp_path):
     (tmp_path / "b.yaml").write_text(
         "buttons: [{name: Koken, steps: [{do: doe het licht in de keuken aan}]}]"

@@ -41,6 +41,8 @@ class ButtonsFile:
                 self.definitions.append(definition := definition_from(entry))
                 if self._indices.setdefault(name_words(definition.name), index) != index:
                     raise ButtonError("That name is given twice.", definition.name)
+                if "limit" in entry and not definition.stop:
+                    raise ButtonError("A limit ends nothing without `stop` steps.", definition.name, "limit")
             except ButtonError as error:
                 where = f"button “{error.name}”: " if entry.get("name") else ""
                 raise document.error(f"{where}{error}", "buttons", index, *error.keys) from None
@@ -63,7 +65,7 @@ def export(buttons: Buttons, with_secrets: bool = False) -> str:
         return step.model_dump(mode="json", exclude_defaults=True)
 
     entries = [
-        button.model_dump(exclude={"id", *LISTS}, exclude_defaults=True)
+        button.model_dump(exclude={"id", *LISTS, *([] if button.stop else ["limit"])}, exclude_defaults=True)
         | {key: [*map(written, steps)] for key in LISTS if (steps := getattr(button, key))}
         for button in buttons
     ]
