@@ -94,7 +94,7 @@ class Database:
         self._name = path or "profile"
         self._lock = threading.RLock()
         self._opened: tuple[Path, os.stat_result] | None = None
-        self._overwritten = False
+        self._overwritten = self._detached = False
         with self.turn():
             address = ":memory:" if path is None else self._address(path, create)
             self._connection = sqlite3.connect(
@@ -120,13 +120,32 @@ class Database:
         if self._replaced:
             raise StorageError(self._name, None)
 
+    def reopen(self, accept: Callable[["Database"], bool]) -> bool:
+        """If the file has gone, change to the one now at its path, once there is one that we `accept`.
+
+        Meanwhile a copy is read, since the old connection could take the new file's journal for its own.
+        """
+        with self.turn():
+            if not (self._opened and self._replaced) or self._overwritten or self._connection.in_transaction:
+                return False
+            if not self._detached:
+                self._read_a_copy()
+                self._detached = True
+            with suppress(OSError, OwnwordsError):  # it may be only partly there
+                if (path := self._opened[0]).stat().st_size:
+                    with closing(Database(path, create=False)) as new:
+                        if accept(new):
+                            self._connection, new._connection = new._connection, self._connection
+                            self._opened, self._detached = new._opened, False
+            return not self._detached
+
     @property
     def _replaced(self) -> bool:
-        if self._opened is None or self._overwritten:
+        if self._opened is None:
             return self._overwritten
         path, opened = self._opened
         try:
-            return not os.path.samestat(path.stat(), opened)
+            return self._overwritten or self._detached or not os.path.samestat(path.stat(), opened)
         except OSError:
             return True
 
@@ -254,10 +273,12 @@ class Database:
             self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def _read_a_copy(self) -> None:
-        """An older profile on a full or read-only disk can still be read and exported."""
-        with self.turn(), closing(self._connection) as file:
-            self._connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            file.backup(self._connection)
+        """A profile that cannot be upgraded or kept open where it is can still be read and exported."""
+        with self.turn():
+            copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._connection.backup(copy)
+            self._connection.close()
+            self._connection = copy
         self._migrate()
         self.run("PRAGMA query_only = ON")
 

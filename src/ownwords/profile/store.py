@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias, TypeVar
 
@@ -18,6 +19,7 @@ from ownwords.frames.naming import new_names, renamed
 from ownwords.profile.cache import Cache
 from ownwords.profile.database import PADDING, Database, StorageError
 from ownwords.profile.records import Demonstration, NewDemonstration, StoredWord
+from ownwords.profile.replacement import carry_over
 
 Topic: TypeAlias = Literal["demonstrations", "words", "texts"]
 """Devices count as demonstrations, because they decide which ones can be learnt from."""
@@ -49,6 +51,7 @@ class Profile:
         self._run = self._database.run
         self._parsed: dict[int, Demonstration] = {}
         self._unsaved: dict[str, dict[str, Any]] = {}
+        self._added: dict[str, Schema] = {}
         self.cache = Cache(self._database)
 
     @classmethod
@@ -103,9 +106,15 @@ class Profile:
             return dict(self.get(key))
 
     def save(self) -> str | None:
-        """Store the changes that `update` is holding. If the profile cannot be written to, say why."""
+        """Store the changes that `update` is holding. If the profile cannot be written to, say why.
+
+        If another copy of the profile has taken the file's place, that is used from now on.
+        """
         with self._database.turn():
             try:
+                if self._database.reopen(partial(carry_over, self._database)):
+                    for schema in list(self._added.values()):  # they may be running
+                        self.add_device(schema)
                 self._database.check_in_place()
                 if self._unsaved:
                     with self.transaction():
@@ -135,7 +144,7 @@ class Profile:
 
     def add_device(self, schema: Schema) -> None:
         """Add or replace a device. No demonstration is lost, even one that no longer fits."""
-        written = json.dumps(schema_to_data(schema))
+        written, self._added[schema.name] = json.dumps(schema_to_data(schema)), schema
         if self._run("SELECT 1 FROM devices WHERE name = ? AND schema = ?", [schema.name, written]):
             return
         with self.transaction():
@@ -149,6 +158,7 @@ class Profile:
 
     def remove_device(self, name: str) -> None:
         """Its demonstrations are kept for its return. No other device gets them."""
+        self._added.pop(name, None)
         if not self._run("SELECT 1 FROM devices WHERE name = ?", [name]):
             return
         with self.transaction():

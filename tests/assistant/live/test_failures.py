@@ -66,7 +66,9 @@ def test_do_starts_and_switches_a_light_with_a_full_disk(cli):
 
 
 @pytest.mark.parametrize("replace", [shutil.move, shutil.copyfile])
-def test_a_replaced_profile_is_explained_and_left_alone_while_commands_go_on(rooms, tmp_path, replace):
+def test_another_profile_in_its_place_is_explained_and_left_alone_while_commands_go_on(
+    rooms, tmp_path, replace
+):
     room = rooms(profile=tmp_path / "p")
     room.knows("zabbo", BELL)
     with Profile(tmp_path / "other") as other:
@@ -81,6 +83,22 @@ def test_a_replaced_profile_is_explained_and_left_alone_while_commands_go_on(roo
     room.session._look_for_trouble()
     assert "restart ownwords" in room.of("trouble")[-1]["text"]
     assert (room.flat.done, (tmp_path / "p").read_bytes()) == ([switch("on", "garden")], before)
+
+
+def test_a_backup_that_is_moved_into_place_is_taken_up_with_no_restart(rooms, tmp_path):
+    with Profile(tmp_path / "backup") as backup:
+        backup.set("caution", 0.25)
+    room = rooms(profile=tmp_path / "p")
+    room.knows("zabbo", BELL)
+    (tmp_path / "p").unlink()
+    assert "moved" in troubles(room)["profile"]
+    shutil.move(tmp_path / "backup", tmp_path / "p")
+    assert troubles(room) == {}
+    room.knows("zabbo", FAN)
+    room.say(say("zabbo", speed=150), then=2)
+    assert room.flat.done == [FAN]
+    with Profile(tmp_path / "p") as stored:
+        assert ([d.frame for d in stored.demonstrations()], stored.get("caution")) == ([FAN] * 3, 0.25)
 
 
 def test_a_damaged_tokenizer_leaves_taught_words_and_typing_and_is_told(whisper, tmp_path):
