@@ -80,6 +80,7 @@ class World:
     # What happens
 
     def speak(self, place=None, new_word=False, said=SAID):
+        """Some of the page's commands come from a satellite that has joined its dialogue."""
         place, chance = place or self.page, self.chance
         first = chance.choice((YES, YES, NO) if place.question and chance.random() < 0.5 else said)
         best = 0.02 if new_word else chance.choice([0.02, 0.02, 0.2, 0.45, 0.7, 0.92, 0.999, 0.999])
@@ -92,16 +93,18 @@ class World:
         voice = chance.choice(["user", "user", "user", "unknown", "other"]) if spoken else "unknown"
         hypotheses = Hypotheses(*((hearing, None) if own and spoken else (None, hearing)), voice=voice)
         start, state = self.now - spoken * chance.choice([0.5, 1, 6]), place.state
+        joined = "kitchen" if place is self.page and said is SAID and chance.random() < 0.15 else None
         context = replace(
             self.devices.context(done=state.done_by_hand(start)),
             pointless=pointless(state),
-            addressed=not spoken or state.satellite,
+            addressed=not spoken or state.satellite or bool(joined) or chance.random() < 0.3,
             amid_talk=spoken and chance.random() < 0.1,
             stops=(STOP,) if chance.random() < 0.2 else (),
         )
         heard = decided(Command(hypotheses), Situation(context, self.caution), self.devices, self.now)
         heard = replace(heard, spoken=spoken, start=start, end=min(start + 0.5, self.now), wordlike=True)
-        place.heard[heard.id] = heard, hearing, place.question and place.asked < start < place.asked + 60
+        heard, there = replace(heard, place=joined), state.question and state.question.place == joined
+        place.heard[heard.id] = heard, hearing, there and place.asked < start < place.asked + 60
         self.send(place, inputs.Said(self.now, heard))
 
     def steer(self):
@@ -147,7 +150,7 @@ class World:
         events = [
             inputs.Guided(self.now, (prompt,)),
             inputs.Guided(self.now, None),
-            inputs.Skipped(self.now),
+            inputs.Requested(self.now, self.devices.action(SKIP)),
             inputs.Requested(self.now, self.devices.action(WAKE)),
             inputs.Forgotten(
                 self.now, self.page.state.history[-1].lesson or 0 if self.page.state.history else 0
@@ -163,7 +166,7 @@ class World:
         place.state, caused = step(before, event)
         self.lines.append(log.to_line(event, place.satellite))
         self.effects.append((place.satellite, caused))
-        agreed, finished = self.agreed(place, event), None
+        agreed, finished = self.agreed(place, event, before.question and before.question.place), None
         if isinstance(event, inputs.Said):
             held.add(event.heard.id)
             self.check_urgent(place, event.heard, caused)
@@ -195,7 +198,7 @@ class World:
             elif told.kind == "prompt":
                 place.guiding = told.fields["action"] is not None
 
-    def agreed(self, place, event):
+    def agreed(self, place, event, asked_at):
         """The question and the option that this event says yes to, if it does."""
         if (question := place.question) is None:
             return None
@@ -208,7 +211,7 @@ class World:
             return question, question["options"][event.choice], how
         if isinstance(event, inputs.Said) and (heard := event.heard).control == YES:
             fresh = heard.start - place.asked < 60 or not (heard.spoken or place.state.satellite)
-            if heard.start >= place.asked and fresh:
+            if heard.start >= place.asked and fresh and heard.place == asked_at:
                 return question, question["options"][0], "in words"
         return None
 
@@ -251,7 +254,8 @@ class World:
             assert place.guiding and event.heard == heard
             assert not heard.clear or heard.offers(action) or heard.best.frame == STOP == action
         else:
-            assert heard.voice == "user"
+            assert heard.voice == "user" or heard.addressed
+            assert heard.addressed or heard.offers(action), "it rests on the voice alone"
             assert any(frame == action and time >= heard.start for time, frame in place.presses)
             assert not any(r.confidence >= 0.5 and not r.frame.fits(action) for r in hearing.readings)
             assert not heard.urgent and not (awaited and not heard.plausible)

@@ -105,6 +105,11 @@ class Room:
         self.wait(then)
         return ended
 
+    def press_and_say(self, words):
+        """After a press of the switch, the words are certainly meant for us."""
+        self.listener.press()
+        self.say(words)
+
     def knows(self, words, action, count=3):
         """Put demonstrations straight into the profile."""
         for take in takes(words, count) if isinstance(words, str) else words:

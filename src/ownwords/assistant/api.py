@@ -66,7 +66,7 @@ class Assistant:
         try:
             self.choices = Choices.of(self.profile).but(model, learner)
             self.whisper = whisper or Whisper(self.choices.model)
-            self._caution = float(self.profile.get("caution", DEFAULT_CAUTION))
+            self.read_caution()
             self._learning = Learning(self.profile, self.whisper, self.choices.make_learner(), self._progress)
             self._written = GrammarKeeper(self.profile, self.whisper, thresholds)
             self._recognition = Recognition(self.profile, self.whisper, self._learning.learner)
@@ -107,6 +107,11 @@ class Assistant:
         needed_to_act(caution)  # refuses a value out of range
         self.profile.set("caution", caution)
         self._caution = caution
+
+    def read_caution(self) -> None:
+        """Take up the profile's, which another program may have changed."""
+        with self.profile.transaction(writing=False):
+            self._caution = float(self.profile.get("caution", DEFAULT_CAUTION))
 
     # Devices and grammars
 
@@ -274,7 +279,7 @@ class Assistant:
 
         with archive.opened(Path(path), self._progress) as export:
             imported = export.store(self.profile)
-        self._caution = float(self.profile.get("caution", self._caution))
+        self.read_caution()
         self._written.update()
         self._trainer.nudge()
         return imported

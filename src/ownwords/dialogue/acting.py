@@ -5,7 +5,7 @@ from dataclasses import replace
 from ownwords.devices.controls import ALWAYS, CONTROLS, Controls
 from ownwords.dialogue import questions
 from ownwords.dialogue.effects import Asking, Interrupt, Perform
-from ownwords.dialogue.records import Action, Heard, Offer, Source
+from ownwords.dialogue.records import Action, Heard, Offer, Trigger
 from ownwords.dialogue.state import Done, Job, Press, Question, Turn
 
 REMEMBERED = 200
@@ -13,7 +13,7 @@ _ALWAYS = Offer(Action(ALWAYS, Controls.schema.name, CONTROLS[ALWAYS]))
 
 
 def request(
-    turn: Turn, action: Action, source: Source, heard: Heard | None = None, press: Press | None = None
+    turn: Turn, action: Action, source: Trigger, heard: Heard | None = None, press: Press | None = None
 ) -> None:
     """Start an action or, if it is risky, ask for its own yes."""
     typed = heard is not None and not (heard.spoken or heard.place)
@@ -30,7 +30,7 @@ def request(
 
 
 def start(
-    turn: Turn, action: Action, source: Source, heard: Heard | None = None, press: Press | None = None
+    turn: Turn, action: Action, source: Trigger, heard: Heard | None = None, press: Press | None = None
 ) -> None:
     """An urgent action cuts short whatever its device is doing, unless that is this very action."""
     if action.urgent:

@@ -17,7 +17,7 @@ from ownwords.devices.controls import (
 )
 from ownwords.dialogue import acting, guide, lessons, pairing, questions, repeating, undoing, wording
 from ownwords.dialogue.effects import Advise, Interrupt, PlanGuide, Refuse, Say, Store, Trust
-from ownwords.dialogue.records import Heard, Source
+from ownwords.dialogue.records import Heard, Trigger
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame
 from ownwords.locale import msg
@@ -54,7 +54,7 @@ def in_words(turn: Turn, heard: Heard, yes: bool) -> None:
         _accept(turn, question, next(named, 0), explicit=question.kind == "risky")
 
 
-def control(turn: Turn, frame: Frame, source: Source = "hand") -> None:
+def control(turn: Turn, frame: Frame, source: Trigger = "hand") -> None:
     spoken = source != "hand"
     if frame == UNDO and spoken and turn.state.question is not None:
         questions.close(turn)  # the question is the latest thing that we did
@@ -103,7 +103,8 @@ def _accept(turn: Turn, question: Question, index: int, explicit: bool) -> None:
     """An `explicit` answer names the action. A bare yes to a guess is not enough for a risky one."""
     questions.close_answered(turn, question)
     if question.kind == "risky" and question.choices[index].action.frame == ALWAYS:
-        turn.do(Trust(question.choices[index := 0].action))
+        index = 0
+        turn.do(Trust(question.choices[index].action))
     action, heard = question.choices[index].action, question.heard
     press = question.presses[index] if question.presses else None
     if question.kind == "undo":
@@ -116,7 +117,8 @@ def _accept(turn: Turn, question: Question, index: int, explicit: bool) -> None:
     elif action.frame in CONTROLS:
         pairing.clear(turn)
         control(turn, action.frame, "answer")
-        if heard and heard.spoken:  # it stays out of the history, or the next undo would be about it
+        if heard and heard.spoken and not heard.by_helper:
+            # It stays out of the history, or the next undo would be about it.
             turn.do(Store(turn.new_id(), heard.id, action, "confirmed", confirmed=True))
     else:
         if press is None:

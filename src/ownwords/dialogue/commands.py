@@ -21,7 +21,7 @@ from ownwords.devices.controls import (
 )
 from ownwords.dialogue import acting, answers, guide, pairing, questions, wording
 from ownwords.dialogue.effects import Asking, Interrupt, KeepText, Say
-from ownwords.dialogue.records import Heard, Prompt, Source
+from ownwords.dialogue.records import Heard, Prompt, Trigger
 from ownwords.dialogue.state import DialogueState, Question, Turn
 from ownwords.frames import Frame, Status
 from ownwords.locale import msg, sentences
@@ -109,7 +109,7 @@ def _scan(turn: Turn, heard: Heard) -> None:
         turn.tell("steer", control=heard.control.name, ago=round(turn.now - heard.start, 3))
 
 
-def _source(heard: Heard) -> Source:
+def _source(heard: Heard) -> Trigger:
     return "voice" if heard.spoken else "typed"
 
 
@@ -153,6 +153,8 @@ def _obey(turn: Turn, heard: Heard) -> None:
             pairing.clear(turn)
         if not heard.spoken and heard.text and not turn.state.satellite:
             turn.do(KeepText(heard.text))
+        if heard.own_words and not action.is_move:
+            turn.set(working=turn.state.working | {action.frame})
         acting.request(turn, action, _source(heard), heard, press)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ownwords.dialogue.records import Action, How, Source
+from ownwords.dialogue.records import Action, How, Trigger
 from ownwords.frames import Frame
 
 
@@ -54,7 +54,7 @@ class Derive:
 
     control: Frame
     action: Action
-    source: Source
+    source: Trigger
 
 
 @dataclass(frozen=True)

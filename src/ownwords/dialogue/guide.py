@@ -101,7 +101,6 @@ def take(turn: Turn, prompt: Prompt, heard: Heard) -> None:
 
 def _show(turn: Turn, prompt: Prompt) -> None:
     turn.set(prompt=prompt)
-
     turn.tell(
         "prompt",
         action=prompt.action.shown,

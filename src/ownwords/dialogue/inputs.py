@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ownwords.dialogue.records import Action, Heard, Prompt, Source
+from ownwords.dialogue.records import Action, Heard, Prompt, Trigger
 from ownwords.locale import Text
 
 
@@ -29,7 +29,7 @@ class Derived:
 
     time: float
     action: Action | None
-    source: Source
+    source: Trigger
 
 
 @dataclass(frozen=True)
@@ -100,11 +100,6 @@ class Guided:
 
 
 @dataclass(frozen=True)
-class Skipped:
-    time: float
-
-
-@dataclass(frozen=True)
 class Configured:
     time: float
     teach_by_doing: bool
@@ -134,7 +129,6 @@ Input: TypeAlias = (
     | Stored
     | Forgotten
     | Guided
-    | Skipped
     | Configured
     | Removed
     | Tick

@@ -2,7 +2,7 @@
 
 A wrong demonstration teaches a wrong word. So speech is stored unasked only if it came before the press, is
 known to be the user's, and agrees with the action as far as it was understood. Any doubt makes it a question.
-So the first few lessons, from which the user's voice is learnt, are all asked about.
+A stranger's remark can pass for the user's voice, so that alone is never enough for a new word.
 """
 
 from collections.abc import Sequence
@@ -93,35 +93,40 @@ def for_speech(turn: Turn) -> bool:
 def for_press(turn: Turn) -> None:
     """Pair what has been done by hand with the speech before it."""
     state = turn.state
-    # A helper's "this one?" does not come between the user's words and the press.
-    spoken = [u for u in state.unplaced if u.heard.voice != "other"] or list(state.unplaced)
-    spoken = [u for u in spoken if any(_follows(press, u) for press in state.presses)]
-    if not spoken:
+    if not (spoken := _before_the_presses(state)):
         return
     *earlier, speech = spoken
     following = [press for press in state.presses if _follows(press, speech)]
     if any(press.job is None for press in following):
         return  # it is still under way
     heard, refused = speech.heard, [action.frame for action in speech.refused]
-    presses = [p for p in following if p.action.frame not in refused and _is_worth_asking(heard, p.action)]
-    if not presses:
+    worth_asking = [p for p in following if _is_worth_asking(state, speech, p.action)]
+    turn.set(working=state.working - {press.action.frame for press in following})
+    if not (presses := [press for press in worth_asking if press.action.frame not in refused]):
         turn.set(unplaced=())
         return
     clear(turn)
-    if heard.best and any(press.action.frame == heard.best.frame for press in presses):
-        presses = [press for press in presses if press.action.frame == heard.best.frame]
-        recognised = True
-    else:
-        presses += [speech.after] if speech.after else []
-        recognised = False
+    recognised = [press for press in presses if heard.best and press.action.frame == heard.best.frame]
+    presses = recognised or [*presses, *filter(None, [speech.after])]
     presses = list({press.action.frame: press for press in presses}.values())
     remarks = any(speech.since - other.since < PROMPTLY and not other.refused for other in earlier)
     if len(presses) == 1 and (recognised or not remarks) and _is_plain(speech, presses[0]):
         if state.question and state.question.heard == heard:
             questions.close(turn)
-        lessons.store(turn, heard, presses[0].action, _how(speech), confirmed=recognised, job=presses[0].job)
+        (press,) = presses
+        lessons.store(turn, heard, press.action, _how(speech), confirmed=bool(recognised), job=press.job)
     else:
         _ask(turn, speech, presses)
+
+
+def _before_the_presses(state: DialogueState) -> list[Unplaced]:
+    """The speech that they may be for. A helper's "this one?" or an untaught "no" does not displace it."""
+    spoken = [u for u in state.unplaced if u.heard.voice != "other"] or list(state.unplaced)
+    spoken = [u for u in spoken if any(_follows(press, u) for press in state.presses)]
+    if spoken and spoken[-1].heard.may_answer and not spoken[0].heard.may_answer:
+        # The last may also be a new command, so the earlier ones count only for what they were taken for.
+        return [u for u in spoken if any(map(u.heard.offers, state.done_by_hand()))]
+    return spoken
 
 
 def _is_plain(speech: Unplaced, press: Press) -> bool:
@@ -136,14 +141,22 @@ def _is_plain(speech: Unplaced, press: Press) -> bool:
         and lessons.sounds_right(heard, action)
         and lessons.rival(heard, action) is None
         and not lessons.new_words(heard, action)
-        and (heard.offers(action.frame) or not action.taught)
+        and (heard.offers(action.frame) or (not action.taught and (heard.addressed or action.is_move)))
     )
 
 
-def _is_worth_asking(heard: Heard, action: Action) -> bool:
-    """Someone else's voice is taken for the user's, changed, only if it could well be."""
-    helper = heard.voice == "other" and action.taught and not heard.offers(action.frame)
-    return lessons.can_learn(heard, action) and not helper
+def _is_worth_asking(state: DialogueState, speech: Unplaced, action: Action) -> bool:
+    """Speech unlike an action's word is a remark if it is in another voice, or if that word is working.
+
+    A user who was missed tries again, and by then the word no longer counts as working.
+    """
+    heard = speech.heard
+    if heard.voice == "other":
+        remark = action.taught and not heard.offers(action.frame)
+    else:
+        alike = any(reading.action.frame.allows(action.frame) for reading in heard.readings)
+        remark = action.frame in state.working and not (alike or heard.addressed or speech.refused)
+    return lessons.can_learn(heard, action) and not remark
 
 
 def _may_be_named(heard: Heard, press: Press) -> bool:

@@ -10,7 +10,8 @@ from ownwords.frames.documents import frame_to_data
 from ownwords.frames.naming import plain_frame
 from ownwords.locale import Text
 
-Source: TypeAlias = Literal["voice", "typed", "hand", "answer"]
+Trigger: TypeAlias = Literal["voice", "typed", "hand", "answer"]
+"""What set an action off."""
 How: TypeAlias = Literal["doing", "guide", "confirmed", "corrected"]
 
 
@@ -32,6 +33,11 @@ class Action:
     takes_turns: bool = False
     opposite: Frame | None = None
     unfamiliar: bool = False
+
+    @property
+    def is_move(self) -> bool:
+        """Whether it is a move in a game, which hardly ever comes again."""
+        return self.takes_turns and bool(self.frame.slots)
 
     @property
     def shown(self) -> dict[str, Any]:
@@ -101,6 +107,11 @@ class Heard:
     @property
     def urgent(self) -> bool:
         return self.best is not None and self.best.urgent
+
+    @property
+    def by_helper(self) -> bool:
+        """Whether it is a written sentence in someone else's voice, which says nothing of the user's."""
+        return self.voice == "other" and not self.own_words
 
     def offers(self, frame: Frame | None) -> bool:
         return any(option.action.frame == frame for option in self.options)

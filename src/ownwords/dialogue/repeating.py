@@ -2,7 +2,7 @@
 
 from ownwords.dialogue import acting, inputs, questions
 from ownwords.dialogue.effects import Derive
-from ownwords.dialogue.records import Offer, Source
+from ownwords.dialogue.records import Offer, Trigger
 from ownwords.dialogue.state import Question, Turn
 from ownwords.frames import Frame, Seconds
 from ownwords.locale import msg
@@ -11,7 +11,7 @@ RECENT: Seconds = 300.0
 """Long enough to read a page. Later, the user may have forgotten what the last action was, so we ask."""
 
 
-def begin(turn: Turn, control: Frame, source: Source) -> None:
+def begin(turn: Turn, control: Frame, source: Trigger) -> None:
     if turn.state.latest is None:
         turn.notice(msg("There is nothing to repeat or change yet."))
     else:

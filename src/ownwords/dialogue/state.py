@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 from ownwords.dialogue.effects import Effect, Tell
-from ownwords.dialogue.records import Action, Heard, How, Offer, Prompt, Source
+from ownwords.dialogue.records import Action, Heard, How, Offer, Prompt, Trigger
 from ownwords.frames import Frame, Seconds
 
 Kind: TypeAlias = Literal["choose", "word", "risky", "undo", "teach"]
@@ -73,7 +73,7 @@ class Job:
 
     id: int
     action: Action
-    source: Source
+    source: Trigger
     heard: Heard | None = None
     press: Press | None = None
     undoes: int | None = None
@@ -115,6 +115,8 @@ class DialogueState:
     """When the last question that was answered was put, and when it was answered."""
     unplaced: tuple[Unplaced, ...] = ()
     presses: tuple[Press, ...] = ()
+    working: frozenset[Frame] = frozenset()
+    """The actions whose own word has been obeyed, and has not seemed to fail since."""
     hand_moved: float = -float("inf")
     scanned: float = -float("inf")
     """When a sound last stood for a switch."""

@@ -48,15 +48,11 @@ def step(state: DialogueState, event: inputs.Input) -> tuple[DialogueState, list
                 guide.count(turn, done.action)
         case inputs.Forgotten():
             undoing.forgotten(turn, event.lesson)
+        case inputs.Guided(prompts=None):
+            guide.stop(turn)
         case inputs.Guided():
-            if event.prompts is None:
-                guide.stop(turn)
-            else:
-                answers.control(turn, WAKE)
-                guide.start(turn, event.prompts)
-        case inputs.Skipped():
-            if state.prompt:
-                guide.advance(turn)
+            answers.control(turn, WAKE)
+            guide.start(turn, event.prompts or ())
         case inputs.Configured():
             turn.set(teach_by_doing=event.teach_by_doing)
             if not event.teach_by_doing:
@@ -132,8 +128,7 @@ def _succeeded(turn: Turn, job: Job, event: inputs.Finished) -> None:
     if event.changed:
         done = Done(job.id, action, turn.now, performed=True, heard=heard, obeyed=heard is not None)
         acting.remember(turn, replace(done, reversible=event.reversible, undo_label=event.undo_label))
-    helper = heard is not None and heard.voice == "other" and not heard.own_words
-    if job.source == "answer" and heard and not helper and (heard.spoken or not heard.clear):
+    if job.source == "answer" and heard and not heard.by_helper and (heard.spoken or not heard.clear):
         words = lessons.new_words(heard, action)
         lessons.store(turn, heard, action, "confirmed", confirmed=True, job=job.id, words=words)
 

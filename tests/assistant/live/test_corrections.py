@@ -9,6 +9,7 @@ def test_undoing_an_action_takes_its_demonstration_back(room):
     room.knows_voice()
     room.say("zabbo")
     room.session.act(BELL)
+    room.choose(BELL)
     room.session.undo()
     assert (room.taught, room.flat.done) == ([], [])
 
@@ -39,12 +40,14 @@ def test_after_forget_that_tidying_up_and_repeating_the_word_teach_only_the_righ
     wrong, right = switch("on", "garden"), switch("on", "kitchen")
     room.say("zabbo")
     room.session.act(wrong)
+    room.choose(wrong)
     room.session.unlearn(room.of("taught")[0]["id"])
     room.session.wait()
     room.session.act(switch("off", "garden"))
     room.say(say("zabbo", speed=150))
-    assert room.taught == [] and "teach" not in [question["kind"] for question in room.of("question")]
+    assert (room.taught, len(room.of("question"))) == ([], 1)
     room.session.act(right)
+    room.choose(right)
     assert room.taught == [right]
 
 
@@ -52,16 +55,17 @@ def test_switching_off_to_try_the_new_word_again_does_not_teach_it_as_off(room):
     room.knows_voice()
     room.say("zabbo")
     room.session.act(switch("on", "garden"))
+    room.choose(switch("on", "garden"))
     room.session.wait()
     room.session.act(switch("off", "garden"))
     room.say(say("zabbo", speed=150))
     assert room.taught == [switch("on", "garden")]
-    assert room.offered[0] == switch("on", "garden")
+    assert (room.offered[0] if room.question else room.flat.done[-1]) == switch("on", "garden")
 
 
 def test_after_a_wrong_press_undo_and_the_right_press_teach_the_right_action(room):
     room.knows_voice()
-    room.say("zabbo")
+    room.press_and_say("zabbo")
     room.session.act(BELL)
     room.session.undo()
     room.session.wait()
@@ -73,12 +77,10 @@ def test_after_a_wrong_press_undo_and_the_right_press_teach_the_right_action(roo
 def test_a_wrong_press_that_was_only_asked_about_can_be_put_right_too(room, says_no):
     room.knows_voice()
     room.say("zabbo")
-    room.now += 15
     room.session.act(BELL)
     if says_no:
         room.choose(None)
     room.session.undo()
     room.session.act(FAN)
-    if says_no:  # it may have been no command at all
-        room.choose(FAN)
+    room.choose(FAN)
     assert (room.taught, room.flat.done) == ([FAN], [FAN])

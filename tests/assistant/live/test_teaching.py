@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.live import BELL, FAN, STOP, UNLOCK, house, television
+from support.live import BELL, FAN, STOP, UNLOCK, house, switch, television
 from support.speech import noise, say, takes
 
 from ownwords.decision import PAIRED
@@ -21,6 +21,7 @@ def test_saying_and_then_doing_teaches_visibly_and_undoably(room):
     room.say("zabbo")
     assert room.of("heard")[-1]["teachable"]
     room.session.act(BELL)
+    room.choose(BELL)
     (taught,) = room.of("taught")
     assert (room.taught, taught["action"]["frame"], taught["how"]) == ([BELL], "bell", "doing")
     room.session.wait()
@@ -29,11 +30,43 @@ def test_saying_and_then_doing_teaches_visibly_and_undoably(room):
     assert (room.taught, room.flat.done) == ([], [BELL])
 
 
-def test_until_the_users_voice_is_known_a_remark_before_a_press_is_only_asked_about(room):
+def judge_every_voice(room, monkeypatch, voice):
+    hypothesize = room.assistant.hypothesize
+    monkeypatch.setattr(
+        room.assistant, "hypothesize", lambda *a, **k: replace(hypothesize(*a, **k), voice=voice)
+    )
+
+
+@pytest.mark.parametrize("voice", ["unknown", "user"])
+def test_a_remark_before_a_press_is_only_asked_about_even_if_it_passes_for_the_user(room, monkeypatch, voice):
+    judge_every_voice(room, monkeypatch, voice)
     room.say(say("there you go", "en-gb+f3"), then=1)
     room.session.act(BELL)
     room.wait(2)
     assert (room.taught, room.question["kind"]) == ([], "teach")
+
+
+def test_while_a_word_works_unlike_speech_before_its_press_is_asked_about_only_the_second_time(room):
+    room.knows("mellow tika", BELL)
+    room.knows("zabbo", FAN)
+    room.say(say("mellow tika", speed=150), then=2)
+    asked = []
+    for _ in range(2):
+        room.now += 100
+        room.session.hear(room.recorded(say("ooh shoosh")))
+        room.session.act(BELL)
+        asked.append(room.question and room.question["kind"])
+    assert (asked, room.flat.done) == ([None, "teach"], [BELL] * 3)
+
+
+@pytest.mark.parametrize(("pressed", "learnt"), [(switch("on", "garden"), 1), (BELL, 0)])
+def test_an_untaught_no_before_the_right_press_does_not_take_the_commands_place(room, pressed, learnt):
+    room.say("turn on the light")
+    room.say("zob")
+    room.session.act(pressed)
+    if room.question:
+        room.choose(pressed)
+    assert [each.seconds > 1 for each in room.assistant.demonstrations()] == [True] * learnt
 
 
 def test_doing_and_then_saying_teaches_after_one_yes(room):
@@ -50,6 +83,7 @@ def test_the_click_of_the_mouse_is_not_part_of_the_demonstration(room):
     room.play(noise(0.03, 0.1))
     room.session.act(BELL)
     room.wait(2)
+    room.choose(BELL)
     assert room.taught == [BELL]
     assert room.assistant.demonstrations()[-1].seconds < 1.5
 
@@ -63,7 +97,7 @@ def test_an_action_with_no_speech_or_only_a_click_teaches_nothing(room):
 
 def test_speech_some_time_ago_asks_and_long_ago_teaches_nothing(room):
     room.knows_voice()
-    room.say("zabbo")
+    room.press_and_say("zabbo")
     room.now += 15
     room.session.act(BELL)
     assert (room.taught, room.question["kind"]) == ([], "teach")
@@ -106,7 +140,7 @@ def test_speech_between_two_actions_asks_which_it_was_for(room):
 def test_two_remarks_before_an_action_ask(room):
     room.knows_voice()
     room.say("mellow tika")
-    room.say("zabbo")
+    room.press_and_say("zabbo")
     room.session.act(BELL)
     assert (room.taught, room.question["kind"]) == ([], "teach")
 
@@ -114,7 +148,7 @@ def test_two_remarks_before_an_action_ask(room):
 @pytest.mark.parametrize("certain", [True, False])
 def test_an_observed_action_teaches_only_if_a_person_certainly_did_it(room, certain):
     room.knows_voice()
-    room.say("zabbo")
+    room.press_and_say("zabbo")
     room.flat.on_observed(Observed(BELL, certain))
     room.session.wait()
     if not certain:
@@ -141,7 +175,8 @@ def test_a_risky_action_by_hand_teaches_once_it_is_confirmed(room):
     room.session.act(UNLOCK)
     room.wait(2)
     room.say("yes", then=1.5)
-    assert room.taught == [UNLOCK]
+    room.choose(UNLOCK)
+    assert (room.taught, room.flat.done) == ([UNLOCK], [UNLOCK] * 2)
 
 
 def test_it_never_learns_from_its_own_guesses(room):
@@ -163,7 +198,7 @@ def test_teaching_by_doing_can_be_turned_off(room):
     room.session.configure(teach_by_doing=False)
     room.say("zabbo")
     room.session.act(BELL)
-    assert room.taught == []
+    assert (room.taught, room.question) == ([], None)
 
 
 def test_the_users_own_yes_answers_a_question(room):
@@ -195,7 +230,7 @@ def test_thanks_after_a_press_are_not_learnt_as_the_command(rooms):
 def test_a_word_from_one_pairing_asks_on_first_use_and_then_acts(room):
     room.knows("mellow tika", FAN)
     first, second, third = takes("zabbo", 3)
-    room.say(first)
+    room.press_and_say(first)
     room.session.act(BELL)
     room.session.wait()
     assert room.assistant.demonstrations()[-1].source == PAIRED
@@ -260,10 +295,7 @@ def test_an_untaught_yes_is_not_learnt_as_the_action_that_it_confirmed(room, the
 
 @pytest.mark.parametrize("press_first", [False, True])
 def test_talk_in_another_voice_near_a_press_is_never_stored_unasked(room, monkeypatch, press_first):
-    hypothesize = room.assistant.hypothesize
-    monkeypatch.setattr(
-        room.assistant, "hypothesize", lambda *a, **k: replace(hypothesize(*a, **k), voice="other")
-    )
+    judge_every_voice(room, monkeypatch, "other")
     for words in ("there you go", "is that better", "thank you", "zabbo"):
         room.now += 100
         if press_first:

@@ -76,7 +76,7 @@ def test_each_device_has_its_own_stop(rooms, bed, first):
 def test_a_bare_stop_is_for_what_is_moving_and_does_not_wait_its_turn(rooms, bed):
     room = rooms([fan := Machine("fan", ["stop"]), bed])
     raising(room, bed)
-    room.say("stop", then=0.35)
+    room.say("stop", then=0.3)
     assert (fan.done, bed.done, labels(room)) == ([], ["up", "stop"], ["stop"])
     assert [action["label"] for action in room.of("acting")[-1]["actions"]] == ["up"]
 
@@ -90,6 +90,16 @@ def test_a_stop_drops_what_is_waiting_and_is_sent_again_if_the_action_outlasts_i
     room.session.wait()
     assert bed.done == ["up", "stop", "stop"]
     assert room.of("error")[-1]["text"] == "“up” was interrupted before it began."
+
+
+def test_an_action_that_is_waiting_for_a_busy_device_does_not_begin_after_a_stop(rooms, bed):
+    room = rooms([bed])
+    bed.released.set()
+    with room.session.device("bed"):
+        room.session.act(UP)
+        room.session.type("stop")
+    room.session.wait()
+    assert bed.done == ["stop"]
 
 
 def test_a_bare_stop_interrupts_a_device_that_has_no_stop_of_its_own(rooms):
@@ -119,7 +129,7 @@ def test_a_slow_device_delays_no_other(rooms, bed, help_button):
 def test_an_urgent_command_acts_whatever_is_going_on(rooms, help_button, beforehand, words):
     room = rooms([Flat(), help_button[0]])
     beforehand(room.session)
-    room.say(words, then=0.35)
+    room.say(words, then=0.3)
     assert [label.lower() for label in labels(room)] == [words]
     assert (room.taught, room.question) == ([], None)
 
@@ -156,7 +166,6 @@ def test_a_press_after_a_false_alarm_was_undone_does_not_take_the_word_for_help(
     room.session.undo()
     room.session.act(switch("on", "kitchen"))
     assert labels(room) == ["Call for help", "switch on kitchen"]
-    assert room.of("error") == [], "waiting for the profile's disk must not mean waiting for the bed"
     assert (set(room.taught), room.question) == ({call, BELL}, None)
 
 

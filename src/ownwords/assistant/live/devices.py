@@ -94,12 +94,15 @@ class Devices:
             unfamiliar=device.is_unfamiliar(frame),
         )
 
+    def possible(self, frame: Frame) -> Action:
+        """Raises its device's reason if the action cannot be done now."""
+        if (device := self.owner(frame)) and not device.resolve(frame):
+            raise OwnwordsError(device.why_not(frame))
+        return self.action(frame)
+
     def checked(self, action: Action) -> Action:
         """An action as it is now. It may have been asked for hours ago, and counts only as it was shown."""
-        now, device = self.action(action.frame), self.named(action.device).device
-        if not device.resolve(action.frame):
-            raise OwnwordsError(device.why_not(action.frame))
-        if now.label != action.label:
+        if (now := self.possible(action.frame)).label != action.label:
             raise OwnwordsError(msg("Things have changed since I asked. Please say it again."))
         return now
 

@@ -80,10 +80,12 @@ class Events:
                 log.exception("a subscriber failed on a %s event", event["type"])
 
     def say(self, text: str, always: bool = False, at: Seconds | None = None, grave: bool = False) -> None:
-        self.recent.extend([text] if text else [])
-        for hearer in (diverted := self._hearers[-1:] if text else []):
+        if not text:
+            return
+        self.recent.append(text)
+        for hearer in (diverted := self._hearers[-1:]):
             hearer(text)
-        if not (text and (always or (self.speak_replies and not diverted))):
+        if not always and (diverted or not self.speak_replies):
             return
         if self._hushed and not (always or grave):
             self._unspoken.add(text)

@@ -9,8 +9,7 @@ from ownwords.assistant.live.queues import DeviceQueue
 from ownwords.devices.device import Outcome
 from ownwords.dialogue.effects import Perform, Reverse
 from ownwords.dialogue.inputs import Finished
-from ownwords.frames import Frame, OwnwordsError
-from ownwords.locale import msg
+from ownwords.frames import Frame
 
 Work: TypeAlias = Perform | Reverse
 
@@ -26,13 +25,9 @@ class Jobs:
         self._devices = devices
         self._done: dict[int, tuple[Outcome, tuple[Frame, ...]]] = {}
 
-    def run(self, queue: DeviceQueue, work: Work, interrupted: bool) -> Finished:
+    def run(self, queue: DeviceQueue, work: Work, interruptions: int) -> Finished:
         try:
-            if interrupted:
-                raise OwnwordsError(
-                    msg("“{label}” was interrupted before it began.", label=work.action.label)
-                )
-            with queue.doing(work.action.frame, is_urgent(work)):
+            with queue.doing(work.action.frame, is_urgent(work), interruptions):
                 return self._perform(queue, work) if isinstance(work, Perform) else self._reverse(work)
         except Exception as error:
             return Finished(0, work.job, explained(error), failed=True)

@@ -83,11 +83,8 @@ class Lessons:
         if not (lesson.confirmed and assistant.grammar and written and (text := written.text)):
             return ()
         if not lesson.words:
-            if (
-                not written.unknown_words
-                and written.readings
-                and written.readings[0].frame.name == meant.name
-            ):
+            read_as = written.readings[0].frame.name if written.readings else None
+            if read_as == meant.name and not written.unknown_words:
                 self._confirm_sentence(text, meant, demonstration)
             return ()
         additions = [a for a in assistant.grammar.lessons(text, meant) if not (hypotheses.speech and a.frame)]

@@ -166,7 +166,7 @@ class Loop:
     def record(self, event: inputs.Input | None, satellite: str | None = None) -> None:
         """Log an event of the page's dialogue or of a satellite's or, with None, that it starts afresh."""
         if self._journal and not isinstance(event, inputs.Tick):
-            self._to_disk(partial(self._write, log.to_line(event, satellite)))
+            self._to_disk(self._write, log.to_line(event, satellite))
 
     def _reported(self, work: Callable[[], None]) -> None:
         with self._events.reporting():
@@ -234,45 +234,43 @@ class Loop:
                 if device := self._devices.owner(effect.said):
                     device.asking(effect.said)
             case effects.Trust():
-                self._to_disk(
-                    partial(self._devices.named(effect.action.device).device.trust, effect.action.frame)
-                )
+                self._to_disk(self._devices.named(effect.action.device).device.trust, effect.action.frame)
             case effects.Store():
                 candidates = self._jobs.candidates(effect.job)
-                self._to_disk(partial(self._store, effect, self._commands[effect.heard], candidates, at))
+                self._to_disk(self._store, effect, self._commands[effect.heard], candidates, at)
             case effects.Forget():
-                self._to_disk(partial(self._lessons.forget, effect.lesson))
+                self._to_disk(self._lessons.forget, effect.lesson)
             case effects.Refuse():
                 self._to_disk(
-                    partial(_if_possible, self._assistant.refuse, self._commands[effect.heard], effect.frames)
+                    _if_possible, self._assistant.refuse, self._commands[effect.heard], effect.frames
                 )
             case effects.KeepText():
-                self._to_disk(partial(_if_possible, self._assistant.accept_text, effect.text))
+                self._to_disk(_if_possible, self._assistant.accept_text, effect.text)
             case effects.PlanGuide():
-                self._to_disk(partial(self.guide, None, at))
+                self._to_disk(self.guide, None, at)
             case effects.Advise():
-                self._to_disk(partial(self._advise, at))
+                self._to_disk(self._advise, at)
             case _:
                 assert_never(effect)
 
     def _tell(self, told: effects.Tell, at: Seconds) -> None:
-        over = told.kind == "question_closed" or (told.kind == "prompt" and told.fields["action"] is None)
-        if over:
-            self._events.forget(told.kind.removesuffix("_closed"))
-        (self._events.state if told.kind in _LASTING and not over else self._events.emit)(
-            told.kind, at=at, **told.fields
-        )
+        kind, fields = told.kind, told.fields
+        if ends := kind == "question_closed" or (kind == "prompt" and fields["action"] is None):
+            self._events.forget(kind.removesuffix("_closed"))
+        tell = self._events.state if kind in _LASTING and not ends else self._events.emit
+        tell(kind, at=at, **fields)
 
-    def _to_disk(self, work: Callable[[], None]) -> None:
-        self._track(self._disk.submit(self._reported, work))
+    def _to_disk(self, work: Callable[..., None], *arguments: object) -> None:
+        self._track(self._disk.submit(self._reported, partial(work, *arguments)))
 
     def _count(self, action: Action) -> None:
-        self._to_disk(partial(_if_possible, usage.note, self._assistant.profile, action))
+        self._to_disk(_if_possible, usage.note, self._assistant.profile, action)
 
     def _start(self, job: Work, at: Seconds) -> None:
         try:
             queue = self._devices.named(job.action.device)
-            self._track(queue.submit(partial(self._run, queue, job, at), is_urgent(job)), QUICK_DEVICE)
+            run = partial(self._run, queue, job, at, queue.interruptions)
+            self._track(queue.submit(run, is_urgent(job)), QUICK_DEVICE)
         except (OwnwordsError, RuntimeError):
             gone = inputs.Finished(self._clock(), job.job, msg("That device has been removed."), failed=True)
             self.later(partial(self._step, gone, at))
@@ -302,8 +300,8 @@ class Loop:
             self._journal = None  # a log with a gap could not be replayed
             self._events.trouble("log", msg("The log has ended: {cause}.", cause=str(error.strerror)))
 
-    def _run(self, queue: DeviceQueue, job: Work, at: Seconds, interrupted: bool) -> None:
-        finished = self._jobs.run(queue, job, interrupted)
+    def _run(self, queue: DeviceQueue, job: Work, at: Seconds, interruptions: int) -> None:
+        finished = self._jobs.run(queue, job, interruptions)
         self.send(replace(finished, time=self._clock()), at)
         if isinstance(job, effects.Perform) and not (finished.failed or finished.now_risky):
             self.call(partial(self._count, job.action))

@@ -43,9 +43,8 @@ class SessionDevices:
         return self._queue(target).own.is_risky(target.action)
 
     def is_in_effect(self, target: DeviceAction) -> bool | None:
-        device = self._queue(target).own
-        device.refresh()
-        return device.is_in_effect(target.action)
+        with self._queue(target).held() as device:
+            return device.is_in_effect(target.action)
 
     def opposite(self, target: DeviceAction) -> DeviceAction:
         device = self._queue(target).own
@@ -60,9 +59,7 @@ class SessionDevices:
         queue, frame = self._queue(target), target.action
         named = queue.device.named(frame)
         with queue.doing(named, queue.own.is_urgent(frame)):
-            if not queue.own.resolve(frame):
-                raise OwnwordsError(queue.own.why_not(frame))
-            label = msg("Undo “{label}”", label=queue.own.describe(frame))
+            label = msg("Undo “{label}”", label=self._devices.possible(named).label)
             outcome = queue.own.perform(frame)
         undo = partial(_undo, queue, named, outcome) if outcome.undo else None
         return replace(outcome, undo=undo, undo_label=outcome.undo_label or label)

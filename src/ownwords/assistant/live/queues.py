@@ -14,6 +14,7 @@ from ownwords.devices.device import Device
 from ownwords.devices.qualified import Qualified
 from ownwords.frames import Candidates, Frame, OwnwordsError, Schema, Seconds
 from ownwords.frames.naming import with_intents_renamed
+from ownwords.locale import msg
 
 MAY_STILL_MOVE: Seconds = 30.0
 """How long after an action a device that cannot tell is taken to be moving. A bed takes about this long."""
@@ -43,7 +44,7 @@ class DeviceQueue:
         self._reports = ThreadPoolExecutor(1, f"ownwords {self.name}, reports")
         self._acting, self._announcing = RLock(), Lock()
         self._announced: tuple[Schema | None, Sentences] = (None, Sentences())
-        self._interruptions = 0
+        self.interruptions = 0
         self._running = self._stale = self._closed = False
         self._last: tuple[Frame, float] | None = None
         self._stop_again: Frame | None = None
@@ -62,15 +63,12 @@ class DeviceQueue:
 
     # Acting
 
-    def submit(self, work: Callable[[bool], None], urgent: bool) -> Future[None]:
-        """Run `work` in its turn, or at once. It is told whether it was interrupted while it waited."""
-        if urgent:
-            return self._urgent.submit(work, False)
-        interruptions = self._interruptions
-        return self._actions.submit(lambda: work(interruptions != self._interruptions))
+    def submit(self, work: Callable[[], None], urgent: bool) -> Future[None]:
+        """Run `work` in its turn, or at once."""
+        return (self._urgent if urgent else self._actions).submit(work)
 
     def interrupt(self) -> None:
-        self._interruptions += 1
+        self.interruptions += 1
         if self._running:
             with self._events.reporting():
                 self.own.interrupt()
@@ -90,17 +88,21 @@ class DeviceQueue:
 
     @contextmanager
     def held(self) -> Iterator[Device]:
-        """The device, while it does nothing else. Whatever changed is announced afterwards."""
+        """The device, up to date, while it does nothing else. Whatever changed is announced afterwards."""
         with self._acting:
             try:
+                self.own.refresh()
                 yield self.own
             finally:
                 with self._events.reporting():
                     self.announce()
 
     @contextmanager
-    def doing(self, action: Frame, urgent: bool) -> Iterator[None]:
-        """Around an action. One that was under way when a stop came may outlast it, so that is sent again."""
+    def doing(self, action: Frame, urgent: bool, interruptions: int | None = None) -> Iterator[None]:
+        """Around an action, which does not begin if `interruptions` has grown since it was asked for.
+
+        One that was under way when a stop came may outlast it, so that is sent again.
+        """
         if urgent:
             if self.device.is_stop(action):
                 self._last, self._stop_again = None, action if self._running else None
@@ -109,9 +111,12 @@ class DeviceQueue:
                 self.announce()
             return
         with self.held():
-            self._running, self._stop_again, self._last = True, None, (action, float("inf"))
+            self._stop_again, self._running = None, True
+            if interruptions not in (None, self.interruptions):
+                self._running, label = False, self.device.describe(action)
+                raise OwnwordsError(msg("“{label}” was interrupted before it began.", label=label))
             try:
-                self.own.refresh()
+                self._last = action, float("inf")
                 yield
             finally:
                 self._running = False
@@ -142,11 +147,7 @@ class DeviceQueue:
         if self._stale:
             return None
         self._stale = True
-        return self._report(self.announce)
-
-    def after_changes(self, work: Callable[[], None]) -> Future[None] | None:
-        """Run something once the changes that the device has reported so far have been announced."""
-        return self._report(work)
+        return self.after_changes(self.announce)
 
     def poll(self) -> None:
         """Between actions, look for changes that the device does not report or has not seen."""
@@ -159,9 +160,11 @@ class DeviceQueue:
                 finally:
                     self._acting.release()
 
-        self._report(look)
+        self.after_changes(look)
 
-    def _report(self, work: Callable[[], None]) -> Future[None] | None:
+    def after_changes(self, work: Callable[[], None]) -> Future[None] | None:
+        """Run something once the changes that the device has reported so far have been announced."""
+
         def reported() -> None:
             with self._events.reporting():
                 if not self._closed:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,7 @@ from ownwords.assistant.live.streams import Streams
 from ownwords.assistant.transfer import Imported
 from ownwords.audio.files import check_samples
 from ownwords.devices.buttons import Buttons
-from ownwords.devices.controls import SLEEP, STOP, UNDO, WAKE, Controls
+from ownwords.devices.controls import SKIP, SLEEP, STOP, UNDO, WAKE, Controls
 from ownwords.devices.device import Device
 from ownwords.dialogue import inputs
 from ownwords.dialogue.guide import MOST_TAKES
@@ -240,7 +240,7 @@ class Session:
         self._loop.guide(device)
 
     def skip_prompt(self) -> None:
-        self._send(inputs.Skipped(self._clock()), wait=False)
+        self.act(SKIP, wait=False)
 
     def stop_guide(self) -> None:
         self._send(inputs.Guided(self._clock(), None), wait=False)
@@ -290,22 +290,27 @@ class Session:
         """Take in a zip file that `export_zip` made, here or on another computer."""
         imported = self.assistant.import_export(archive)
         for name in self.devices:
-            with self.device(name) as device:
-                device.refresh()
+            with self.device(name):
+                pass  # holding it brings it up to date
         self._apply()
         self._lessons.learn_soon()
         return imported
 
     def _apply(self) -> None:
         """Take up the settings and a helper's recordings, as the profile has them."""
+        self._loop.on_disk(self._read_settings)
+
+    def _read_settings(self) -> None:
         profile = self.assistant.profile
+        self.assistant.read_caution()
         self._loop.settings = settings = self._defaults.but(profile.get(SETTINGS_KEY, {}))
         self._events.recorded = set(profile.voices())
         self._events.speak_replies = settings.speak_replies
         self._devices.follow(settings)
         self._events.use_language(settings.spoken)
         self._streams.follow_settings()
-        self._send(inputs.Configured(self._clock(), settings.teach_by_doing), wait=False)
+        if settings.teach_by_doing != self._loop.state.teach_by_doing:
+            self._loop.send(inputs.Configured(self._clock(), settings.teach_by_doing))
         self._events.state("settings", caution=self.assistant.caution, **asdict(settings))
 
     # To the loop
@@ -341,9 +346,11 @@ class Session:
 
     def _tick(self) -> None:
         """Audio that can no longer become a demonstration is dropped; other programs' changes are seen."""
+        self._look_for_trouble()
         for queue in self._devices.queues.values():
             queue.poll()
-        self._look_for_trouble()
+        with suppress(OwnwordsError):  # the settings stay as they were
+            self._apply()
         self._loop.send(inputs.Tick(self._clock()))
 
 

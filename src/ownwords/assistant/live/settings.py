@@ -12,14 +12,14 @@ from ownwords.locale import ENGLISH, Language, language
 SETTINGS_KEY = "live"
 SHORTEST_PAUSE, LONGEST_PAUSE = 1, 15
 
-Sentences: TypeAlias = Literal["own", "english_too", "none"]
+ListenedFor: TypeAlias = Literal["own", "english_too", "none"]
 
 
 @dataclass(frozen=True)
 class LiveSettings:
     language: str | None = ENGLISH
     """None in a new profile, whose user has yet to be asked. It answers in English meanwhile."""
-    sentences: Sentences = "own"
+    sentences: ListenedFor = "own"
     """Which written sentences are listened for. All of them can be typed."""
     speak_replies: bool = False
     teach_by_doing: bool = True
@@ -44,7 +44,7 @@ class LiveSettings:
 
     def __post_init__(self) -> None:
         language(self.language or ENGLISH)  # refuses one that does not exist
-        if self.sentences not in (known := get_args(Sentences)):
+        if self.sentences not in (known := get_args(ListenedFor)):
             raise OwnwordsError(f"sentences must be one of {', '.join(known)}, not {self.sentences!r}")
         if not SHORTEST_PAUSE <= self.pause <= LONGEST_PAUSE:
             raise OwnwordsError(

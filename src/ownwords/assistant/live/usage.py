@@ -11,8 +11,7 @@ KEPT = 200
 
 
 def note(profile: Profile, action: Action) -> None:
-    """A game's moves hardly ever come again, so they are not counted."""
-    if not action.teachable or (action.takes_turns and action.frame.slots):
+    if not action.teachable or action.is_move:
         return
     with profile.transaction():
         counts = _counts(profile)
