@@ -1,6 +1,7 @@
 """Two programs on one profile."""
 
 import pytest
+from support.home_assistant import eventually
 from support.live import house
 
 from ownwords.devices.buttons import Buttons
@@ -49,3 +50,18 @@ def test_settings_the_house_and_the_game_keep_the_changes_of_both(both, tmp_path
         assert profile.get("live") == {"language": None, "speak_replies": True, "pause": 9}
         assert set(profile.get("house.states")) == {"kitchen/light", "hall/light"}
         assert Patience(profile).view()["stock"] == 22
+
+
+def test_only_my_voice_and_the_caution_set_in_one_soon_hold_in_the_other(both):
+    first, second = both
+    first.session.configure(only_my_voice=True, caution=0.9)
+    eventually(lambda: second.of("settings")[-1]["only_my_voice"])
+    assert second.assistant.caution == 0.9
+
+
+def test_undo_in_one_does_not_take_back_the_others_moves(both):
+    for room in both:
+        room.session.act(Frame("dealcard"))
+    both[0].session.undo()
+    assert both[0].of("error")[-1]["text"] == "“Deal a card” cannot be taken back."
+    assert both[0].session.devices["patience"].view()["stock"] == 22

@@ -118,8 +118,14 @@ class Patience(Device):
         before = self.game
         after, reply = self._play(actions[0])
         self.set_game(after)
+
+        def undo() -> None:
+            if self.game != after:  # another program has played on
+                raise OwnwordsError(msg("“{label}” cannot be taken back.", label=self.describe(frame)))
+            self.set_game(before)
+
         won = plural("You have won, in {count} move!", "You have won, in {count} moves!", after.move_count)
-        return Outcome(sentences(reply, won if after.won else ""), undo=lambda: self.set_game(before))
+        return Outcome(sentences(reply, won if after.won else ""), undo=undo)
 
     def grammar(self) -> Mapping[str, Any]:
         return self._grammar
