@@ -254,7 +254,7 @@ class World:
             assert place.guiding and event.heard == heard
             assert not heard.clear or heard.offers(action) or heard.best.frame == STOP == action
         else:
-            assert heard.voice == "user" or heard.addressed
+            assert heard.voice == "user"
             assert heard.addressed or heard.offers(action), "it rests on the voice alone"
             assert any(frame == action and time >= heard.start for time, frame in place.presses)
             assert not any(r.confidence >= 0.5 and not r.frame.fits(action) for r in hearing.readings)

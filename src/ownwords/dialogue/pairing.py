@@ -133,8 +133,7 @@ def _is_plain(speech: Unplaced, press: Press) -> bool:
     """Whether there is no reason to doubt that the speech was the user's words for the press after it."""
     heard, action = speech.heard, press.action
     return (
-        heard.spoken
-        and (heard.voice == "user" or heard.addressed)
+        heard.voice == "user"
         and press.certain
         and not (speech.doubtful or heard.may_answer)
         and (heard.start + heard.end) / 2 <= press.time <= speech.since + PROMPTLY * _leeway(speech)

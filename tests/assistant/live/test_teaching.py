@@ -46,6 +46,12 @@ def test_a_remark_before_a_press_is_only_asked_about_even_if_it_passes_for_the_u
     assert (room.taught, room.question["kind"]) == ([], "teach")
 
 
+def test_words_after_a_press_of_the_switch_are_asked_about_until_the_users_voice_is_known(room):
+    room.press_and_say("zabbo")
+    room.session.act(BELL)
+    assert (room.taught, room.question["kind"]) == ([], "teach")
+
+
 def test_while_a_word_works_unlike_speech_before_its_press_is_asked_about_only_the_second_time(room):
     room.knows("mellow tika", BELL)
     room.knows("zabbo", FAN)
