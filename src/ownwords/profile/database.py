@@ -95,11 +95,8 @@ class Database:
         self._lock = threading.RLock()
         self._opened: tuple[Path, os.stat_result] | None = None
         self._overwritten = self._detached = False
-        with self.turn():
-            address = ":memory:" if path is None else self._address(path, create)
-            self._connection = sqlite3.connect(
-                address, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
-            )
+        with self.locked():
+            self._connection = _connect(":memory:" if path is None else self._address(path, create))
         try:
             self._set_up()
         except BaseException:
@@ -111,21 +108,36 @@ class Database:
                 with suppress(OSError):  # a read-only disk, or one with no permissions
                     path.chmod(opened.st_mode & 0o700)
 
-    def check_in_place(self, overwritten: bool = False) -> None:
-        """Raise StorageError if the file is no longer the one that was opened, or has been `overwritten`."""
-        with self.turn():
-            if overwritten or self._version != FORMAT_VERSION:
-                self._overwritten = True
-                self.run("PRAGMA query_only = ON")  # what we hold in memory would not fit it
-        if self._replaced:
+    def check_in_place(self) -> None:
+        """Raise StorageError if the file is no longer the one that was opened."""
+        if self.is_lost():
             raise StorageError(self._name, None)
+
+    def is_lost(self) -> bool:
+        """Whether the file has been moved, deleted or overwritten."""
+        with self.locked():
+            try:
+                if not self._replaced and self._version != FORMAT_VERSION:
+                    self.let_go()
+            except StorageError as error:
+                if error.code != sqlite3.SQLITE_NOTADB:
+                    raise
+                self.let_go()
+            return self._replaced
+
+    def let_go(self) -> None:
+        """The file has been overwritten. What we hold in memory would not fit it, so every use now fails."""
+        with self.locked():
+            self._connection.close()
+            self._connection, self._overwritten = _connect(":memory:"), True
+            self.run("PRAGMA query_only = ON")
 
     def reopen(self, accept: Callable[["Database"], bool]) -> bool:
         """If the file has gone, change to the one now at its path, once there is one that we `accept`.
 
         Meanwhile a copy is read, since the old connection could take the new file's journal for its own.
         """
-        with self.turn():
+        with self.locked():
             if not (self._opened and self._replaced) or self._overwritten or self._connection.in_transaction:
                 return False
             if not self._detached:
@@ -150,7 +162,7 @@ class Database:
             return True
 
     def run(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        with self.turn():
+        with self.locked():
             return self._connection.execute(statement, values).fetchall()
 
     def read(self, build: Callable[..., T], query: str, values: Sequence[object] = ()) -> list[T]:
@@ -163,13 +175,13 @@ class Database:
 
     def insert(self, statement: str, values: Sequence[object]) -> int:
         """Run an INSERT and give the new row's id."""
-        with self.turn():
+        with self.locked():
             return self._connection.execute(statement, values).lastrowid or 0
 
     @contextmanager
     def transaction(self, writing: bool = True) -> Iterator[None]:
         """All or nothing, and on the disk when it ends. Inside another, it is part of that one."""
-        with self.turn():
+        with self.locked():
             if self._connection.in_transaction:
                 yield
                 return
@@ -182,7 +194,7 @@ class Database:
 
     def abandon(self, tables: Sequence[str]) -> None:
         """Drop tables too damaged to walk: forget them, then rewrite the file from what is left."""
-        with self.turn():
+        with self.locked():
             self.run("PRAGMA writable_schema = ON")
             try:
                 with self.transaction():
@@ -198,7 +210,7 @@ class Database:
             self._connection.close()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """No other thread uses the connection meanwhile."""
         with self._lock:
             try:
@@ -274,13 +286,16 @@ class Database:
 
     def _read_a_copy(self) -> None:
         """A profile that cannot be upgraded or kept open where it is can still be read and exported."""
-        with self.turn():
-            copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            self._connection.backup(copy)
+        with self.locked():
+            self._connection.backup(copy := _connect(":memory:"))
             self._connection.close()
             self._connection = copy
         self._migrate()
         self.run("PRAGMA query_only = ON")
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    return sqlite3.connect(address, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
 
 
 def sqlite_uri(path: PurePath) -> str:

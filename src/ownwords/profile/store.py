@@ -51,6 +51,7 @@ class Profile:
         self._run = self._database.run
         self._parsed: dict[int, Demonstration] = {}
         self._unsaved: dict[str, dict[str, Any]] = {}
+        self._last_seen: dict[str, str] = {}
         self._added: dict[str, Schema] = {}
         self.cache = Cache(self._database)
 
@@ -81,26 +82,38 @@ class Profile:
     # Settings and device state
 
     def get(self, key: str, default: Any = None) -> Any:
-        with self._database.turn():
-            values = self._database.read(json.loads, "SELECT value FROM settings WHERE key = ?", [key])
+        """If the file is lost, devices go on with what was last in it."""
+
+        def parsed(written: str) -> Any:
+            value, self._last_seen[key] = json.loads(written), written
+            return value
+
+        with self._database.locked():
+            try:
+                values = self._database.read(parsed, "SELECT value FROM settings WHERE key = ?", [key])
+            except StorageError:
+                if not self._database.is_lost():
+                    raise
+                values = [json.loads(self._last_seen[key])] if key in self._last_seen else []
             if key in self._unsaved:
                 return dict(*values, **self._unsaved[key])
         return values[0] if values else default
 
     def set(self, key: str, value: object) -> None:
-        with self._database.turn():
+        with self._database.locked():
             self._put(key, value)
             self._unsaved.pop(key, None)
 
     def _put(self, key: str, value: object) -> None:
-        self._run("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
+        self._run("REPLACE INTO settings VALUES (?, ?)", [key, written := json.dumps(value)])
+        self._last_seen[key] = written
 
     def update(self, key: str, changes: Mapping[str, object]) -> dict[str, Any]:
         """Change some entries of a stored mapping, and give it all. Other programs' entries stay.
 
         A light must switch even if the disk is full, so a change that it refuses is held for `save`.
         """
-        with self._database.turn():
+        with self._database.locked():
             self._unsaved[key] = self._unsaved.get(key, {}) | json.loads(json.dumps(dict(changes)))
             self.save()
             return dict(self.get(key))
@@ -110,7 +123,7 @@ class Profile:
 
         If another copy of the profile has taken the file's place, that is used from now on.
         """
-        with self._database.turn():
+        with self._database.locked():
             try:
                 if self._database.reopen(partial(carry_over, self._database)):
                     for schema in list(self._added.values()):  # they may be running
@@ -177,7 +190,8 @@ class Profile:
         with self.transaction(writing=False):
             ids = dict(self._run("SELECT id, digest FROM demonstrations ORDER BY id"))
             if any(ids.get(id, known.digest) != known.digest for id, known in self._parsed.items()):
-                self._database.check_in_place(overwritten=True)
+                self._database.let_go()
+                self._database.check_in_place()
             self._parsed = {id: self._parsed.get(id) or self.demonstration(id) for id in ids}
             return list(self._parsed.values())
 

@@ -85,6 +85,24 @@ def test_another_profile_in_its_place_is_explained_and_left_alone_while_commands
     assert (room.flat.done, (tmp_path / "p").read_bytes()) == ([switch("on", "garden")], before)
 
 
+@pytest.mark.parametrize("contents", [None, b"", b"not a profile\n" * 1000], ids=["gone", "empty", "text"])
+def test_the_built_in_devices_outlast_the_loss_of_the_profile(rooms, tmp_path, contents):
+    profile = Profile(path := tmp_path / "p")
+    room = rooms([home := House(profile), game := Patience(profile, seed=3), Buttons(profile)], profile)
+    with room.session.device("my-buttons") as buttons:
+        buttons.add("Tea", phrase="Tea, please")
+    room.session.wait()
+    with profile.transaction(writing=False):  # so that no other thread is in the middle of a write
+        path.unlink() if contents is None else path.write_bytes(contents)
+    for text in ("turn on the hall light", "next card", "tea"):
+        room.session.type(text)
+    room.say("turn off the hall light", then=2)
+    assert (len(room.of("acted")), room.of("error")) == (4, [])
+    assert "restart ownwords" in troubles(room)["profile"]
+    assert (home.is_in_effect(HALL_ON), game.view()["stock"]) == (False, 23)
+    assert (path.read_bytes() if path.exists() else None) == contents
+
+
 def test_a_backup_that_is_moved_into_place_is_taken_up_with_no_restart(rooms, tmp_path):
     with Profile(tmp_path / "backup") as backup:
         backup.set("caution", 0.25)
