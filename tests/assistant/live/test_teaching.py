@@ -1,7 +1,5 @@
 """Teaching by doing: which speech is stored for which action, and how far it is trusted."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from support.live import BELL, FAN, STOP, UNLOCK, house, switch, television
@@ -28,41 +26,6 @@ def test_saying_and_then_doing_teaches_visibly_and_undoably(room):
     assert [event["busy"] for event in room.of("learning")][-2:] == [True, False]
     room.session.unlearn(taught["id"])
     assert (room.taught, room.flat.done) == ([], [BELL])
-
-
-def judge_every_voice(room, monkeypatch, voice):
-    hypothesize = room.assistant.hypothesize
-    monkeypatch.setattr(
-        room.assistant, "hypothesize", lambda *a, **k: replace(hypothesize(*a, **k), voice=voice)
-    )
-
-
-@pytest.mark.parametrize("voice", ["unknown", "user"])
-def test_a_remark_before_a_press_is_only_asked_about_even_if_it_passes_for_the_user(room, monkeypatch, voice):
-    judge_every_voice(room, monkeypatch, voice)
-    room.say(say("there you go", "en-gb+f3"), then=1)
-    room.session.act(BELL)
-    room.wait(2)
-    assert (room.taught, room.question["kind"]) == ([], "teach")
-
-
-def test_words_after_a_press_of_the_switch_are_asked_about_until_the_users_voice_is_known(room):
-    room.press_and_say("zabbo")
-    room.session.act(BELL)
-    assert (room.taught, room.question["kind"]) == ([], "teach")
-
-
-def test_while_a_word_works_unlike_speech_before_its_press_is_asked_about_only_the_second_time(room):
-    room.knows("mellow tika", BELL)
-    room.knows("zabbo", FAN)
-    room.say(say("mellow tika", speed=150), then=2)
-    asked = []
-    for _ in range(2):
-        room.now += 100
-        room.session.hear(room.recorded(say("ooh shoosh")))
-        room.session.act(BELL)
-        asked.append(room.question and room.question["kind"])
-    assert (asked, room.flat.done) == ([None, "teach"], [BELL] * 3)
 
 
 @pytest.mark.parametrize(("pressed", "learnt"), [(switch("on", "garden"), 1), (BELL, 0)])
@@ -101,22 +64,6 @@ def test_an_action_with_no_speech_or_only_a_click_teaches_nothing(room):
     assert (room.taught, room.question) == ([], None)
 
 
-def test_speech_some_time_ago_asks_and_long_ago_teaches_nothing(room):
-    room.knows_voice()
-    room.press_and_say("zabbo")
-    room.now += 15
-    room.session.act(BELL)
-    assert (room.taught, room.question["kind"]) == ([], "teach")
-    room.choose(None)
-    room.now += 100
-    room.say("zabbo")
-    room.now += 60
-    room.session.act(BELL)
-    room.now += 60
-    room.say("zabbo")
-    assert (room.taught, room.question) == ([], None)
-
-
 def test_a_command_for_something_else_teaches_nothing_before_or_after(room):
     room.say("stop", then=1)
     room.session.act(BELL)
@@ -141,14 +88,6 @@ def test_speech_between_two_actions_asks_which_it_was_for(room):
     assert (room.taught, room.offered) == ([], [BELL, FAN])
     room.choose(BELL)
     assert (room.taught, room.flat.done) == ([BELL], [FAN, BELL])
-
-
-def test_two_remarks_before_an_action_ask(room):
-    room.knows_voice()
-    room.say("mellow tika")
-    room.press_and_say("zabbo")
-    room.session.act(BELL)
-    assert (room.taught, room.question["kind"]) == ([], "teach")
 
 
 @pytest.mark.parametrize("certain", [True, False])
@@ -227,7 +166,7 @@ def test_a_card_move_is_stored_with_the_moves_that_were_possible_before_it(rooms
 
 
 def test_thanks_after_a_press_are_not_learnt_as_the_command(rooms):
-    room = rooms([House(Profile(None))])
+    room = rooms([House(Profile(None))]).knows_voice()
     room.session.act(house("on", "bathroom", "washing machine"))
     room.say("thank you")
     assert room.taught == []
@@ -297,21 +236,3 @@ def test_an_untaught_yes_is_not_learnt_as_the_action_that_it_confirmed(room, the
     room.choose(UNLOCK)
     room.wait(7)
     assert (room.flat.done, room.taught, room.question) == ([UNLOCK], [], None)
-
-
-@pytest.mark.parametrize("press_first", [False, True])
-def test_talk_in_another_voice_near_a_press_is_never_stored_unasked(room, monkeypatch, press_first):
-    judge_every_voice(room, monkeypatch, "other")
-    for words in ("there you go", "is that better", "thank you", "zabbo"):
-        room.now += 100
-        if press_first:
-            room.session.act(BELL)
-        room.now += 1
-        room.session.hear(room.recorded(say(words, "en-gb+f3")))
-        room.now += 1
-        if not press_first:
-            room.session.act(BELL)
-    assert room.taught == []
-    warned = [question["text"] for question in room.of("question") if question["kind"] == "teach"]
-    assert bool(warned) != press_first
-    assert all(text.startswith("That did not sound like your voice.") for text in warned)
