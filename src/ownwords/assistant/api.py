@@ -108,10 +108,11 @@ class Assistant:
         self.profile.set("caution", caution)
         self._caution = caution
 
-    def read_caution(self) -> None:
+    def read_caution(self) -> float:
         """Take up the profile's, which another program may have changed."""
         with self.profile.transaction(writing=False):
             self._caution = float(self.profile.get("caution", DEFAULT_CAUTION))
+            return self._caution
 
     # Devices and grammars
 

@@ -1,7 +1,6 @@
 """Two programs on one profile."""
 
 import pytest
-from support.home_assistant import eventually
 from support.live import house
 
 from ownwords.devices.buttons import Buttons
@@ -55,8 +54,8 @@ def test_settings_the_house_and_the_game_keep_the_changes_of_both(both, tmp_path
 def test_only_my_voice_and_the_caution_set_in_one_soon_hold_in_the_other(both):
     first, second = both
     first.session.configure(only_my_voice=True, caution=0.9)
-    eventually(lambda: second.of("settings")[-1]["only_my_voice"])
-    assert second.assistant.caution == 0.9
+    second.session.wait()
+    assert second.of("settings")[-1]["only_my_voice"] and second.assistant.caution == 0.9
 
 
 def test_undo_in_one_does_not_take_back_the_others_moves(both):

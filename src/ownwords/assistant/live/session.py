@@ -63,6 +63,7 @@ class Session:
         self._streams = Streams(assistant, self._loop, self._events, self.wake, self._await_learning)
         self._ticker = Worker("ticking", self._tick, TICK_EVERY)
         self._controls = Controls()
+        self._applied: tuple[LiveSettings, float] | None = None
         self._closed = False
         try:
             _leave_language_open(assistant.profile)
@@ -110,10 +111,10 @@ class Session:
         self._loop.settle(patient)
 
     def wait(self) -> None:
-        """Until the devices have finished, and everything taught has been learnt."""
+        """Until the devices have finished, and all that the profile holds has been learnt and taken up."""
         self._loop.settle(patient=True)
+        self._follow_profile()
         self._await_learning()
-        self._look_for_trouble()
 
     # Devices
 
@@ -183,7 +184,7 @@ class Session:
 
     def report_loudspeaker(self, fault: str | None) -> None:
         """Say why something could not be spoken or, with None, that it could."""
-        self._streams.trouble("loudspeaker", fault)
+        self._events.trouble("loudspeaker", fault)
 
     def hear(self, samples: Samples) -> None:
         """Take a whole clip as if it had just been said."""
@@ -301,17 +302,18 @@ class Session:
         self._loop.on_disk(self._read_settings)
 
     def _read_settings(self) -> None:
-        profile = self.assistant.profile
-        self.assistant.read_caution()
-        self._loop.settings = settings = self._defaults.but(profile.get(SETTINGS_KEY, {}))
+        profile, caution = self.assistant.profile, self.assistant.read_caution()
+        settings = self._defaults.but(profile.get(SETTINGS_KEY, {}))
         self._events.recorded = set(profile.voices())
-        self._events.speak_replies = settings.speak_replies
+        if (settings, caution) == self._applied:
+            return
+        self._loop.settings, self._events.speak_replies = settings, settings.speak_replies
         self._devices.follow(settings)
         self._events.use_language(settings.spoken)
         self._streams.follow_settings()
-        if settings.teach_by_doing != self._loop.state.teach_by_doing:
-            self._loop.send(inputs.Configured(self._clock(), settings.teach_by_doing))
-        self._events.state("settings", caution=self.assistant.caution, **asdict(settings))
+        self._loop.send(inputs.Configured(self._clock(), settings.teach_by_doing))
+        self._events.state("settings", caution=caution, **asdict(settings))
+        self._applied = settings, caution
 
     # To the loop
 
@@ -344,13 +346,16 @@ class Session:
             unheard and msg("I can hear only the words that you have taught: {cause}.", cause=unheard),
         )
 
-    def _tick(self) -> None:
-        """Audio that can no longer become a demonstration is dropped; other programs' changes are seen."""
+    def _follow_profile(self) -> None:
         self._look_for_trouble()
-        for queue in self._devices.queues.values():
-            queue.poll()
         with suppress(OwnwordsError):  # the settings stay as they were
             self._apply()
+
+    def _tick(self) -> None:
+        """Audio that can no longer become a demonstration is dropped; other programs' changes are seen."""
+        self._follow_profile()
+        for queue in self._devices.queues.values():
+            queue.poll()
         self._loop.send(inputs.Tick(self._clock()))
 
 
