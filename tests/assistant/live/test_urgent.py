@@ -1,12 +1,14 @@
 """Stops and calls for help, which wait for nothing."""
 
 import threading
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from support.live import BELL, STOP, Flat, switch
 from support.speech import say, silence
 
+from ownwords.assistant.live import loop
 from ownwords.devices.buttons import Buttons
 from ownwords.devices.device import Device, Outcome
 from ownwords.frames import Frame, Schema
@@ -53,8 +55,14 @@ def help_button():
     return buttons, buttons.add("Call for help", phrase="Please come", urgent=True).frame
 
 
+def ask_for_up(room):
+    """Nothing that follows waits for it."""
+    with patch.object(loop, "QUICK_DEVICE", 0):
+        room.session.act(UP)
+
+
 def raising(room, bed):
-    room.session.act(UP, wait=False)
+    ask_for_up(room)
     assert bed.begun.wait(PATIENCE)
 
 
@@ -84,7 +92,7 @@ def test_a_bare_stop_is_for_what_is_moving_and_does_not_wait_its_turn(rooms, bed
 def test_a_stop_drops_what_is_waiting_and_is_sent_again_if_the_action_outlasts_it(rooms, bed):
     room = rooms([bed])
     raising(room, bed)
-    room.session.act(UP, wait=False)
+    ask_for_up(room)
     room.session.type("stop")
     bed.released.set()
     room.session.wait()
@@ -96,7 +104,7 @@ def test_an_action_that_is_waiting_for_a_busy_device_does_not_begin_after_a_stop
     room = rooms([bed])
     bed.released.set()
     with room.session.device("bed"):
-        room.session.act(UP)
+        ask_for_up(room)
         room.session.type("stop")
     room.session.wait()
     assert bed.done == ["stop"]
@@ -118,6 +126,21 @@ def test_a_slow_device_delays_no_other(rooms, bed, help_button):
     assert flat.done == [switch("on", "kitchen")]
     assert labels(room) == ["Call for help", "switch on kitchen"]
     assert room.of("error") == [], "waiting for the profile's disk must not mean waiting for the bed"
+
+
+@pytest.mark.parametrize("words", ["stop", "call for help"])
+def test_an_urgent_command_does_not_wait_for_the_profile(rooms, words):
+    buttons = Buttons(profile := Profile(None))
+    buttons.add("Call for help", phrase="Please come", urgent=True)
+    room, acted = rooms([Flat(), buttons], profile), threading.Event()
+    room.session.wait()
+    room.session.subscribe(lambda event: event["type"] == "acted" and acted.set())
+    speaker = threading.Thread(target=room.say, args=(words, 0.3))
+    with profile.transaction():  # as when a write waits for a slow disk, or for another program
+        speaker.start()
+        in_time = acted.wait(PATIENCE)
+    speaker.join()
+    assert in_time
 
 
 @pytest.mark.parametrize(
