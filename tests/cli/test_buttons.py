@@ -67,7 +67,7 @@ def test_an_export_has_no_secrets_and_yet_imports_unchanged(cli, profile, tmp_pa
         ("{run: ls -l}", "write a list"),
         ("{do: feed the cat}", "“feed the cat” is no known action"),
         ("{do: turn on the light}", "several things"),
-        ("{do: {device: oven, frame: heat}}", "no device called 'oven'"),
+        ("{do: {device: oven, frame: heat}}", "no device called “oven”"),
         ("{do: undo}", "cannot answer a question"),
         ("{do: bad}", "cannot press itself"),
         ("{do: good}", "“Good” presses “Bad” presses “Good”"),

@@ -12,13 +12,13 @@ import numpy as np
 
 from ownwords.assistant import transfer
 from ownwords.assistant.choices import Choices
+from ownwords.assistant.grammars import Grammars
 from ownwords.assistant.learning import Learning
 from ownwords.assistant.progress import Progress, quietly
 from ownwords.assistant.recognition import Recognition
 from ownwords.assistant.result import Result
 from ownwords.assistant.review import NameOf, Review, review
 from ownwords.assistant.trainer import Trainer
-from ownwords.assistant.written import GrammarKeeper
 from ownwords.audio.files import MAX_AUDIO_BYTES, check_samples, decode_audio, encode_audio, read_audio
 from ownwords.decision import Context, Hypotheses, Unconfirmed, decide
 from ownwords.decision.confidence import Resolve, alone
@@ -68,14 +68,14 @@ class Assistant:
             self.whisper = whisper or Whisper(self.choices.model)
             self.read_caution()
             self._learning = Learning(self.profile, self.whisper, self.choices.make_learner(), self._progress)
-            self._written = GrammarKeeper(self.profile, self.whisper, thresholds)
+            self._grammars = Grammars(self.profile, self.whisper, thresholds)
             self._recognition = Recognition(self.profile, self.whisper, self._learning.learner)
             if grammar is not None:
                 self.set_grammar("grammar" if isinstance(grammar, Mapping) else str(grammar), grammar)
         except BaseException:
             self._close_profile()
             raise
-        self._trainer = Trainer(self._learning, self._written, self._recognition, background)
+        self._trainer = Trainer(self._learning, self._grammars, self._recognition, background)
 
     def __enter__(self) -> Self:
         return self
@@ -132,7 +132,7 @@ class Assistant:
 
     @property
     def grammar(self) -> Grammar | None:
-        return self._written.grammar
+        return self._grammars.grammar
 
     def set_grammar(
         self, name: str, grammar: Mapping[str, Any] | Path | str | None, *, heard: bool = True
@@ -142,20 +142,20 @@ class Assistant:
             from ownwords.grammar import read_grammar
 
             grammar = read_grammar(grammar)
-        self._written.set(name, grammar, heard)
+        self._grammars.set(name, grammar, heard)
 
     def hear_sentences(self, hear: bool) -> None:
         """With False, only taught words are listened for. Written sentences can still be typed."""
-        self._written.hear(hear)
+        self._grammars.hear(hear)
 
     def changing_grammars(self) -> AbstractContextManager[None]:
         """Changes to the sentences inside this take effect together, when it ends."""
-        return self._written.changing()
+        return self._grammars.changing()
 
     @property
     def grammar_error(self) -> str | None:
         """Why, since `warm`, written sentences can be typed but not heard."""
-        return self._written.error
+        return self._grammars.error
 
     # Recognising
 
@@ -197,14 +197,14 @@ class Assistant:
         """What each recogniser makes of a clip, with nothing decided."""
         speech = self.hear(audio)
         self._trainer.catch_up()
-        grammar = self._written.recognizer if use_grammar else None
+        grammar = self._grammars.recognizer if use_grammar else None
         return self._recognition.run(speech, self._learning.learnt, grammar, context)
 
     def read(self, text: str, context: Context) -> Hypotheses:
         """What the grammar makes of a typed command, with nothing decided."""
         if not self._trainer.background:
-            self._written.update()
-        grammar = self._written.grammar
+            self._grammars.update()
+        grammar = self._grammars.grammar
         return Hypotheses(
             None, grammar.read(text, context.grammar_candidates) if grammar else Hearing(text=text)
         )
@@ -227,7 +227,7 @@ class Assistant:
     @property
     def unconfirmed(self) -> Unconfirmed:
         """What the recognisers now know, but must ask about before it acts."""
-        members, words, known = self._learning.learnt.members, self._written.words, self._unconfirmed
+        members, words, known = self._learning.learnt.members, self._grammars.words, self._unconfirmed
         if known[0] is not members or known[1] is not words:
             known = self._unconfirmed = members, words, Unconfirmed.of(members, words)
         return known[2]
@@ -281,7 +281,7 @@ class Assistant:
         with archive.opened(Path(path), self._progress) as export:
             imported = export.store(self.profile)
         self.read_caution()
-        self._written.update()
+        self._grammars.update()
         self._trainer.nudge()
         return imported
 
@@ -294,7 +294,7 @@ class Assistant:
     def delete(self, *ids: int) -> None:
         """Wipe demonstrations from the profile, with all that came from them."""
         self.profile.delete(*ids)
-        self._written.update(patient=True)
+        self._grammars.update(patient=True)
         self._trainer.nudge()
 
     def export(self, folder: Path | str) -> Path:
@@ -360,7 +360,7 @@ class Assistant:
                 self.profile.add_word(addition.phrase, addition.to_json(), demonstration)
                 for addition in additions
             }
-        self._written.update()
+        self._grammars.update()
         return tuple(word for word in self.words() if word.id in ids)
 
     def words(self) -> list[StoredWord]:
@@ -368,7 +368,7 @@ class Assistant:
 
     def remove_word(self, id: int) -> None:
         self.profile.remove_word(id)
-        self._written.update()
+        self._grammars.update()
 
     def accept_text(self, text: str, demonstration: int | None = None) -> None:
         """Note an accepted command's transcript, which helps the back-off to spell this user's words."""
@@ -380,7 +380,7 @@ class Assistant:
             known = {"", *self.profile.texts("supplied")}
             lines = [line for line in dict.fromkeys(map(str.strip, text.splitlines())) if line not in known]
             self.profile.add_texts("supplied", lines)
-        self._written.update()
+        self._grammars.update()
         return len(lines)
 
 

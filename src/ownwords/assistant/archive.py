@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ownwords.assistant.belongings import Belongings
+from ownwords.assistant.extras import Extras
 from ownwords.assistant.manifest import Entry, read_manifest
 from ownwords.assistant.progress import Progress, quietly
 from ownwords.assistant.transfer import MANIFEST, UNUSED, Batch, Imported, demonstration_of, read_batch
@@ -30,7 +30,7 @@ class Export:
     folder: Path
     batch: Batch
     unused: tuple[tuple[str, NewDemonstration], ...]
-    belongings: Belongings
+    extras: Extras
 
     def store(self, profile: Profile) -> Imported:
         """All or nothing. A device that the profile has stays as it is, since it may be running."""
@@ -45,7 +45,7 @@ class Export:
 
             imported = self.batch.store(profile)
             new = [profile.add(replace(d, frame=named(device, d.frame)))[1] for device, d in self.unused]
-            lacking = self.belongings.store(profile, self.folder, named)
+            lacking = self.extras.store(profile, self.folder, named)
             for name in [device.name for device in profile.devices()]:
                 profile.add_device(after[name]) if name in after else profile.remove_device(name)
         added, known = imported.added + sum(new), imported.known + new.count(False)
@@ -87,7 +87,7 @@ def _read(root: Path, progress: Progress) -> Export:
         for entry in _entries(folder / UNUSED)
         if entry.frame and entry.data.get("device")
     )
-    return Export(folder, batch, unused, Belongings.read(folder))
+    return Export(folder, batch, unused, Extras.read(folder))
 
 
 def _entries(manifest: Path) -> list[Entry]:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ownwords.assistant.background import Worker
+from ownwords.assistant.grammars import Grammars
 from ownwords.assistant.learning import Learning
 from ownwords.assistant.recognition import Recognition
-from ownwords.assistant.written import GrammarKeeper
 
 if TYPE_CHECKING:
     from ownwords.grammar import Grammar
@@ -24,9 +24,9 @@ class Trainer:
     """
 
     def __init__(
-        self, learning: Learning, written: GrammarKeeper, recognition: Recognition, background: bool
+        self, learning: Learning, grammars: Grammars, recognition: Recognition, background: bool
     ) -> None:
-        self._learning, self._written, self._recognition = learning, written, recognition
+        self._learning, self._grammars, self._recognition = learning, grammars, recognition
         self._subscribers: list[Callable[[], None]] = []
         self._to_rehearse = False
         self._consulted: Grammar | None = None
@@ -66,7 +66,7 @@ class Trainer:
 
     def warm(self) -> None:
         self.learn()
-        self._written.warm()
+        self._grammars.warm()
         self._to_rehearse = True
         if self.background:
             self._slow.nudge()  # the very first rehearsal compiles code, and the grammar need not wait
@@ -74,14 +74,14 @@ class Trainer:
             self._rehearse()
 
     def learn(self, afresh: bool = False) -> None:
-        self._written.update(patient=self.background)
+        self._grammars.update(patient=self.background)
         if self._learning.update(hurry=self.background, afresh=afresh):
             self._announce()
             if self.background:
                 self._slow.nudge()
             else:
                 self._learning.cache()
-        elif self.background and self._consulted not in (None, self._written.grammar):
+        elif self.background and self._consulted not in (None, self._grammars.grammar):
             self._slow.nudge()  # a changed grammar has to hear the demonstrations again
 
     def _rehearse(self) -> None:
@@ -96,9 +96,9 @@ class Trainer:
         if learning.settle():
             self._announce()
             learning.cache()
-        self._consulted = self._written.grammar
+        self._consulted = self._grammars.grammar
         while not learning.abandoned and self._recognition.look_ahead(
-            learning.learnt, self._written.recognizer
+            learning.learnt, self._grammars.recognizer
         ):
             pass
 

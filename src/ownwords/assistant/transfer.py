@@ -155,7 +155,7 @@ def export_zip(profile: Profile) -> bytes:
 
 def _files(profile: Profile, progress: Progress) -> Iterator[tuple[str, bytes]]:
     """Each file's name and contents. Names are made of numbers, never of what users wrote."""
-    from ownwords.assistant import belongings  # slow to import
+    from ownwords.assistant import extras  # slow to import
 
     devices, demonstrations = profile.devices(), profile.demonstrations()
     schema = Schema.merge(devices)
@@ -183,7 +183,7 @@ def _files(profile: Profile, progress: Progress) -> Iterator[tuple[str, bytes]]:
                 line["device"] = profile.device_of(demonstration.frame)
             lists[UNUSED if unused else MANIFEST].append(json.dumps(line, ensure_ascii=False))
     try:
-        yield from belongings.files(profile)
+        yield from extras.files(profile)
     except StorageError as error:
         lists[DAMAGED].append(f"added words, buttons and settings: {error}")
     needed = {frame.name for d in demonstrations for frame in (d.frame, *d.candidates)}

@@ -9,7 +9,7 @@ import typer
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Event, Session
 from ownwords.assistant.live.loudspeaker import speaking
-from ownwords.assistant.live.outlets import PAGE_EVENTS
+from ownwords.assistant.live.publishing import PAGE_EVENTS
 from ownwords.cli.console import print_json
 from ownwords.cli.devices import GRAMMAR_DEVICE, ComputerOption, DeviceOption, HouseOption, profile_devices
 from ownwords.cli.options import GrammarOption, LanguageOption, ProfileOption

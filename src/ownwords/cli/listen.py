@@ -17,7 +17,7 @@ import typer
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import AudioFormat, Event, Listener, Session
 from ownwords.assistant.live.loudspeaker import speaking
-from ownwords.assistant.live.outlets import PAGE_EVENTS, publishing
+from ownwords.assistant.live.publishing import PAGE_EVENTS, publishing
 from ownwords.audio.microphone import Microphone, keep_open, open_microphone
 from ownwords.audio.stream import stream_audio
 from ownwords.cli.console import err, print_json

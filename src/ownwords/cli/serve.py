@@ -16,7 +16,7 @@ import typer
 from ownwords import web, wyoming
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Event, Session
-from ownwords.assistant.live.outlets import publishing
+from ownwords.assistant.live.publishing import publishing
 from ownwords.cli.console import err, out
 from ownwords.cli.devices import ComputerOption, DeviceOption, HouseOption, built_in_devices, own_devices
 from ownwords.cli.options import (

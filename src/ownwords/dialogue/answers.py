@@ -31,7 +31,7 @@ def by_hand(turn: Turn, id: int, index: int | None) -> None:
     elif 0 <= index < min(questions.SHOWN, len(question.choices)):
         _accept(turn, question, index, explicit=question.kind == "risky" or not turn.by_sound)
     else:
-        turn.tell("error", text=f"the question has no option {index}")
+        turn.tell("error", text=msg("The question has no such option."))
 
 
 def in_words(turn: Turn, heard: Heard, yes: bool) -> None:
@@ -45,7 +45,7 @@ def in_words(turn: Turn, heard: Heard, yes: bool) -> None:
         _refuse(turn, question, len(question.choices) if question.kind == "risky" else 1)
     elif (heard.spoken or heard.place) and not questions.may_answer(turn.state, heard):
         questions.ask(turn, question)
-    elif heard.amid_talk and not heard.own_words and _is_grave(question):
+    elif heard.amid_talk and not heard.own_words and _mistake_would_cost(question):
         turn.notice(wording.OTHERS_TALKING)
     else:
         named = (
@@ -95,7 +95,7 @@ def _set_asleep(turn: Turn, asleep: bool) -> None:
         turn.do(Say(msg("Going to sleep.") if asleep else msg("I am listening.")))
 
 
-def _is_grave(question: Question) -> bool:
+def _mistake_would_cost(question: Question) -> bool:
     return question.kind == "teach" or question.choices[0].action.risky
 
 
@@ -144,4 +144,4 @@ def _refuse(turn: Turn, question: Question, number: int) -> None:
         if question.kind != "teach":
             pairing.correct(turn, heard, refused)
         elif any(press.time >= heard.start for press in pressed):  # the press may have been the mistake
-            pairing.correct(turn, heard, refused, doubtful=True, standing=True)
+            pairing.correct(turn, heard, refused, doubtful=True, still_done=True)

@@ -53,9 +53,9 @@ def take(turn: Turn, heard: Heard) -> None:
     prompt = state.prompt if heard.spoken else None
     practice = prompt is not None and guide.is_asked_for(prompt, heard) and not heard.halts
     if heard.urgent and heard.status is Status.ACCEPTED and not practice:
-        _hurry(turn, heard)
+        _act_urgently(turn, heard)
     elif state.asleep and heard.spoken and not heard.place:
-        _overhear(turn, heard)
+        _take_asleep(turn, heard)
     elif heard.control in SCANNING and not practice:
         _scan(turn, heard)
     elif answer and (state.question or not prompt):
@@ -78,7 +78,7 @@ def take(turn: Turn, heard: Heard) -> None:
         kept = pairing.keep(turn, heard)
         _show(turn, heard, teachable=kept)
         if not (kept and pairing.for_speech(turn)):
-            _wonder(turn, heard)
+            _ask_about(turn, heard)
 
 
 def _show(turn: Turn, heard: Heard, teachable: bool = False, as_take: bool = False) -> None:
@@ -104,8 +104,8 @@ def _scan(turn: Turn, heard: Heard) -> None:
     """A sound for a switch. Others like it may have been missed, so none is now learnt unasked."""
     question = turn.state.question
     if heard.control and not (question and heard.start < question.asked):
-        doubted = tuple(replace(each, doubtful=True) for each in turn.state.unplaced)
-        turn.set(unplaced=doubted, scanned=turn.now)
+        doubted = tuple(replace(each, doubtful=True) for each in turn.state.unpaired)
+        turn.set(unpaired=doubted, scanned=turn.now)
         turn.tell("steer", control=heard.control.name, ago=round(turn.now - heard.start, 3))
 
 
@@ -113,7 +113,7 @@ def _source(heard: Heard) -> Trigger:
     return "voice" if heard.spoken else "typed"
 
 
-def _hurry(turn: Turn, heard: Heard) -> None:
+def _act_urgently(turn: Turn, heard: Heard) -> None:
     """The actions go first: nothing that is shown may delay them."""
     actions = [option.action for option in heard.options if option.action.frame != STOP]
     if actions and any(reading.action.frame == STOP for reading in heard.readings):
@@ -128,7 +128,7 @@ def _hurry(turn: Turn, heard: Heard) -> None:
     guide.stop(turn)
 
 
-def _overhear(turn: Turn, heard: Heard) -> None:
+def _take_asleep(turn: Turn, heard: Heard) -> None:
     """Asleep, only the wake sound counts, and whatever is probably urgent."""
     if heard.control == WAKE:
         answers.control(turn, WAKE)
@@ -158,7 +158,7 @@ def _obey(turn: Turn, heard: Heard) -> None:
         acting.request(turn, action, _source(heard), heard, press)
 
 
-def _wonder(turn: Turn, heard: Heard) -> None:
+def _ask_about(turn: Turn, heard: Heard) -> None:
     """Ask about an unclear command, unless it may be about the question that is open."""
     state, words = turn.state, heard.unknown_words
     question = state.question

@@ -42,8 +42,8 @@ def rival(heard: Heard, action: Action) -> Action | None:
         other = reading.action
         if other.frame.allows(action.frame) or _stands_for(heard, other.frame, action.frame):
             continue
-        grave = other.urgent or (action.opposite is not None and other.frame.allows(action.opposite))
-        if reading.confidence >= (faint if grave else LIKELY):
+        costly = other.urgent or (action.opposite is not None and other.frame.allows(action.opposite))
+        if reading.confidence >= (faint if costly else LIKELY):
             return other
     if _understood(heard) >= WORTH_ASKING > _understood(heard, action.frame):
         return next((r.action for r in heard.readings if not r.action.frame.allows(action.frame)), None)

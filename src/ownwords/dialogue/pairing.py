@@ -2,14 +2,14 @@
 
 A wrong demonstration teaches a wrong word. So speech is stored unasked only if it came before the press, is
 known to be the user's, and agrees with the action as far as it was understood. Any doubt makes it a question.
-A stranger's remark can pass for the user's voice, so that alone is never enough for a new word.
+A stranger's remark can pass for the user's voice, so a new word must also be addressed to us or be a move.
 """
 
 from collections.abc import Sequence
 
 from ownwords.dialogue import lessons, questions
 from ownwords.dialogue.records import Action, Heard, How, Offer
-from ownwords.dialogue.state import DialogueState, Press, Question, Turn, Unplaced
+from ownwords.dialogue.state import DialogueState, Press, Question, Turn, Unpaired
 from ownwords.frames import Seconds
 
 PROMPTLY: Seconds = 12.0
@@ -28,13 +28,13 @@ MOST_KEPT = 4
 
 def expire(turn: Turn) -> None:
     state, now = turn.state, turn.now
-    unplaced = tuple(u for u in state.unplaced if now - u.since <= AT_ALL * _leeway(u))
+    unpaired = tuple(u for u in state.unpaired if now - u.since <= AT_ALL * _leeway(u))
     presses = tuple(p for p in state.presses if now - p.time <= AFTERWARDS + LONGEST_UTTERANCE)
-    turn.set(unplaced=unplaced[-MOST_KEPT:], presses=presses[-MOST_KEPT:])
+    turn.set(unpaired=unpaired[-MOST_KEPT:], presses=presses[-MOST_KEPT:])
 
 
 def clear(turn: Turn) -> None:
-    turn.set(unplaced=(), presses=())
+    turn.set(unpaired=(), presses=())
 
 
 def is_wanted(state: DialogueState) -> bool:
@@ -45,7 +45,7 @@ def new_press(turn: Turn, action: Action, certain: bool = True) -> Press | None:
     """None if the action can teach nothing, as when it puts right one that the user has just disowned."""
     state = turn.state
     disowned = (
-        wrong.opposite for unplaced in state.unplaced for wrong in unplaced.refused if unplaced.standing
+        wrong.opposite for unpaired in state.unpaired for wrong in unpaired.refused if unpaired.still_done
     )
     if not (is_wanted(state) and action.teachable) or action.frame in disowned:
         return None
@@ -59,34 +59,35 @@ def keep(turn: Turn, heard: Heard) -> bool:
     if not is_wanted(state) or heard.urgent or not (heard.plausible or heard.wordlike):
         return False
     earlier = [press for press in state.presses if 0 <= heard.start - press.time <= AFTERWARDS][-1:]
-    after = next((press for press in earlier if _may_be_named(heard, press)), None)
-    turn.set(unplaced=(*state.unplaced, Unplaced(turn.new_id(), heard, heard.end, (), after)))
+    named = next((press for press in earlier if _may_be_named(heard, press)), None)
+    turn.set(unpaired=(*state.unpaired, Unpaired(turn.new_id(), heard, heard.end, earlier_press=named)))
     return True
 
 
 def correct(
-    turn: Turn, heard: Heard, wrong: Sequence[Action], *, doubtful: bool = False, standing: bool = False
+    turn: Turn, heard: Heard, wrong: Sequence[Action], *, doubtful: bool = False, still_done: bool = False
 ) -> None:
     """The user says that a command did not mean these. What they do next may be what it did mean."""
     clear(turn)
     if is_wanted(turn.state):
-        turn.set(unplaced=(Unplaced(turn.new_id(), heard, turn.now, tuple(wrong), None, doubtful, standing),))
+        speech = Unpaired(turn.new_id(), heard, turn.now, tuple(wrong), None, doubtful, still_done)
+        turn.set(unpaired=(speech,))
 
 
 def is_correcting(state: DialogueState) -> bool:
-    return any(unplaced.refused for unplaced in state.unplaced)
+    return any(unpaired.refused for unpaired in state.unpaired)
 
 
 def for_speech(turn: Turn) -> bool:
     """Pair the command just kept with presses since it began, or else ask about one just before it."""
-    speech = turn.state.unplaced[-1]
+    speech = turn.state.unpaired[-1]
     if any(_follows(press, speech) for press in turn.state.presses):
         for_press(turn)
         return True
-    if speech.after is None or speech.heard.may_answer:
+    if speech.earlier_press is None or speech.heard.may_answer:
         return False
     turn.set(presses=())
-    _ask(turn, speech, [speech.after])
+    _ask(turn, speech, [speech.earlier_press])
     return True
 
 
@@ -103,14 +104,14 @@ def for_press(turn: Turn) -> None:
     worth_asking = [p for p in following if _is_worth_asking(state, speech, p.action)]
     turn.set(working=state.working - {press.action.frame for press in following})
     if not (presses := [press for press in worth_asking if press.action.frame not in refused]):
-        turn.set(unplaced=())
+        turn.set(unpaired=())
         return
     clear(turn)
     recognised = [press for press in presses if heard.best and press.action.frame == heard.best.frame]
-    presses = recognised or [*presses, *filter(None, [speech.after])]
+    presses = recognised or [*presses, *filter(None, [speech.earlier_press])]
     presses = list({press.action.frame: press for press in presses}.values())
     remarks = any(speech.since - other.since < PROMPTLY and not other.refused for other in earlier)
-    if len(presses) == 1 and (recognised or not remarks) and _is_plain(speech, presses[0]):
+    if len(presses) == 1 and (recognised or not remarks) and _is_beyond_doubt(speech, presses[0]):
         if state.question and state.question.heard == heard:
             questions.close(turn)
         (press,) = presses
@@ -119,9 +120,9 @@ def for_press(turn: Turn) -> None:
         _ask(turn, speech, presses)
 
 
-def _before_the_presses(state: DialogueState) -> list[Unplaced]:
+def _before_the_presses(state: DialogueState) -> list[Unpaired]:
     """The speech that they may be for. A helper's "this one?" or an untaught "no" does not displace it."""
-    spoken = [u for u in state.unplaced if u.heard.voice != "other"] or list(state.unplaced)
+    spoken = [u for u in state.unpaired if u.heard.voice != "other"] or list(state.unpaired)
     spoken = [u for u in spoken if any(_follows(press, u) for press in state.presses)]
     if spoken and spoken[-1].heard.may_answer and not spoken[0].heard.may_answer:
         # The last may also be a new command, so the earlier ones count only for what they were taken for.
@@ -129,7 +130,7 @@ def _before_the_presses(state: DialogueState) -> list[Unplaced]:
     return spoken
 
 
-def _is_plain(speech: Unplaced, press: Press) -> bool:
+def _is_beyond_doubt(speech: Unpaired, press: Press) -> bool:
     """Whether there is no reason to doubt that the speech was the user's words for the press after it."""
     heard, action = speech.heard, press.action
     return (
@@ -144,7 +145,7 @@ def _is_plain(speech: Unplaced, press: Press) -> bool:
     )
 
 
-def _is_worth_asking(state: DialogueState, speech: Unplaced, action: Action) -> bool:
+def _is_worth_asking(state: DialogueState, speech: Unpaired, action: Action) -> bool:
     """Speech unlike an action's word is a remark if it is in another voice, or if that word is working.
 
     A user who was missed tries again, and by then the word no longer counts as working.
@@ -170,7 +171,7 @@ def _may_be_named(heard: Heard, press: Press) -> bool:
     )
 
 
-def _ask(turn: Turn, speech: Unplaced, presses: Sequence[Press]) -> None:
+def _ask(turn: Turn, speech: Unpaired, presses: Sequence[Press]) -> None:
     """Whether to learn matters less than any open question about something else."""
     heard, action, question = speech.heard, presses[0].action, turn.state.question
     if (
@@ -188,13 +189,13 @@ def _ask(turn: Turn, speech: Unplaced, presses: Sequence[Press]) -> None:
     )
 
 
-def _follows(press: Press, speech: Unplaced) -> bool:
+def _follows(press: Press, speech: Unpaired) -> bool:
     return press.id > speech.id or (not speech.refused and press.time > speech.heard.start)
 
 
-def _how(speech: Unplaced) -> How:
+def _how(speech: Unpaired) -> How:
     return "corrected" if speech.refused else "doing"
 
 
-def _leeway(speech: Unplaced) -> int:
+def _leeway(speech: Unpaired) -> int:
     return CORRECTING if speech.refused else 1

@@ -41,8 +41,8 @@ def close(turn: Turn) -> None:
 def close_answered(turn: Turn, question: Question) -> None:
     """Whatever was said while it was open may have been the answer, so it is no command."""
     close(turn)
-    before = tuple(u for u in turn.state.unplaced if u.heard.start < question.asked or u.id < question.id)
-    turn.set(answered=(question.asked, turn.now), unplaced=before)
+    before = tuple(u for u in turn.state.unpaired if u.heard.start < question.asked or u.id < question.id)
+    turn.set(answered=(question.asked, turn.now), unpaired=before)
 
 
 def may_answer(state: DialogueState, heard: Heard) -> bool:

@@ -30,19 +30,19 @@ class Press:
 
 
 @dataclass(frozen=True)
-class Unplaced:
+class Unpaired:
     """A command that has led to no action, and that the user has said is none of `refused`.
 
-    `after` is a press that came just before it. It is `doubtful` if it may have been no command at all.
+    It is `doubtful` if it may have been no command at all.
     """
 
     id: int
     heard: Heard
     since: float
     refused: tuple[Action, ...] = ()
-    after: Press | None = None
+    earlier_press: Press | None = None
     doubtful: bool = False
-    standing: bool = False
+    still_done: bool = False
     """What it was wrongly learnt for is still done, so someone may put that right by hand."""
 
 
@@ -97,7 +97,7 @@ class Done:
     heard: Heard | None = None
     obeyed: bool = False
     """The command caused it."""
-    buried: bool = False
+    asks_first: bool = False
     """Undo was last asked about something later, so the user may not expect it to reach this."""
 
 
@@ -113,7 +113,7 @@ class DialogueState:
     question: Question | None = None
     answered: tuple[float, float] | None = None
     """When the last question that was answered was put, and when it was answered."""
-    unplaced: tuple[Unplaced, ...] = ()
+    unpaired: tuple[Unpaired, ...] = ()
     presses: tuple[Press, ...] = ()
     working: frozenset[Frame] = frozenset()
     """The actions whose own word has been obeyed, and has not seemed to fail since."""
@@ -130,8 +130,8 @@ class DialogueState:
 
     def commands(self) -> Iterator[int]:
         """The ids of the commands whose audio may still be needed."""
-        holders: tuple[Question | Unplaced | Job | Done | None, ...]
-        holders = (self.question, *self.unplaced, *self.jobs, *self.history)
+        holders: tuple[Question | Unpaired | Job | Done | None, ...]
+        holders = (self.question, *self.unpaired, *self.jobs, *self.history)
         return (each.heard.id for each in holders if each and each.heard)
 
     def known_jobs(self) -> set[int]:

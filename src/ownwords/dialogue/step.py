@@ -34,7 +34,7 @@ def step(state: DialogueState, event: inputs.Input) -> tuple[DialogueState, list
         case inputs.Noticed():
             _noticed(turn, event)
         case inputs.Unrepeatable():
-            if turn.state.unplaced:  # or the words would go with whatever is done next
+            if turn.state.unpaired:  # or the words would go with whatever is done next
                 pairing.clear(turn)
                 turn.notice(event.why_not)
         case inputs.Answered():
@@ -102,6 +102,7 @@ def _finished(turn: Turn, event: inputs.Finished) -> None:
         jobs=tuple(other for other in turn.state.jobs if other is not job),
         presses=tuple(press for press in turn.state.presses if press != job.press),
     )
+    done = Done(job.id, job.action, turn.now, reversible=event.reversible, undo_label=event.undo_label)
     if event.now_risky and job.undoes is not None:
         undoing.now_risky(turn, job)
     elif event.now_risky:
@@ -109,11 +110,12 @@ def _finished(turn: Turn, event: inputs.Finished) -> None:
     elif event.failed:
         turn.tell("error", text=event.reply, spoken=event.speak)
         if job.undoes is None:
-            done = Done(job.id, job.action, turn.now, failed=True)
-            acting.remember(turn, replace(done, reversible=event.reversible, undo_label=event.undo_label))
+            acting.remember(turn, replace(done, failed=True))
     elif job.undoes is not None:
         undoing.reversed_by(turn, job, event.reply)
     else:
+        if event.changed:
+            acting.remember(turn, replace(done, performed=True, heard=job.heard, obeyed=bool(job.heard)))
         _succeeded(turn, job, event)
         if job.press and waiting:
             acting.await_words(turn, replace(job.press, job=job.id))
@@ -125,9 +127,6 @@ def _succeeded(turn: Turn, job: Job, event: inputs.Finished) -> None:
     turn.tell("acted", source=job.source, action=action.shown, reply=event.reply)
     if event.speak or not (event.spoken or job.source == "hand"):
         turn.do(Say(event.reply, always=event.speak))
-    if event.changed:
-        done = Done(job.id, action, turn.now, performed=True, heard=heard, obeyed=heard is not None)
-        acting.remember(turn, replace(done, reversible=event.reversible, undo_label=event.undo_label))
     if job.source == "answer" and heard and not heard.by_helper and (heard.spoken or not heard.clear):
         words = lessons.new_words(heard, action)
         lessons.store(turn, heard, action, "confirmed", confirmed=True, job=job.id, words=words)
@@ -139,5 +138,5 @@ def _removed(turn: Turn, device: str) -> None:
     pairing.clear(turn)
     kept = [done for done in turn.state.history if done.action.device != device]
     if kept and kept[-1] is not turn.state.history[-1]:
-        kept[-1] = replace(kept[-1], buried=True)
+        kept[-1] = replace(kept[-1], asks_first=True)
     turn.set(history=tuple(kept), latest=None)

@@ -73,7 +73,7 @@ def forgotten(turn: Turn, lesson: int) -> None:
     drop_lesson(turn, lesson)
     guide.discount(turn, done.action)
     if done.heard:
-        pairing.correct(turn, done.heard, [done.action], doubtful=True, standing=True)
+        pairing.correct(turn, done.heard, [done.action], doubtful=True, still_done=True)
 
 
 def drop_lesson(turn: Turn, lesson: int) -> None:
@@ -88,7 +88,7 @@ def _last(state: DialogueState) -> Done | None:
 def _needs_a_yes(done: Done, spoken: bool, stale: bool) -> bool:
     possible = done.reversible or done.lesson is not None
     risky = done.action.risky and (spoken or not done.action.unfamiliar)
-    return (done.reversible and risky) or (possible and (done.buried or stale))
+    return (done.reversible and risky) or (possible and (done.asks_first or stale))
 
 
 def _ask(turn: Turn, done: Done) -> None:
@@ -117,10 +117,10 @@ def _take_back(turn: Turn, done: Done) -> None:
 def _finish(turn: Turn, done: Done, reply: str | None) -> None:
     history = [other for other in turn.state.history if other.id != done.id]
     if history and not done.reversible and (done.performed or done.failed):
-        history[-1] = replace(history[-1], buried=True)
+        history[-1] = replace(history[-1], asks_first=True)
     turn.set(history=tuple(history))
-    disowned = tuple(unplaced for unplaced in turn.state.unplaced if done.action in unplaced.refused)
-    turn.set(unplaced=disowned, presses=(), latest=None)
+    disowned = tuple(unpaired for unpaired in turn.state.unpaired if done.action in unpaired.refused)
+    turn.set(unpaired=disowned, presses=(), latest=None)
     if done.lesson is not None:
         turn.do(Forget(done.lesson))
         guide.discount(turn, done.action)
@@ -132,4 +132,4 @@ def _finish(turn: Turn, done: Done, reply: str | None) -> None:
     if done.obeyed and heard.spoken:
         turn.do(Refuse(heard.id, (done.action.frame,)))
     if not heard.urgent:  # a false alarm is still the word for the alarm
-        pairing.correct(turn, heard, [done.action], standing=not done.reversible)
+        pairing.correct(turn, heard, [done.action], still_done=not done.reversible)

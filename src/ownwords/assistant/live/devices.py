@@ -64,7 +64,7 @@ class Devices:
 
     def named(self, name: str) -> DeviceQueue:
         if (queue := self.queues.get(name)) is None:
-            raise OwnwordsError(f"there is no device called {name!r}")
+            raise OwnwordsError(msg("there is no device called “{name}”", name=name))
         return queue
 
     def owner(self, frame: Frame) -> Device | None:
@@ -80,7 +80,7 @@ class Devices:
 
     def action(self, frame: Frame) -> Action:
         if (device := self.owner(frame)) is None:
-            raise OwnwordsError(f"no device here can do {frame.name!r}")
+            raise OwnwordsError(msg("no device here can do “{name}”", name=frame.name))
         return Action(
             frame,
             device.schema.name,

@@ -16,7 +16,7 @@ Subscriber: TypeAlias = Callable[[Event], None]
 
 _SPOKEN = {"question", "prompt", "notice", "error", "trouble", "taught"}
 """The events whose text is also said aloud, if replies are."""
-_GRAVE = {"error", "trouble"}
+_FAILURES = {"error", "trouble"}
 RECENT_TEXTS = 20
 
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ class Events:
         with self._lock:
             self._deliver({"type": kind, "at": round(self.at if at is None else at, 3), **fields})
             if kind in _SPOKEN and (text := fields["text"]):
-                self.say(text, spoken, at, grave=kind in _GRAVE)
+                self.say(text, spoken, at, failure=kind in _FAILURES)
 
     def use_language(self, chosen: Language) -> None:
         """Whatever is on show is sent again."""
@@ -79,7 +79,7 @@ class Events:
             except Exception:
                 log.exception("a subscriber failed on a %s event", event["type"])
 
-    def say(self, text: str, always: bool = False, at: Seconds | None = None, grave: bool = False) -> None:
+    def say(self, text: str, always: bool = False, at: Seconds | None = None, failure: bool = False) -> None:
         if not text:
             return
         self.recent.append(text)
@@ -87,7 +87,7 @@ class Events:
             hearer(text)
         if not always and (diverted or not self.speak_replies):
             return
-        if self._hushed and not (always or grave):
+        if self._hushed and not (always or failure):
             self._unspoken.add(text)
         else:
             parts = [part._asdict() for part in voices.parts(text, self.recorded)]

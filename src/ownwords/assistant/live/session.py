@@ -10,12 +10,12 @@ from typing import Any, Self, TextIO
 
 from ownwords.assistant import Assistant, voices
 from ownwords.assistant.background import Worker
+from ownwords.assistant.live.button_steps import SessionDevices
 from ownwords.assistant.live.commands import Command
 from ownwords.assistant.live.devices import Devices
 from ownwords.assistant.live.events import Events, Subscriber
 from ownwords.assistant.live.lessons import Lessons
 from ownwords.assistant.live.loop import Loop
-from ownwords.assistant.live.others import SessionDevices
 from ownwords.assistant.live.planning import TAKES_OF_A_WORD, prompt_for
 from ownwords.assistant.live.satellites import Satellites
 from ownwords.assistant.live.settings import SETTINGS_KEY, LiveSettings
@@ -137,8 +137,8 @@ class Session:
 
     def remove_device(self, name: str) -> None:
         """Close a device. Its demonstrations stay in the profile."""
-        if name not in self.devices:
-            raise OwnwordsError(f"there is no device called {name!r}")
+        if name == Controls.schema.name:
+            raise OwnwordsError("the controls cannot be removed")
         self._devices.remove(name)
         self._send(inputs.Removed(self._clock(), name))
 
@@ -290,9 +290,9 @@ class Session:
     def import_export(self, archive: Path) -> Imported:
         """Take in a zip file that `export_zip` made, here or on another computer."""
         imported = self.assistant.import_export(archive)
-        for name in self.devices:
-            with self.device(name):
-                pass  # holding it brings it up to date
+        for queue in self._devices.queues.values():
+            with queue.held():
+                pass  # which brings it up to date
         self._apply()
         self._lessons.learn_soon()
         return imported

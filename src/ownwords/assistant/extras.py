@@ -47,7 +47,7 @@ class _Voice(_Record):
     audio: Annotated[str, Field(pattern=r"^audio/voice-\d+\.\w+$")]
 
 
-class Belongings(_Record):
+class Extras(_Record):
     words: list[_Word] = []
     texts: list[_StoredText] = []
     buttons: dict[str, Any] = {}
@@ -98,7 +98,7 @@ class Belongings(_Record):
 def files(profile: Profile) -> Iterator[tuple[str, bytes]]:
     """Each file's name and contents."""
     digests: dict[int | None, str] = {each.id: each.digest for each in profile.demonstrations()}
-    kept = Belongings(caution=profile.get("caution"))
+    kept = Extras(caution=profile.get("caution"))
     for word in profile.words():
         frame = word.meaning.get("frame")
         meaning = {**word.meaning, **({"frame": plain(frame)} if frame else {})}
@@ -114,7 +114,7 @@ def files(profile: Profile) -> Iterator[tuple[str, bytes]]:
         kept.buttons = ButtonSet(buttons.buttons, buttons.used_ids, {}).shareable().to_data()
     if settings := profile.get(SETTINGS_KEY):
         kept.settings = LiveSettings().but(settings)
-    if kept != Belongings():
+    if kept != Extras():
         yield FILE, kept.model_dump_json(indent=1, exclude_defaults=True).encode()
 
 

@@ -20,7 +20,7 @@ TEXT_PATIENCE_SECONDS = 60
 """Every accepted command adds a text, and one changes little, so a running program takes them in lots."""
 
 
-class GrammarKeeper:
+class Grammars:
     """`recognizer` is replaced whole and never changed, so recognition reads it without waiting for anything.
 
     The grammar package is imported only once there is a grammar: personal use starts faster without it.
