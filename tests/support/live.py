@@ -97,7 +97,8 @@ class Room:
         self.play(silence(seconds))
 
     def say(self, words, then=7):
-        """Gives the time at which the words ended."""
+        """Gives the time at which the words ended. What was taught before them is learnt first."""
+        self.assistant.wait()
         samples = say(words, speed=130) if isinstance(words, str) else words
         self.wait(0.5)
         self.play(samples[: np.flatnonzero(np.abs(samples) > np.abs(samples).max() / 100)[-1]])

@@ -135,7 +135,7 @@ def test_an_urgent_command_does_not_wait_for_the_profile(rooms, words):
     room, acted = rooms([Flat(), buttons], profile), threading.Event()
     room.session.wait()
     room.session.subscribe(lambda event: event["type"] == "acted" and acted.set())
-    speaker = threading.Thread(target=room.say, args=(words, 0.3))
+    speaker = threading.Thread(target=room.play, args=[np.pad(say(words, speed=130), 8000)])
     with profile.transaction():  # as when a write waits for a slow disk, or for another program
         speaker.start()
         in_time = acted.wait(PATIENCE)
