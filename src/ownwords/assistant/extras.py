@@ -13,6 +13,7 @@ from ownwords.audio.files import MAX_AUDIO_BYTES, audio_suffix
 from ownwords.devices.buttons.editing import STATE_KEY as BUTTONS_KEY
 from ownwords.devices.buttons.store import ButtonSet
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.frames.errors import described
 from ownwords.frames.naming import plain
 from ownwords.frames.text import read_bytes, read_text
 from ownwords.grammar import Addition
@@ -60,8 +61,7 @@ class Extras(_Record):
         try:
             return cls.model_validate_json(read_text(folder / FILE)) if (folder / FILE).exists() else cls()
         except ValidationError as error:
-            fault = error.errors()[0]
-            raise OwnwordsError(f"{FILE}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+            raise OwnwordsError(f"{FILE}: {described(error.errors()[0])}") from None
         except (LookupError, TypeError):
             raise OwnwordsError(f"{FILE}: the text of a helper's recording is damaged") from None
 
