@@ -80,7 +80,7 @@ class Devices:
 
     def action(self, frame: Frame) -> Action:
         if (device := self.owner(frame)) is None:
-            raise OwnwordsError(msg("no device here can do “{name}”", name=frame.name))
+            raise OwnwordsError(f"no device here can do {frame.name!r}")
         return Action(
             frame,
             device.schema.name,
@@ -96,7 +96,9 @@ class Devices:
 
     def possible(self, frame: Frame) -> Action:
         """Raises its device's reason if the action cannot be done now."""
-        if (device := self.owner(frame)) and not device.resolve(frame):
+        if (device := self.owner(frame)) is None:
+            raise OwnwordsError(msg("Nothing here can do that."))
+        if not device.resolve(frame):
             raise OwnwordsError(device.why_not(frame))
         return self.action(frame)
 
