@@ -1,4 +1,4 @@
-"""From a command's endpoint to the changed page, in real Chromium with a recording as its microphone.
+"""From a command's endpoint to the changed page, in real Chromium with speech mixed into its microphone.
 
 The endpoint is when the audio arrived that showed the command to be over. The recogniser starts earlier, in
 the pause, so the whole wait from the end of the speech is given too. The page has changed once the frame
@@ -14,21 +14,20 @@ from statistics import median
 from typing import NamedTuple
 from unittest.mock import patch
 
-import numpy as np
-
 from benchmarks.harness import Bench, Row
+from ownwords.assistant.live import Session
 from ownwords.audio import read_audio
-from ownwords.frames import SAMPLE_RATE, Frame, Samples, Seconds
+from ownwords.devices.controls import STOP
+from ownwords.frames import Frame, Samples, Seconds
 from ownwords.listening.endpointing import Endpointer
 from ownwords.whisper import Whisper
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.browser import LEAD_SECONDS, REOPEN, Window, chromium
-from support.speech import say, silence
+from support.browser import Window, chromium
+from support.speech import say
 from support.web import served
 
 ROOMS = ("kitchen", "bedroom", "bathroom", "hall", "office", "garden", "garage", "living room")
-GAP_SECONDS = 2.5
 RESTING_SHARE = 0.1
 
 WATCH = """() => {
@@ -43,6 +42,10 @@ WATCH = """() => {
   const watched = { subtree: true, attributeFilter: ["data-state"], attributeOldValue: true };
   new MutationObserver(drawn).observe(house, watched);
 }"""
+DRAWN = """async () => {
+  await (await import("/static/connection.js")).request({ type: "ping" });
+  await new Promise((over) => requestAnimationFrame(() => setTimeout(over)));
+}"""
 
 
 class Change(NamedTuple):
@@ -51,28 +54,29 @@ class Change(NamedTuple):
     right: bool
 
 
-def changes(window: Window, clips: Sequence[Samples], state: str) -> list[Change]:
+def changes(session: Session, window: Window, clips: Sequence[Samples], state: str) -> list[Change]:
     """Play the clips, each of which should put the light of the next of ROOMS into `state`."""
-    ends, push = [], Endpointer.push
+    ends, heard, push = [], [], Endpointer.push
+    session.subscribe(lambda event: event["type"] == "heard" and heard.append(event))
 
     def noting(self, samples, activity, arrived):
-        heard, to_wall = push(self, samples, activity, arrived), time.time() - time.monotonic()
-        ends.extend((arrived + to_wall, each.end + to_wall) for each in heard if each.decision.clear)
-        return heard
+        utterances, to_wall = push(self, samples, activity, arrived), time.time() - time.monotonic()
+        ends.extend((arrived + to_wall, each.end + to_wall) for each in utterances)
+        return utterances
 
-    recording = np.concatenate([part for clip in clips for part in (clip, silence(GAP_SECONDS))])
-    with patch.object(Endpointer, "push", noting):
-        window.chromium.load(recording)
-        window.page.evaluate(REOPEN)
-        began = time.time() + LEAD_SECONDS
-        window.page.wait_for_timeout(1000 * (LEAD_SECONDS + len(recording) / SAMPLE_RATE + 1))
-    clip_ends = began + np.cumsum([len(clip) / SAMPLE_RATE + GAP_SECONDS for clip in clips]) - GAP_SECONDS
     found = []
-    for drawn, states in window.page.evaluate("changes.splice(0)"):
-        if before := [pair for pair in ends if pair[0] < drawn]:
-            endpoint, speech = before[-1]
-            room = ROOMS[np.abs(clip_ends - speech).argmin()]
-            found.append(Change(drawn - endpoint, drawn - speech, states == [f"{room}/light {state}"]))
+    with patch.object(Endpointer, "push", noting):
+        for clip, room in zip(clips, ROOMS, strict=False):
+            window.speak(clip)
+            window.until(lambda: heard)
+            session.wait()
+            window.page.evaluate(DRAWN)
+            for drawn, states in window.page.evaluate("changes.splice(0)"):
+                endpoint, speech = max(pair for pair in ends if pair[0] < drawn)
+                found.append(Change(drawn - endpoint, drawn - speech, states == [f"{room}/light {state}"]))
+            session.act(STOP)  # closes any question
+            ends.clear()
+            heard.clear()
     return found
 
 
@@ -108,7 +112,7 @@ def run(bench: Bench) -> Iterator[Row]:
     ):
         window.enter().page.evaluate(WATCH)
         english = [say(f"turn on the {room} light") for room in ROOMS]
-        yield from rows("Grammar", changes(window, english, "on"), len(english), 400)
+        yield from rows("Grammar", changes(server.session, window, english, "on"), len(english), 400)
 
         for entry in taught:
             if entry.frame in meanings:
@@ -119,4 +123,4 @@ def run(bench: Bench) -> Iterator[Row]:
         await_rest()
         own = [read_audio(next(entry.audio for entry in tested if entry.frame == word)) for word in meanings]
         window.page.evaluate("changes.length = 0")
-        yield from rows("Own words", changes(window, own, "off"), len(own), 150)
+        yield from rows("Own words", changes(server.session, window, own, "off"), len(own), 150)
