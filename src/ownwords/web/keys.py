@@ -16,20 +16,24 @@ COOKIE_SECONDS = 400 * 24 * 3600
 
 
 @dataclass
-class Pairing:
+class _Key:
+    port: int
+    key: str
+
+    def accepts(self, key: str) -> bool:
+        return _same(key, self.key)
+
+
+@dataclass
+class Pairing(_Key):
     """The address at which tablets reach us over HTTPS, and the secret that lets them in."""
 
     address: str
-    port: int
-    key: str
     cookie: ClassVar[str] = "__Host-ownwords"
 
     @property
     def link(self) -> str:
         return f"https://{self.address}:{self.port}{PAIRING_PATH}?key={self.key}"
-
-    def accepts(self, key: str) -> bool:
-        return _same(key, self.key)
 
     def remember(self, response: Response) -> Response:
         # Lax, because a link opened from a camera or mail app counts as coming from another site.
@@ -38,23 +42,18 @@ class Pairing:
 
 
 @dataclass
-class PageKey:
+class PageKey(_Key):
     """The secret that keeps this computer's other accounts out of the page.
 
     They can read a browser's command line, so the link that we open has a `ticket` that works once.
     """
 
-    port: int
-    key: str
     ticket: str | None = field(default_factory=secrets.token_urlsafe)
 
     @property
     def cookie(self) -> str:
         """Browsers share cookies between ports, and each profile has a port of its own."""
         return f"ownwords-{self.port}"
-
-    def accepts(self, key: str) -> bool:
-        return _same(key, self.key)
 
     def redeems(self, key: str) -> bool:
         if self.ticket and _same(key, self.ticket):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, TypeAdapter, ValidationError
 
 from ownwords.frames import Frame, OwnwordsError
+from ownwords.frames.errors import described
 
 MAX_MESSAGE_BYTES = 64 * 1024
 """Room for the page's 40 ms blocks of audio at 384 kHz."""
@@ -147,7 +148,6 @@ def read_message(text: str) -> Message:
     try:
         return _READER.validate_json(text)
     except ValidationError as error:
-        # Only the field and the cause: pydantic's own text quotes the input, which may hold a token.
-        fault = error.errors(include_input=False)[0]
-        field = ".".join(map(str, fault["loc"][1:2])) or "message"
-        raise OwnwordsError(f"the page sent something unusable ({field}: {fault['msg']})") from None
+        # pydantic's own text quotes the input, which may hold a token.
+        fault = described(error.errors(include_input=False)[0])
+        raise OwnwordsError(f"the page sent something unusable ({fault})") from None

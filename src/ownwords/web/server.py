@@ -67,7 +67,7 @@ async def serving(
                 )
             remote = stack.enter_context(_bind(address, port and port + 1))
             certificates[remote] = tablet.certificate(Path(f"{profile.path}.tablet.pem"), address)
-            pairing = Pairing(address, remote.getsockname()[1], keys.stored(profile, keys.TABLET))
+            pairing = Pairing(remote.getsockname()[1], keys.stored(profile, keys.TABLET), address)
         await asyncio.to_thread(session.use_screen)
         pages = Pages(session)
         app = create_app(session, pages, page_key, pairing, keep_house)
