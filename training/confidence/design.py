@@ -67,7 +67,14 @@ PROFILE_SHARES = {
     "1 each of 2": 0.2,
 }
 SENTENCE_PROFILE_SHARE, SYNTHETIC_SHARE = 0.3, 0.3
-GRAMMAR_SHARES = {"orders": 4.0, "commands": 4.0, "foreign words": 5.0, "backgrounds": 20.0}
+GRAMMAR_SHARES = {
+    "orders": 4.0,
+    "commands": 4.0,
+    "foreign words": 5.0,
+    "backgrounds": 20.0,
+    "changed orders": 1.0,
+    "changed commands": 1.0,
+}
 NOVEL_SHARE = 4.0
 """Short commands with an unknown word are commoner in use than among the synthetic ones."""
 APART = 0.35

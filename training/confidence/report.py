@@ -1,7 +1,7 @@
 """How the model does on speakers and rooms that it was not fitted on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,11 +38,11 @@ def left_out(
         yield from ((trial, model) for trial in trials if trial.fold == fold)
 
 
-def outcomes(trials: Sequence[Trial], fit: Callable[[Sequence[Trial]], ConfidenceModel]) -> list[Outcome]:
+def outcomes(scored: Iterable[tuple[Trial, ConfidenceModel]]) -> list[Outcome]:
     def confidence(trial: Trial, model: ConfidenceModel) -> float:
         return probability(model.log_odds(trial.evidence)) * model.shares(trial.shares, trial.evidence)[0]
 
-    pairs = (pair for pair in left_out(trials, fit) if pair[0].said != "stranger")
+    pairs = (pair for pair in scored if pair[0].said != "stranger")
     return [Outcome(trial, confidence(trial, model) if is_read(trial) else 0.0) for trial, model in pairs]
 
 
@@ -78,15 +78,11 @@ def reliability(found: Sequence[Outcome], weights: np.ndarray) -> list[tuple[flo
     ]
 
 
-def plot(curves: dict[str, list[tuple[float, float, int]]], path: Path) -> None:
-    figure = Figure(figsize=(4.6, 4.4), layout="constrained")
-    axes = figure.add_subplot(
-        xlabel="Confidence, %", ylabel="Right, %", title="On speakers and rooms left out"
-    )
+def plot(points: Sequence[tuple[float, float, int]], title: str, path: Path) -> None:
+    figure = Figure(figsize=(3.6, 3.5), layout="constrained")
+    axes = figure.add_subplot(xlabel="Confidence, %", ylabel="Right, %", title=title)
     axes.plot([0, 100], [0, 100], ":", color="grey")
-    for (name, points), marker in zip(curves.items(), "os", strict=True):
-        axes.plot(*100 * np.array(points)[:, :2].T, marker=marker, label=name)
-    axes.legend()
+    axes.plot(*100 * np.array(points)[:, :2].T, marker="o")
     axes.grid(alpha=0.3)
     figure.savefig(path, dpi=100)
 

@@ -14,7 +14,7 @@ from ownwords.decision.hypotheses import Surroundings
 from ownwords.devices.controls import Controls
 from ownwords.devices.house import House
 from ownwords.devices.patience import Patience
-from ownwords.frames import SAMPLE_RATE
+from ownwords.frames import SAMPLE_RATE, Samples
 from ownwords.frames.yaml_files import read_yaml
 from ownwords.grammar import Grammar
 from ownwords.listening.judging import MID_SENTENCE_DB
@@ -59,19 +59,17 @@ def grammar_of(corpora: Path, removed: frozenset[str] | None) -> Grammar:
 
 
 def orders(corpora: Path, random: Generator) -> Iterator[Played]:
-    kitchen = sound(corpora / "coffee/kitchen.flac")
-
-    def in_kitchen(line: Line, levels: tuple[float, float]) -> Line:
-        noise = np.roll(kitchen, random.integers(len(kitchen)))[: len(line.samples)]
-        return replace(line, samples=line.samples + beneath(line.samples, noise, random.uniform(*levels)))
-
     for fold, spoken in enumerate(np.array_split(np.array(lines(corpora / "coffee", "train")), FOLDS)):
-        noisy = _cut([in_kitchen(line, levels) for line in spoken for levels in NOISE_DB])
+        noisy = cut([in_kitchen(line, levels, corpora, random) for line in spoken for levels in NOISE_DB])
         names = ("across the room", "television", "loud television")
         far = _in_rooms(spoken, names, ORDERS_A_SCENE, corpora, fold, random)
         yield Played(fold, frozenset(), [*noisy, *far])
         removed = REMOVED[fold % len(REMOVED)]
-        yield Played(fold, removed, _cut([*spoken[::2], *(in_kitchen(x, NOISE_DB[1]) for x in spoken[1::2])]))
+        yield Played(
+            fold,
+            removed,
+            cut([*spoken[::2], *(in_kitchen(x, NOISE_DB[1], corpora, random) for x in spoken[1::2])]),
+        )
 
 
 def commands(corpora: Path, random: Generator) -> Iterator[Played]:
@@ -79,7 +77,7 @@ def commands(corpora: Path, random: Generator) -> Iterator[Played]:
         spoken = list(_commands(grammar_of(corpora, None), fold, random))
         names = ("across the room", "kitchen", "television", "between sentences")
         far = _in_rooms(spoken, names, COMMANDS_A_SCENE, corpora, fold, random)
-        yield Played(fold, None, [*_cut(spoken), *far, *_after_a_breath(spoken, corpora, fold, random)])
+        yield Played(fold, None, [*cut(spoken), *far, *_after_a_breath(spoken, corpora, fold, random)])
 
 
 def foreign_words(corpora: Path, random: Generator) -> Iterator[Played]:
@@ -87,20 +85,32 @@ def foreign_words(corpora: Path, random: Generator) -> Iterator[Played]:
         if task.startswith("words-"):
             spoken = [replace(line, frame=None) for line in lines(corpora / task, "test")[::5]]
             far = _in_rooms(spoken, ("across the room", "kitchen", "tired"), 20, corpora, fold, random)
-            yield Played(fold, None, [*_cut(spoken), *far])
+            yield Played(fold, None, [*cut(spoken), *far])
 
 
 def backgrounds(corpora: Path, _: Generator) -> Iterator[Played]:
-    chatter = [item._replace(said="background") for item in _cut(lines(corpora / "chatter", "test")[::4])]
+    chatter = [item._replace(said="background") for item in cut(lines(corpora / "chatter", "test")[::4])]
     talk = [item for name in BACKGROUNDS for item in background_items(corpora, name, _worth_reading)]
     for fold in range(FOLDS):
         yield Played(fold, None, [*chatter[fold::FOLDS], *talk[fold::FOLDS]])
 
 
-PARTS = {"orders": orders, "commands": commands, "foreign words": foreign_words, "backgrounds": backgrounds}
+def in_kitchen(line: Line, levels: tuple[float, float], corpora: Path, random: Generator) -> Line:
+    kitchen = sound(corpora / "coffee/kitchen.flac")
+    noise = np.roll(kitchen, random.integers(len(kitchen)))[: len(line.samples)]
+    return replace(line, samples=line.samples + beneath(line.samples, noise, random.uniform(*levels)))
 
 
-def _cut(spoken: Sequence[Line]) -> list[Item]:
+def synthetic(text: str, robot: bool, fold: int, random: Generator) -> Samples:
+    """In a neural voice at one of many pitches, or in the fold's robotic one."""
+    if robot:
+        samples = robotic(text, ROBOTS[fold], random.integers(125, 170), random.integers(35, 65))
+    else:
+        samples = neural(f"{text}.", JOHN, random.uniform(0.8, 1.1), random.uniform(0.9, 1.2))
+    return with_hiss(np.pad(samples, 4000), random)
+
+
+def cut(spoken: Sequence[Line]) -> list[Item]:
     return [Item(line.samples, Surroundings(), "cut clips", _said(line), line) for line in spoken]
 
 
@@ -143,10 +153,7 @@ def _after_a_breath(spoken: list[Line], corpora: Path, fold: int, random: Genera
 
 
 def _commands(grammar: Grammar, fold: int, random: Generator) -> Iterator[Line]:
-    """In a neural voice at many pitches, and in a robotic one.
-
-    Some have an unknown word, stop short, or are no command.
-    """
+    """Some have an unknown word, stop short, or are no command."""
     written = [text for text in grammar.sentences(200, seed=10 + fold) if len(text.split()) <= 7][:30]
     for number, text in enumerate([*written, *SHORT, *SHORT]):
         if not (matches := grammar.parse(text)):
@@ -161,8 +168,4 @@ def _commands(grammar: Grammar, fold: int, random: Generator) -> Iterator[Line]:
             text = shortened
         elif number % 8 == 3 and number < len(written):
             text, frame = random.choice(SENTENCES).format(text), None
-        if (number + fold) % 3:
-            samples = neural(f"{text}.", JOHN, random.uniform(0.8, 1.1), random.uniform(0.9, 1.2))
-        else:
-            samples = robotic(text, ROBOTS[fold], random.integers(125, 170), random.integers(35, 65))
-        yield Line(with_hiss(np.pad(samples, 4000), random), frame, spoken)
+        yield Line(synthetic(text, (number + fold) % 3 == 0, fold, random), frame, spoken)

@@ -1,12 +1,13 @@
 """Weigh the grammar's transcripts against the free ones, and say what was probably said and meant."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple, TypeAlias
 
 from ownwords.frames import Candidates, Frame, Hearing, Word
 from ownwords.grammar import calibration
+from ownwords.grammar.calibration import Calibration, Features
 from ownwords.grammar.decoding import Decoding
 from ownwords.grammar.edits import Edit, as_sentence, rival_matches
 from ownwords.grammar.evidence import Evidence, HeardWord
@@ -40,22 +41,59 @@ class _Doubt(NamedTuple):
     spellings: tuple[float, ...]
 
 
-def weigh(decoding: Decoding, grammar: Grammar, candidates: Candidates | None) -> Evidence:
+class Contest(NamedTuple):
+    """What tells against the best command.
+
+    `frames` has each way in which a frame was found, with the share of it that the frame has. `rivals` are
+    the edits that lead to another command, and `departures` those that leave the grammar.
+    """
+
+    frames: dict[Frame, list[tuple[Features, float]]]
+    rivals: _Rivals
+    departures: dict[MinimalPair, Features]
+
+    @staticmethod
+    def of(decoding: Decoding, grammar: Grammar) -> "Contest":
+        """Rescoring overrules the search, and can add a command that only a free search found."""
+        best, top = decoding.commands[0]
+        rivals = {p: found for p in decoding.pairs if (found := rival_matches(p.edit, best.texts, grammar))}
+        frames: dict[Frame, list[tuple[Features, float]]] = {}
+        for transcript, score in decoding.commands:
+            for match in (matches := grammar.parse(transcript.text)):
+                way = calibration.searched_rival(score - top), 1 / len(matches)
+                frames.setdefault(match.frame, []).append(way)
+        own = {match.frame for match in grammar.parse(best.text)}
+        for pair, matches in sorted(rivals.items(), key=lambda item: bool(item[0].again)):
+            for frame in (match.frame for match in matches if match.frame not in own):
+                frames[frame] = [(calibration.rescored_rival(pair), 1 / len(matches))]
+        others = (pair for pair in decoding.pairs if pair not in rivals)
+        departures = {p: calibration.departure(p, best, grammar, decoding.plain) for p in others}
+        return Contest(frames, rivals, departures)
+
+    def shares(self, weights: Calibration) -> dict[Frame, float]:
+        odds = {
+            frame: sum(share * math.exp(min(30, weights.rival_log_odds(way))) for way, share in ways)
+            for frame, ways in self.frames.items()
+        }
+        return {frame: own / sum(odds.values()) for frame, own in odds.items()}
+
+
+def weigh(
+    decoding: Decoding, grammar: Grammar, candidates: Candidates | None, weights: Calibration
+) -> Evidence:
     opening = max(decoding.support.opening, sum(decoding.plain.logs[:2]) if decoding.plain else -math.inf)
     spoken = calibration.spoken(decoding.voice, opening)
     if not decoding.commands:
         return _back_off(Hearing(), {}, _free_words(decoding, grammar), spoken, spoken, grammar, candidates)
-    best = decoding.commands[0][0]
-    words = [word.text for word in best.words]
-    rivals = {p: found for p in decoding.pairs if (found := rival_matches(p.edit, words, grammar))}
-    doubts = _doubts([pair for pair in decoding.pairs if pair not in rivals], words, grammar, decoding.plain)
+    best, contest = decoding.commands[0][0], Contest.of(decoding, grammar)
+    doubts = _doubts({p: weights.departure_log_odds(f) for p, f in contest.departures.items()}, grammar)
     by_parts, unrelated = math.prod(1 - doubt.probability for doubt in doubts), _unrelated(decoding)
     in_grammar = min(by_parts, 1 - unrelated)
-    frames = {frame: spoken * in_grammar * p for frame, p in _posterior(decoding, rivals, grammar).items()}
-    primary = _primary(frames, decoding, rivals, grammar, candidates)
+    frames = {frame: spoken * in_grammar * p for frame, p in contest.shares(weights).items()}
+    primary = _primary(frames, decoding, contest.rivals, grammar, candidates)
     lost = sum(edit.stop - edit.start for edit, probability, _ in doubts if probability > 0.5)
-    # Then the command is no skeleton to hang edits on.
-    unlike = (len(doubts) > 1 and 2 * lost > len(words)) or min(unrelated, by_parts) > 0.5
+    # Then the free transcript is nearer to what was said than the edited command is.
+    unlike = (len(doubts) > 1 and 2 * lost > len(best.words)) or min(unrelated, by_parts) > 0.5
     heard = _free_words(decoding, grammar) if unlike else _edited_words(best, doubts)
     return _back_off(primary, frames, heard, spoken, spoken * (1 - in_grammar), grammar, candidates)
 
@@ -129,27 +167,9 @@ def _as_said(word: str, grammar: Grammar) -> tuple[str, ...]:
     return (not grammar.knows(word) and in_words(word, grammar.languages[0])) or (word,)
 
 
-def _posterior(decoding: Decoding, rivals_of: _Rivals, grammar: Grammar) -> dict[Frame, float]:
-    """The frames' shares. A command that only a free search found joins those of the held one."""
-    top = decoding.commands[0][1]
-    rivals = [(grammar.parse(transcript.text), score - top) for transcript, score in decoding.commands]
-    weights: dict[Frame, float] = {}
-    for matches, gap in rivals:
-        for match in matches:
-            weights[match.frame] = weights.get(match.frame, 0) + calibration.weight(gap) / len(matches)
-    own = {match.frame for match in rivals[0][0]}
-    for pair, matches in sorted(rivals_of.items(), key=lambda item: bool(item[0].again)):
-        for frame in {match.frame for match in matches} - own:
-            weights[frame] = calibration.rescored_weight(pair) / len(matches)
-    return {frame: weight / sum(weights.values()) for frame, weight in weights.items()}
-
-
-def _doubts(
-    pairs: Sequence[MinimalPair], words: Sequence[str], grammar: Grammar, plain: Transcript | None
-) -> list[_Doubt]:
-    """One doubt for each place. Edits of the same place share its probability as rival spellings."""
-    odds = {pair: calibration.log_odds(pair, words, grammar, plain) for pair in pairs}
-    left, doubts = sorted(pairs, key=lambda pair: -odds[pair]), []
+def _doubts(odds: Mapping[MinimalPair, float], grammar: Grammar) -> list[_Doubt]:
+    """One doubt for each place, from each edit's log odds. Edits of one place are rival spellings."""
+    left, doubts = sorted(odds, key=lambda pair: -odds[pair]), []
     while left:
         rivals = [pair for pair in left if pair.edit.overlaps(left[0].edit)]
         shares = {p.edit: math.exp(odds[p] - odds[left[0]]) for p in rivals}

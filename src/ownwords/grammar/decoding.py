@@ -117,11 +117,11 @@ class Transcriber:
         heard_plain: Transcript | None,
     ) -> tuple[list[MinimalPair], Support]:
         """Score every departure from the first command, and look again at those that are close."""
-        words = [word.text for word in commands[0][0].words]
+        words = commands[0][0].texts
         rescorer = Rescorer(self._speller, tree, words)
         prompted, plain = (self._root(tree, prompt, code) for prompt in (prompts[0], []))
         pairs, support = rescorer.rescore(self._edits(commands, free), prompted, plain)
-        if close := calibration.close_pairs(pairs, words, self._grammar, heard_plain):
+        if close := calibration.close_pairs(pairs, commands[0][0], self._grammar, heard_plain):
             further = prompts[1], *self._contending(words, close)
             roots = [self._root(tree, prompt, code) for prompt in further]
             pairs = [p for p in pairs if p not in close] + rescorer.look_again(close, roots)
@@ -130,11 +130,12 @@ class Transcriber:
     def _with_winner_first(self, commands: _Commands, pairs: Sequence[MinimalPair]) -> _Commands | None:
         """The commands in a new order, if rescoring preferred another meaning to the search's best."""
         (best, top), grammar = commands[0], self._grammar
-        words, own = [word.text for word in best.words], grammar.parse(best.text)[0].frame
+        words, own = best.texts, grammar.parse(best.text)[0].frame
         rivals = [(p, found[0]) for p in pairs if (found := rival_matches(p.edit, words, grammar))]
-        weights = [(calibration.rescored_weight(p), match) for p, match in rivals if match.frame != own]
-        weight, match = max(weights, key=lambda weighed: weighed[0], default=(0, None))
-        if match is None or weight <= 1:
+        log_odds = calibration.fitted().rival_log_odds
+        others = [(log_odds(calibration.rescored_rival(p)), m) for p, m in rivals if m.frame != own]
+        lead, match = max(others, key=lambda other: other[0], default=(0, None))
+        if match is None or lead <= 0:
             return None
         searched = (t for t, _ in commands if grammar.parse(t.text)[0].frame == match.frame)
         winner = next(searched, None) or Transcript.of_text(match.line.text)

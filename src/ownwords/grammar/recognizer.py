@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from ownwords.frames import Candidates, Hearing
 from ownwords.grammar.backoff import weigh
-from ownwords.grammar.decoding import TRIGRAM_WEIGHT, Transcriber
+from ownwords.grammar.calibration import fitted
+from ownwords.grammar.decoding import TRIGRAM_WEIGHT, Decoding, Transcriber
 from ownwords.grammar.evidence import Evidence, Thresholds
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.measures import measure
@@ -56,22 +57,23 @@ class GrammarRecognizer:
     def hear(self, speech: Speech, candidates: Candidates | None = None) -> Hearing:
         return self.analyse(speech, candidates).hearing(self.thresholds)
 
-    @one_blas_thread()
     def analyse(self, speech: Speech, candidates: Candidates | None = None) -> Evidence:
-        """Do all the decoding, and leave the thresholds to the caller.
-
-        One prompt cannot show the words of several devices. So what is nearly a long command is decoded
-        again, with the prompt given wholly to the frame that it resembles.
-        """
-        decoding = self._open().decode(speech)
-        found = weigh(decoding, self.grammar, candidates)
-        said = [word.key for free in (decoding.plain, decoding.prompted) if free for word in free.words]
-        known = [key for key in said if self.grammar.knows_key(key)]
-        long_command = len(known) >= max(2 * FOCUS_WORDS, FOCUS_SHARE * len(said))
-        if self.grammar.is_mixed and long_command and found.confidence < SETTLED:
-            decoding = self._open().decode(speech, self.grammar.frame_for(known))
-            found = weigh(decoding, self.grammar, candidates)
+        """Do all the decoding, and leave the thresholds to the caller."""
+        decoding = self.decode(speech, candidates)
+        found = weigh(decoding, self.grammar, candidates, fitted())
         return replace(found, measures=measure(decoding, speech))
+
+    @one_blas_thread()
+    def decode(self, speech: Speech, candidates: Candidates | None = None) -> Decoding:
+        """One prompt cannot show the words of several devices. So what is nearly a long command is decoded
+        again, with the prompt given wholly to the frame that it resembles."""
+        decoding, grammar = self._open().decode(speech), self.grammar
+        said = [word.key for free in (decoding.plain, decoding.prompted) if free for word in free.words]
+        known = [key for key in said if grammar.knows_key(key)]
+        diluted = grammar.is_mixed and len(known) >= max(2 * FOCUS_WORDS, FOCUS_SHARE * len(said))
+        if diluted and weigh(decoding, grammar, candidates, fitted()).confidence < SETTLED:
+            return self._open().decode(speech, grammar.frame_for(known))
+        return decoding
 
     def read(self, text: str, candidates: Candidates | None = None) -> Hearing:
         """Understand a typed command."""

@@ -33,6 +33,10 @@ class Transcript:
         return Transcript(text, words, (0.0,) * (len(words) + 1))
 
     @property
+    def texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @property
     def score(self) -> float:
         return sum(self.logs)
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
+from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from ownwords.whisper.encoder import HEAD
@@ -76,7 +77,7 @@ class Tree:
         self.root = Node(-1, None, -1, visible=np.zeros(0, np.intp))
         self._decoder = decoder
         self._used = 0
-        self._following: dict[Node, Floats] = {}
+        self._following = FIFOCache[Node, Floats](MOST_KEPT)
         heard = decoder.listen.run(None, {"last": last})
         self._inputs = {"weights": weights}
         self._inputs |= {
@@ -92,9 +93,7 @@ class Tree:
         yield from [(node, kept[node]) for node in distinct if node in kept]
         for first in range(0, len(new), MOST_AT_ONCE):
             wanted = new[first : first + MOST_AT_ONCE]
-            for oldest in list(kept)[: max(0, len(kept) + len(wanted) - MOST_KEPT)]:
-                del kept[oldest]
-            kept |= (found := dict(zip(wanted, self._run(wanted), strict=True)))
+            kept.update(found := dict(zip(wanted, self._run(wanted), strict=True)))
             yield from found.items()
 
     def _run(self, wanted: Sequence[Node]) -> Floats:
