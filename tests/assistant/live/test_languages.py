@@ -104,3 +104,10 @@ def test_an_unknown_language_is_refused_and_changes_nothing(rooms):
         room.session.configure(language="tlh")
     room.session.act(house("on", "hall", "light"))
     assert room.of("acted")[-1]["reply"] == "The hall light is on."
+
+
+def test_events_are_in_a_new_language_while_its_sentences_are_still_loading(room):
+    during = []
+    room.flat.grammar_in = lambda _: during.append(room.session.language.code)
+    room.session.configure(language="nl")
+    assert set(during) == {"nl"}

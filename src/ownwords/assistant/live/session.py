@@ -308,8 +308,8 @@ class Session:
         if (settings, caution) == self._applied:
             return
         self._loop.settings, self._events.speak_replies = settings, settings.speak_replies
+        self._events.use_language(settings.spoken)  # first, as new sentences take seconds to load
         self._devices.follow(settings)
-        self._events.use_language(settings.spoken)
         self._streams.follow_settings()
         self._loop.send(inputs.Configured(self._clock(), settings.teach_by_doing))
         self._events.state("settings", caution=caution, **asdict(settings))
