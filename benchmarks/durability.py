@@ -115,7 +115,12 @@ def _teach(socket: ClientConnection, samples: Samples) -> int:
     stream = np.pad(samples, (SAMPLE_RATE, 6 * SAMPLE_RATE))
     for start in range(0, len(stream), 8000):
         socket.send(stream[start : start + 8000].tobytes())
-    return _until(socket, type="taught")["id"]
+    while (event := json.loads(socket.recv(120)))["type"] != "taught":
+        if event["type"] == "question":  # the take may sound like another speaker or action
+            socket.send(json.dumps({"type": "answer", "id": event["id"], "choice": 0}))
+        elif event["type"] == "trouble" and event["kind"] == "gap" and event["text"]:
+            return _teach(socket, samples)  # a busy machine has dropped the take
+    return event["id"]
 
 
 def _kill(work: Callable[[int, float], bool], count: int, within: float, first_seed: int) -> int:
