@@ -31,7 +31,7 @@ const HANDLERS = {
   microphone({ where }) {
     if (where === "elsewhere" && state.listeningIn !== where) announce(msg("Listening in another window."));
     listeningMoved(where);
-    if (where === "here") askForFirstWords();
+    askForFirstWords();
     keepAwake();
   },
   state: (event) => update({ listener: event.state }),
@@ -49,6 +49,7 @@ const HANDLERS = {
     // A new profile starts in this browser's language, which the first screen offers to change.
     if (settings.language) useLanguage(settings.language);
     else request({ type: "configure", language: language.code });
+    askForFirstWords();
   },
   steer,
   undoable: ({ label, final }) => update({ undoable: label || final ? { label, final } : null }),

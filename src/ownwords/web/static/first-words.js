@@ -12,7 +12,8 @@ export const needsWords = (learnt) =>
 
 /** The first time that this browser listens, however it came to. After that, the user decides when to teach. */
 export async function askForFirstWords() {
-  if (preferences.hasListened) return;
+  // A new profile has no language until the server has taken up the page's.
+  if (preferences.hasListened || state.listeningIn !== "here" || !state.settings.language) return;
   prefer({ hasListened: true });
   if (needsWords(await fetchJson("/api/words")) && !state.prompt)
     command("guide", { device: currentView().device });
