@@ -157,6 +157,15 @@ def test_an_urgent_command_acts_whatever_is_going_on(rooms, help_button, beforeh
     assert (room.taught, room.question) == ([], None)
 
 
+def test_a_button_called_stop_is_what_a_bare_stop_means(rooms):
+    buttons = Buttons(Profile(None))
+    buttons.add("Stop", phrase="Stopping")
+    room = rooms([buttons])
+    room.session.type("stop")
+    room.say("stop", then=0.3)
+    assert (labels(room), room.of("question")) == (["Stop"] * 2, [])
+
+
 @pytest.mark.parametrize("gap", [0.1, 0.4])
 def test_a_stop_that_is_repeated_in_panic_stops(room, gap):
     room.session.act(BELL)

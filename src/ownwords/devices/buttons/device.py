@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from threading import Event
 from typing import Any
 
+from ownwords.devices import controls
 from ownwords.devices.buttons.editing import ButtonEditor
 from ownwords.devices.buttons.routine import Routine
 from ownwords.devices.buttons.steps import NAME, Button, DeviceAction, Step, name_words
@@ -18,7 +19,7 @@ from ownwords.devices.motion import Motion
 from ownwords.devices.names import spoken
 from ownwords.devices.recent import Clock
 from ownwords.frames import Frame, OwnwordsError, Schema
-from ownwords.locale import Language, msg, sentences, translate
+from ownwords.locale import Language, languages, msg, sentences, translate
 from ownwords.profile import Profile
 
 TURNED_KEY = "my-buttons.turned"
@@ -156,8 +157,13 @@ class Buttons(ButtonEditor, Device):
         buttons = self._stored.buttons
         return (button := buttons.get(frame.name)) is not None and self._asks(button, buttons)
 
+    def is_stop(self, frame: Frame) -> bool:
+        """A button that is called “Stop” is one, or that word would be split between it and the control."""
+        button = self._stored.buttons.get(frame.name)
+        return name_words(button.name) in _words_for_stop() if button else super().is_stop(frame)
+
     def is_urgent(self, frame: Frame) -> bool:
-        return button.urgent if (button := self._stored.buttons.get(frame.name)) else self.is_stop(frame)
+        return self.is_stop(frame) or bool((button := self._stored.buttons.get(frame.name)) and button.urgent)
 
     def grammar(self) -> Mapping[str, Any] | None:
         return _named(self, "en", "[please] {} [please]")
@@ -181,6 +187,11 @@ class Buttons(ButtonEditor, Device):
                 self.button(target.frame).name if target.device == NAME else self._others().describe(target)
             )
         return target.written or super().describe(target.action)
+
+
+@cache
+def _words_for_stop() -> frozenset[str]:
+    return frozenset(name_words(translate(CONTROLS[controls.STOP], each)) for each in languages().values())
 
 
 def _named(buttons: Iterable[Button], language: str, sentence: str) -> Mapping[str, Any] | None:
