@@ -13,8 +13,6 @@ from ownwords.personal.hmm.usage import NEW
 
 ALIKE = 0.35
 """Two takes with one meaning are of one word if they match by this share of the level."""
-DISTINCT = 0.2
-"""Values have words of their own if their takes match by this much more of the level than others' do."""
 MOST_COMPARED = 48
 """Takes compared pair by pair. Older ones find their word in the next round of training."""
 
@@ -39,28 +37,6 @@ def name_whole_commands(clips: Iterable[Clip], level: float, numbers: Iterator[i
     unnamed = [clip for clip in clips if clip.pattern == WHOLE and not clip.spans]
     takes = [(clip.labels, clip, Span.even(clip.labels[0], NEW, 0, len(clip.steps))) for clip in unnamed]
     name_words(takes, level, numbers, fewest=1)
-
-
-def separate(clips: Sequence[Clip], level: float, numbers: Iterator[int]) -> None:
-    """Split a word that covers several values if they turn out to be said differently."""
-    senses: dict[tuple[int, str], list[Take]] = defaultdict(list)
-    for clip in clips:
-        for span in clip.spans:
-            senses[span.word, span.label.kind].append((clip, span))
-    for takes in senses.values():
-        values = np.array([span.label.value for _, span in takes[-MOST_COMPARED:]])
-        different = values[:, None] != values
-        same = ~different & ~np.eye(len(values), dtype=bool)
-        if different.any() and same.any():
-            scores = _likeness(takes[-MOST_COMPARED:])
-            repeated = [rows for value in set(values) if (rows := values == value).sum() > 1]
-            gains = [
-                scores[rows][same[rows]].mean() - scores[rows][different[rows]].mean() for rows in repeated
-            ]
-            if np.mean(gains) > DISTINCT * level:
-                words = defaultdict[str, int](numbers.__next__)
-                for _, span in takes:
-                    span.word = words[span.label.value]
 
 
 def _groups(takes: Sequence[Take], alike: float) -> Iterator[list[Take]]:

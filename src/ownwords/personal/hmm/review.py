@@ -1,17 +1,16 @@
 """Judge the words found so far: join, reinterpret, drop or broaden them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
-from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Span, takes_by_word
+from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, takes_by_word
 from ownwords.personal.hmm.duplicates import find_duplicates
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.significance import Detection, Tally, broaden, idle_senses
 from ownwords.personal.hmm.usage import NEW
 
 MOSTLY = 0.8
-"""The share of a word's takes that must agree before its meaning or extent is changed."""
+"""The share of a word's takes that must agree before its meaning is changed."""
 
 
 def review(parser: Parser, clips: Sequence[Clip]) -> None:
@@ -25,7 +24,7 @@ def review(parser: Parser, clips: Sequence[Clip]) -> None:
         clip.spans = [span for span in clip.spans if span.word not in redundant]
         for span in clip.spans:
             span.word = joined.get(span.word, span.word)
-    moved = _fuse(parser, clips) | _reinterpret(parser, clips)
+    moved = _reinterpret(parser, clips)
     tally = Tally(clips, heard)
     idle = {sense for sense in idle_senses(clips, tally) if sense[0] not in moved}
     for clip in clips:
@@ -42,25 +41,6 @@ def _hear(parser: Parser, clip: Clip) -> list[Detection]:
     return (
         [Detection(parser.slots(best.pattern)[h.slot], h) for h in best.hits if h.word != NEW] if best else []
     )
-
-
-def _fuse(parser: Parser, clips: Sequence[Clip]) -> set[int]:
-    """Two words that are only ever said back to back are one, in the slot that is said more often."""
-    takes = Counter(span.word for clip in clips for span in clip.spans)
-    pairs: dict[tuple[int, int], list[tuple[Clip, Span, Span]]] = defaultdict(list)
-    for clip in clips:
-        for first, second in pairwise(clip.spans):
-            if second.start - first.end <= 1:
-                pairs[first.word, second.word].append((clip, first, second))
-    said, fused = parser.phrasings.said, set[int]()
-    for words, found in pairs.items():
-        if len(found) >= max(4, MOSTLY * max(takes[word] for word in words)) and not fused & set(words):
-            fused |= set(words)
-            for clip, first, second in found:
-                kept = max(first, second, key=lambda span: said[span.label.slot])
-                clip.spans = [span for span in clip.spans if span not in (first, second)]
-                clip.add(Span.even(kept.label, kept.word, first.start, second.end))
-    return fused
 
 
 def _reinterpret(parser: Parser, clips: Sequence[Clip]) -> set[int]:

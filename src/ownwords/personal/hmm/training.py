@@ -10,7 +10,7 @@ from ownwords.frames import Schema
 from ownwords.personal.hmm import seeds
 from ownwords.personal.hmm.chance import Chance
 from ownwords.personal.hmm.clips import FRAME, WHOLE, Clip, Label, Span
-from ownwords.personal.hmm.grouping import name_whole_commands, name_words, separate
+from ownwords.personal.hmm.grouping import name_whole_commands, name_words
 from ownwords.personal.hmm.growth import grow
 from ownwords.personal.hmm.parser import Parser
 from ownwords.personal.hmm.phrasing import Phrasings
@@ -120,4 +120,3 @@ class Training:
     def _review(self) -> None:
         if any(clip.spans for clip in self._parts):
             review(self._parser(), self._parts)
-            separate(self._parts, self._level, self._numbers)
