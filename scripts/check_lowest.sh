@@ -22,5 +22,5 @@ for module in pkgutil.walk_packages(ownwords.__path__, "ownwords."):
     tests/audio/test_files.py tests/cli/test_usage.py tests/frames tests/grammar/test_{faulty,grammar_files}.py \
     tests/evaluation/test_findings.py tests/devices/homeassistant/test_commands.py tests/web/test_guard.py \
     tests/devices/buttons/test_webhook.py tests/whisper/test_{reference,store}.py \
-    tests/wyoming/test_discovery.py tests/test_docs.py \
+    tests/wyoming/test_network.py tests/test_docs.py \
     -k "not command_lines_examples and not example_buttons"

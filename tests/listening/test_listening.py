@@ -105,14 +105,14 @@ def test_speech_that_became_no_demonstration_is_let_go(room):
 
 
 def test_listening_goes_on_while_learning_is_held_up(room):
-    held, release = threading.Event(), threading.Event()
-    room.assistant.subscribe(lambda: (held.set(), release.wait(60)))
+    held, release, let_go = threading.Event(), threading.Event(), threading.Event()
+    room.assistant.subscribe(lambda: (held.set(), release.wait(120), let_go.set()))
     try:
         room.session.teach(BELL, takes=1)
         room.say("zabbo", then=2.5)
         assert held.wait(60)
-        room.say("stop", then=1.5)
-        assert room.flat.done == [STOP]
+        room.play(np.concatenate([silence(0.5), say("stop", speed=130), silence(1.5)]))
+        assert room.flat.done == [STOP] and not let_go.is_set()
     finally:
         release.set()
 
