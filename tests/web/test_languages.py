@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 from support.speaker import Speaker
 from support.speech import takes
@@ -65,11 +66,30 @@ def test_an_arabic_user_teaches_commands_and_takes_a_third_option_after_one_pres
         assert len(user.of("acted")) == 2 and window.faults == []
 
 
-def test_a_switch_user_of_another_language_is_asked_for_their_words_the_first_time_only(chromium, server):
-    with chromium.window(server.url, locale="nl-BE") as window:
+SLOW_LANGUAGES = """
+if (!sessionStorage.loaded) {
+  const [fetchNow, held] = [fetch, new Promise((release) => (window.release = release))];
+  window.fetch = async (url, options) => {
+    if (url === "/api/languages") await held;
+    return fetchNow(url, options);
+  };
+}
+sessionStorage.loaded = true;
+"""
+
+
+@pytest.mark.parametrize("early", [False, True], ids=["on the first screen", "while it loads"])
+def test_a_switch_user_of_another_language_is_asked_for_their_words_the_first_time_only(
+    chromium, server, early
+):
+    with chromium.window(server.url, locale="nl-BE", script=SLOW_LANGUAGES) as window:
         window.prefer(repeatSeconds=0)
+        if not early:
+            window.page.evaluate("release()")
+            expect(window.page.locator(".welcome")).to_be_visible()
         for _ in range(2):
             window.page.keyboard.press("Space")
+        window.page.evaluate("release()")
         expect(prompt := window.page.locator(".prompt h3")).to_have_text("Ja")
         server.session.stop_guide()
         window.page.reload()

@@ -49,10 +49,11 @@ export function moment(date) {
 
 /** Start in the language that was last used here or, at first, in the first of the browser's that we have. */
 export async function loadLanguage() {
+  const { welcomed } = preferences; // as it was, for a switch may leave the first screen meanwhile
   languages = (await fetchJson("/api/languages"))?.languages ?? [];
   const codes = navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]]);
   const browsers = codes.find((code) => languages.some((each) => each.code === code)) ?? "en";
-  await useLanguage(preferences.welcomed ? preferences.language : browsers);
+  await useLanguage(welcomed ? preferences.language : browsers);
 }
 
 /** Switch to a language, and start in it next time. If it cannot be fetched, the present one stays. */
