@@ -11,18 +11,19 @@ import subprocess
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.random import Generator
 
 from benchmarks import baselines
 from benchmarks.harness import Bench, Row
 from ownwords.audio import encode_audio, read_audio
-from ownwords.frames import Samples
+from ownwords.frames import SAMPLE_RATE, Samples
 from training.scenes import SCENES, Stream, play
 
 TASKS = ("words-arabic-1", "words-arabic-3", "words-mandarin-2")
 NAMES = ("quiet", "across the room", "kitchen", "television")
 EVERY = 5
-WINDOW, SLIDE = 2.0, 0.25
-"""local-wake's defaults, in seconds."""
+WINDOW, SLIDE, APART = 1.25, 0.25, 2.0
+"""In seconds. local-wake asks for recordings cut to the word, and a window of about their length."""
 
 _NEAREST = f"""
 import json, sys
@@ -47,13 +48,20 @@ def ours(bench: Bench, profile: object, stream: Stream) -> list[Action]:
     return [(event["at"], event["action"]["frame"]) for event in events if event["type"] == "acted"]
 
 
+def recorded(take: Samples, bench: Bench, random: Generator) -> Samples:
+    """As the microphone gives it in the quiet scene, in a window's length around the word."""
+    stream = play([take], SCENES["quiet"], bench.corpora, 0, random)
+    first = round((sum(stream.spans[0]) - WINDOW) / 2 * SAMPLE_RATE)
+    return stream.samples[first : first + round(WINDOW * SAMPLE_RATE)]
+
+
 def theirs(bench: Bench, takes: Sequence[tuple[Samples, str]], stream: Stream) -> list[tuple[Action, float]]:
-    """Each moment that is nearer to a recording than any other within a window, with its distance."""
+    """Each moment that is nearer to a recording than any other close to it, with its distance."""
     np.savez(file := bench.scratch / "stream.npz", stream.samples, *(samples for samples, _ in takes))
     done = subprocess.run([baselines.python(), "-c", _NEAREST, file], check=True, stdout=subprocess.PIPE)
     peaks: list[tuple[Action, float]] = []
     for at, take, distance in sorted(map(json.loads, done.stdout.splitlines()), key=lambda row: row[2]):
-        if all(abs(at - other) > WINDOW for (other, _), _ in peaks):
+        if all(abs(at - other) > APART for (other, _), _ in peaks):
             peaks.append(((at, takes[take][1]), distance))
     return peaks
 
@@ -67,7 +75,7 @@ def errors(actions: Sequence[Action], stream: Stream, words: Sequence[str | None
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    random = np.random.default_rng(7)
+    random, teaching = np.random.default_rng(7), np.random.default_rng(8)
     for task in TASKS:
         folder = bench.corpora / task
         bench.command(
@@ -83,7 +91,7 @@ def run(bench: Bench) -> Iterator[Row]:
             )
             own += errors(ours(bench, bench.scratch / task, stream), stream, words)
             takes = [
-                (read_audio(entry.audio), entry.frame.name)
+                (recorded(read_audio(entry.audio), bench, teaching), entry.frame.name)
                 for entry in bench.entries(task, "train")
                 if entry.frame
             ]
