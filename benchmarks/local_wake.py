@@ -3,12 +3,13 @@ make.
 
 Three speakers teach their words three times in quiet, and then say them, and untaught ones, in each scene. A
 false action is any but the one right action for a take. local-wake's threshold is chosen afterwards, for each
-scene, to give it the fewest misses, and it acts on the nearest of its recordings at the best moment.
+speaker and scene, to give it the fewest misses, and it acts on its nearest recording at the best moment.
 """
 
 import json
 import subprocess
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.random import Generator
@@ -74,6 +75,14 @@ def errors(actions: Sequence[Action], stream: Stream, words: Sequence[str | None
     return np.array([sum(word is not None for word in words) - right, len(actions) - right])
 
 
+def fewest_misses(
+    peaks: Sequence[tuple[Action, float]], stream: Stream, words: Sequence[str | None]
+) -> dict[int, int]:
+    """For each number of false actions, at the best threshold. `peaks` come nearest first."""
+    outcomes = (errors([action for action, _ in peaks[:count]], stream, words) for count in range(len(peaks)))
+    return {int(false): int(misses) for misses, false in outcomes}
+
+
 def run(bench: Bench) -> Iterator[Row]:
     random, teaching = np.random.default_rng(7), np.random.default_rng(8)
     for task in TASKS:
@@ -82,7 +91,7 @@ def run(bench: Bench) -> Iterator[Row]:
             "learn", bench.scratch / task, folder / "train.jsonl", "--device", folder / "device.yaml"
         )
     for name in NAMES:
-        own, heard = np.zeros(2, int), []
+        own, curves, commands = np.zeros(2, int), [], 0
         for room, task in enumerate(TASKS):
             said = bench.entries(task, "test")[1::EVERY]
             words = [entry.frame.name if entry.frame else None for entry in said]
@@ -95,13 +104,12 @@ def run(bench: Bench) -> Iterator[Row]:
                 for entry in bench.entries(task, "train")
                 if entry.frame
             ]
-            heard.append((theirs(bench, takes, stream), stream, words))
-        outcomes = [
-            sum(errors([action for action, d in peaks if d < limit], *truth) for peaks, *truth in heard)
-            for limit in {distance for peaks, _, _ in heard for _, distance in peaks}
-        ]
-        missed = min(misses for misses, false in outcomes if false <= own[1])
-        commands = sum(word is not None for *_, words in heard for word in words)
+            curves.append(fewest_misses(theirs(bench, takes, stream), stream, words))
+            commands += sum(word is not None for word in words)
+        shares = product(*(curve.items() for curve in curves))
+        missed = min(
+            misses for false, misses in (np.sum(share, axis=0) for share in shares) if false <= own[1]
+        )
         yield Row(f"{name}: false actions", own[1])
         yield Row(f"{name}: local-wake misses, of {commands}", missed)
         yield Row(f"{name}: ownwords misses", own[0], at_most=missed / 2)

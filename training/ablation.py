@@ -2,7 +2,7 @@
 
 python -m training.ablation --corpora DIR [--cache DIR] [NAME...]
 
-The figures are changes in slot F, in points, over three sizes of profile. Each takes a minute of one core.
+The figures are changes in slot F, in points, over three sizes of profile. Each takes two minutes of one core.
 """
 
 import argparse
