@@ -189,7 +189,8 @@ class Endpointer:
             return []
         around = self._bursts.surroundings(burst, until=burst.end)
         takes = self._takes(burst, around) if around.prominent else []
-        return [] if takes and _is_said_once(self._try([burst]).heard) else takes
+        urgent = takes and takes[0].decision.urgent  # hearing the whole is dear, and needless otherwise
+        return takes if urgent and not _is_said_once(self._try([burst]).heard) else []
 
     def _consider(self, best: _Attempt) -> list[Utterance]:
         span, decision = best.span, best.heard.decision
