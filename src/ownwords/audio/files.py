@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,7 +13,7 @@ import av
 import numpy as np
 from av.stream import Disposition
 
-from ownwords.audio.mixing import Mixer, join
+from ownwords.audio.mixing import Mixer, format_of, join
 from ownwords.frames import SAMPLE_RATE, OwnwordsError, Samples, Seconds
 from ownwords.frames.text import open_file, read_bytes
 
@@ -49,6 +49,7 @@ SEALED = {"format_whitelist": ",".join(_SUFFIXES), "protocol_whitelist": "none"}
 """With no protocol allowed, nothing inside a file can make FFmpeg open another file or an address."""
 
 _FULL_SCALE = 2**15
+_GATHERED = 2**14
 _OVERRUN: Seconds = 0.5
 """How far a segment may end past its recording, as in Kaldi."""
 _RUN_UP: Seconds = 0.5
@@ -165,13 +166,26 @@ def _open(file: BinaryIO) -> av.container.InputContainer:
 def _mixed(blocks: Iterable[av.AudioFrame], max_seconds: Seconds) -> Samples:
     """Stops just past `max_seconds`, whatever length the header claims."""
     mixer, parts, seconds = Mixer(), [], 0.0
-    for block in blocks:
+    for block in _gathered(blocks):
         if block.sample_rate < 1_000:
             raise OwnwordsError(f"its sample rate of {block.sample_rate} Hz cannot hold speech")
         parts.append(mixer.mix(block))
         if (seconds := seconds + block.samples / block.sample_rate) > max_seconds + 1:
             break
     return join([*parts, mixer.mix(None)])
+
+
+def _gathered(blocks: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """A codec's blocks can be so short that handling each costs more than decoding it."""
+    for _, alike in groupby(blocks, format_of):
+        queue = av.AudioFifo()
+        for block in alike:
+            block.pts = None
+            queue.write(block)
+            if queue.samples >= _GATHERED and (full := queue.read()):
+                yield full
+        if rest := queue.read():
+            yield rest
 
 
 def _blocks_from(

@@ -32,15 +32,16 @@ class Mixer:
     def mix(self, block: av.AudioFrame | None) -> Samples:
         """None ends the stream and gives what the filter still holds."""
         held = []
-        if (
-            block is not None
-            and (found := (block.format.name, block.layout.name, block.rate)) != self._format
-        ):
+        if block is not None and (found := format_of(block)) != self._format:
             held.append(self.mix(None))
             self._format, self._resampler = found, av.AudioResampler("flt", rate=SAMPLE_RATE)
             self._downmix = _Downmix(block.layout.nb_channels)
         parts = [part.to_ndarray().reshape(part.samples, -1) for part in self._resampler.resample(block)]
         return join([*held, *(self._downmix.mono(part) for part in parts)])
+
+
+def format_of(block: av.AudioFrame) -> tuple[str, str, int]:
+    return block.format.name, block.layout.name, block.rate
 
 
 class _Downmix:

@@ -83,7 +83,7 @@ class Graph:
 
     def affine(self, x: str, weight: NDArray[np.float32], bias: NDArray[np.float32]) -> str:
         """x (..., inputs) times weight (outputs, inputs), transposed, plus bias, in 8-bit integers."""
-        integers, scales = _quantised(weight, LARGEST_WEIGHT)
+        integers, scales = quantised(weight, LARGEST_WEIGHT)
         return self.op(
             "DynamicQuantizeMatMul",
             x,
@@ -96,7 +96,7 @@ class Graph:
 
     def look_up(self, table: NDArray[np.float32], numbers: str) -> str:
         """Those rows of a table, which is held in 8-bit integers."""
-        integers, scales = _quantised(table, np.iinfo(np.int8).max)
+        integers, scales = quantised(table, np.iinfo(np.int8).max)
         rows, sizes = (
             self.op("Gather", self.constant(part), numbers) for part in (integers, scales[:, None])
         )
@@ -115,12 +115,15 @@ class Graph:
         return self.op("Add", x, self.op("Add", self.op("Mul", product, lengths), self.constant(bias)))
 
     def model(self) -> onnx.ModelProto:
-        graph = helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants)
-        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=10)
+        return model_of(helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants))
 
 
-def _quantised(rows: NDArray[np.float32], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def model_of(graph: onnx.GraphProto) -> onnx.ModelProto:
+    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME, 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=10)
+
+
+def quantised(rows: NDArray[np.float32], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Integers, and each row's scale. It goes row by row, because one more copy may not fit in memory."""
     scales = np.maximum(rows.max(axis=1), -rows.min(axis=1)).clip(1e-12) / largest
     return np.array([np.rint(r / s).astype(np.int8) for r, s in zip(rows, scales, strict=True)]), scales

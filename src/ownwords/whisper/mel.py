@@ -4,8 +4,10 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.fft import rfft
 
 from ownwords.frames import SAMPLE_RATE, Samples
+from ownwords.whisper.cores import one_blas_thread
 
 WINDOW = 400
 HOP = 160
@@ -25,13 +27,13 @@ def _filters(bands: int) -> NDArray[np.float32]:
     return np.asarray(triangles * 2 / (high - low), np.float32)
 
 
+@one_blas_thread()
 def mel_power(samples: Samples, bands: int) -> NDArray[np.float32]:
     """(bands, samples // HOP)"""
     padded = np.pad(samples, WINDOW // 2, "reflect")
     slices = np.lib.stride_tricks.sliding_window_view(padded, WINDOW)[::HOP][:-1]
-    spectrum = np.fft.rfft(slices * np.hanning(WINDOW + 1)[:-1].astype(np.float32))
-    # einsum, because a threaded BLAS call would leave its workers spinning against ONNX Runtime's.
-    return np.asarray(np.einsum("tf,fb->bt", spectrum.real**2 + spectrum.imag**2, _filters(bands)))
+    spectrum = rfft(slices * np.hanning(WINDOW + 1)[:-1].astype(np.float32))
+    return np.asarray((spectrum.real**2 + spectrum.imag**2) @ _filters(bands)).T
 
 
 def log_mel(samples: Samples, bands: int) -> NDArray[np.float32]:

@@ -65,7 +65,7 @@ def _opened() -> InferenceSession | None:
         return weights.graph(weights.download())
 
     try:
-        return open_prepared("resemblyzer.1", build)
+        return open_prepared("resemblyzer.2", build)
     except OwnwordsError as error:
         _log.warning("voices cannot be told apart for now: %s", error)
         return None

@@ -13,18 +13,21 @@ import tempfile
 import zipfile
 from collections import OrderedDict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import ModelProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 from ownwords.frames import OwnwordsError
+from ownwords.whisper.graph import LARGEST_WEIGHT, RUNTIME, model_of, quantised
 
 PACKAGE, MEMBER = "resemblyzer==0.1.4", "resemblyzer/pretrained.pt"
 SHA256 = "39373b86598fa3da9fcddee6142382efe09777e8d37dc9c0561f41f0070f134e"
 DOWNLOAD_SECONDS = 300
 LAYERS = 3
+
+Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 
 def download() -> bytes:
@@ -48,19 +51,10 @@ def graph(checkpoint: bytes) -> ModelProto:
     constants = {"head": weights["linear.weight"].T, "bias": weights["linear.bias"], "axis": np.array([1])}
     constants["first"] = np.array([0])
     for layer in range(LAYERS):
-        # PyTorch orders the gates input, forget, cell, output; ONNX input, output, forget, cell.
-        inputs, recurrent, *biases = (
-            np.concatenate([np.split(weights[f"lstm.{name}_l{layer}"], 4)[gate] for gate in (0, 3, 1, 2)])[
-                None
-            ]
-            for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-        )
-        own = {f"W{layer}": inputs, f"R{layer}": recurrent, f"B{layer}": np.concatenate(biases, axis=1)}
+        node, own = _lstm(weights, layer, x)
         constants |= own
-        outputs = [f"all{layer}", f"last{layer}"]
-        nodes.append(helper.make_node("LSTM", [x, *own], outputs, hidden_size=recurrent.shape[2]))
-        nodes.append(helper.make_node("Squeeze", [outputs[0], "axis"], [x := f"x{layer}"]))
-    nodes[-1] = helper.make_node("Squeeze", [outputs[1], "first"], ["state"])
+        nodes += [node, helper.make_node("Squeeze", [node.output[0], "axis"], [x := f"x{layer}"])]
+    nodes[-1] = helper.make_node("Squeeze", [node.output[1], "first"], ["state"])
     nodes += [
         helper.make_node("Gemm", ["state", "head", "bias"], ["y"]),
         helper.make_node("Relu", ["y"], ["voice"]),
@@ -68,7 +62,26 @@ def graph(checkpoint: bytes) -> ModelProto:
     ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in ("mel", "voice"))
     arrays = [numpy_helper.from_array(np.ascontiguousarray(value), name) for name, value in constants.items()]
     built = helper.make_graph(nodes, "speaker", next(ends), next(ends), arrays)
-    return helper.make_model(built, opset_imports=[helper.make_opsetid("", 20)], ir_version=10)
+    return model_of(built)
+
+
+def _lstm(weights: Arrays, layer: int, x: str) -> tuple[NodeProto, Arrays]:
+    """A layer and its constants. It works in 8 bits, unless it reads the powers, whose range is too wide."""
+    # PyTorch orders the gates input, forget, cell, output; ONNX input, output, forget, cell.
+    inputs, recurrent, *biases = (
+        np.concatenate([np.split(weights[f"lstm.{name}_l{layer}"], 4)[gate] for gate in (0, 3, 1, 2)])
+        for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+    )
+    kind, domain, arrays = "LSTM", "", [inputs, recurrent, np.concatenate(biases)]
+    if layer:
+        (w, w_scales), (r, r_scales) = (quantised(each, LARGEST_WEIGHT) for each in (inputs, recurrent))
+        zeros = np.zeros(len(w), np.int8)
+        kind, domain = "DynamicQuantizeLSTM", RUNTIME
+        arrays = [w.T, r.T, arrays[2], w_scales, zeros, r_scales, zeros]
+    own = {f"layer{layer}.{number}": array[None] for number, array in enumerate(arrays)}
+    names, outputs = [x, *own], [f"all{layer}", f"last{layer}"]
+    names[4:4] = [""] * 4  # no lengths, first states or peepholes
+    return helper.make_node(kind, names, outputs, domain=domain, hidden_size=recurrent.shape[1]), own
 
 
 class _Unpickler(pickle.Unpickler):
@@ -81,7 +94,7 @@ class _Unpickler(pickle.Unpickler):
         return pid[2]
 
 
-def _read(checkpoint: bytes) -> dict[str, NDArray[np.float32]]:
+def _read(checkpoint: bytes) -> Arrays:
     """PyTorch's older format: three pickles about itself, the content, its storages' names, then each
     storage."""
     file = io.BytesIO(checkpoint)
