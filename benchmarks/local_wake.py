@@ -10,6 +10,7 @@ import json
 import subprocess
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -21,6 +22,9 @@ from ownwords.frames import SAMPLE_RATE, Samples
 from training.scenes import SCENES, Stream, play
 
 TASKS = ("words-arabic-1", "words-arabic-3", "words-mandarin-2")
+BRIEF = "words-arabic-3"
+"""These words last 0.1 to 0.5 s, and local-wake's model needs 0.78 s. The shortest is then mostly silence,
+and matches the end of any word better than that word's own recordings do. So the others are shown apart."""
 NAMES = ("quiet", "across the room", "kitchen", "television")
 EVERY = 5
 WINDOW, SLIDE, APART = 1.25, 0.25, 2.0
@@ -41,6 +45,15 @@ for end in range({round(WINDOW * 16000)}, len(stream), {round(SLIDE * 16000)}):
 
 Action = tuple[float, str]
 """When, and which word."""
+
+
+class Score(NamedTuple):
+    """One speaker in one scene. `theirs` is local-wake's misses for each number of false actions."""
+
+    commands: int
+    misses: int
+    false: int
+    theirs: dict[int, int]
 
 
 def ours(bench: Bench, profile: object, stream: Stream) -> list[Action]:
@@ -91,25 +104,31 @@ def run(bench: Bench) -> Iterator[Row]:
             "learn", bench.scratch / task, folder / "train.jsonl", "--device", folder / "device.yaml"
         )
     for name in NAMES:
-        own, curves, commands = np.zeros(2, int), [], 0
+        scores = {}
         for room, task in enumerate(TASKS):
             said = bench.entries(task, "test")[1::EVERY]
             words = [entry.frame.name if entry.frame else None for entry in said]
             stream = play(
                 [read_audio(entry.audio) for entry in said], SCENES[name], bench.corpora, room, random
             )
-            own += errors(ours(bench, bench.scratch / task, stream), stream, words)
             takes = [
                 (recorded(read_audio(entry.audio), bench, teaching), entry.frame.name)
                 for entry in bench.entries(task, "train")
                 if entry.frame
             ]
-            curves.append(fewest_misses(theirs(bench, takes, stream), stream, words))
-            commands += sum(word is not None for word in words)
-        shares = product(*(curve.items() for curve in curves))
-        missed = min(
-            misses for false, misses in (np.sum(share, axis=0) for share in shares) if false <= own[1]
-        )
-        yield Row(f"{name}: false actions", own[1])
-        yield Row(f"{name}: local-wake misses, of {commands}", missed)
-        yield Row(f"{name}: ownwords misses", own[0], at_most=missed / 2)
+            scores[task] = Score(
+                sum(word is not None for word in words),
+                *errors(ours(bench, bench.scratch / task, stream), stream, words),
+                fewest_misses(theirs(bench, takes, stream), stream, words),
+            )
+        yield from compared(name, list(scores.values()))
+        yield from compared(f"{name}, longer words", [scores[task] for task in TASKS if task != BRIEF])
+
+
+def compared(name: str, scores: Sequence[Score]) -> Iterator[Row]:
+    allowed = sum(score.false for score in scores)
+    shares = (np.sum(share, axis=0) for share in product(*(score.theirs.items() for score in scores)))
+    missed = min(misses for false, misses in shares if false <= allowed)
+    yield Row(f"{name}: false actions", allowed)
+    yield Row(f"{name}: local-wake misses, of {sum(score.commands for score in scores)}", missed)
+    yield Row(f"{name}: ownwords misses", sum(score.misses for score in scores), at_most=missed / 2)
