@@ -1,13 +1,20 @@
 """The `ownwords` command as a process, which `python -m ownwords` also starts."""
 
+import ctypes
 import os
+import platform
 import sys
 import threading
 
 from ownwords.cli import main
 
+M_ARENA_MAX = -8
+
 
 def run() -> None:
+    if platform.libc_ver()[0] == "glibc":
+        # With a heap for each thread, what learning has freed is of no use to listening: 30 MB.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     try:
         main()
     except SystemExit as ending:

@@ -13,6 +13,7 @@ from support.lamp import CALL, GRAMMAR, LAMP, OFF, ON, RADIO, WORDS, spoken, tea
 from support.speech import noise, say, silence, takes, write_wav
 
 from ownwords import Assistant, Frame, OwnwordsError, Schema, Status
+from ownwords.decision import Context
 
 
 class Watch:
@@ -157,6 +158,13 @@ def test_a_faulty_demonstration_is_refused(taught, audio, frame, cause):
     with pytest.raises(OwnwordsError, match=cause):
         taught.demonstrate(audio, frame)
     assert len(taught.demonstrations()) == 9
+
+
+def test_a_no_to_one_program_reaches_another_on_the_same_profile(taught, path, whisper):
+    with Assistant(path, whisper=whisper) as other:
+        before = other.recognize(spoken(CALL)).confidence
+        taught.refuse(taught.hypothesize(spoken(CALL), Context()), [CALL])
+        assert other.recognize(spoken(CALL)).confidence < before
 
 
 def test_caution_is_checked_and_remembered(taught, path, whisper):

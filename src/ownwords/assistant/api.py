@@ -211,7 +211,7 @@ class Assistant:
 
     def refuse(self, hypotheses: Hypotheses, frames: Sequence[Frame]) -> None:
         """Learn that some speech meant none of `frames`."""
-        self._recognition.refuse(hypotheses, frames)
+        self._recognition.refusals.note(hypotheses, frames)
 
     def _result(self, found: Hypotheses, context: Context, caution: float | None) -> Result:
         context = replace(context, unconfirmed=self.unconfirmed)

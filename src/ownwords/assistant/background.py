@@ -63,3 +63,23 @@ class Worker:
             with self._changed:
                 self._done = ticket
                 self._changed.notify_all()
+
+
+class Foreground:
+    """Work that users wait for. Any number of threads may be inside it, and none is ever held up."""
+
+    def __init__(self) -> None:
+        self._changed, self._inside = threading.Condition(), 0
+
+    def __enter__(self) -> None:
+        with self._changed:
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._inside -= 1
+            self._changed.notify_all()
+
+    def wait_until_idle(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._inside)

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from ownwords.assistant.background import Foreground
 from ownwords.assistant.learning import Learnt
 from ownwords.assistant.refusals import Refusals
 from ownwords.audio import read_audio
@@ -56,7 +57,7 @@ class _Opinion:
 class Recognition:
     def __init__(self, profile: Profile, whisper: Whisper, learner: Learner) -> None:
         self._profile, self._whisper, self._learner = profile, whisper, learner
-        self._refusals = Refusals(profile)
+        self.refusals, self._foreground = Refusals(profile), Foreground()
         self._read: WeakKeyDictionary[Grammar, dict[int, _Opinion]] = WeakKeyDictionary()
 
     def run(
@@ -71,15 +72,12 @@ class Recognition:
             )
         own = calibrated(personal or Hearing(), "personal")
         if grammar is not None and not self._is_beyond(own, learnt, grammar.grammar):
-            written = grammar.hear(speech, context.grammar_candidates)
-            trusted = self._trusted(own, calibrated(written, "grammar"), learnt, grammar, context)
+            with self._foreground:
+                written = grammar.hear(speech, context.grammar_candidates)
+                trusted = self._trusted(own, calibrated(written, "grammar"), learnt, grammar, context)
         voice = whose_voice(personal, known_words=sum(reading.confidence for reading in own.readings) > KNOWN)
-        refused = self._refusals.standing(learnt.members)
+        refused = self.refusals.standing(learnt.members)
         return Hypotheses(personal, written, speech, voice, trusted=trusted, refusals=refused)
-
-    def refuse(self, hypotheses: Hypotheses, frames: Sequence[Frame]) -> None:
-        """The user says that this speech meant none of `frames`."""
-        self._refusals.note(hypotheses, frames)
 
     def _trusted(
         self,
@@ -173,6 +171,7 @@ class Recognition:
         """Play a demonstration to the grammar, so that no command waits for it. False when done."""
         if grammar is None:
             return False
+        self._foreground.wait_until_idle()  # two decodings at once take twice the time and memory
         read = self._read.setdefault(grammar.grammar, {})
         unread = next((member for member in _likely_witnesses(learnt.members) if member.id not in read), None)
         if unread:

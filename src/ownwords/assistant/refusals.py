@@ -29,7 +29,12 @@ class Refusals:
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._stored = profile.get(SETTING, [])
+        self.update()
+
+    def update(self) -> None:
+        """Take up what other programs have stored."""
+        with self._profile.transaction(writing=False):
+            self._stored = self._profile.get(SETTING, [])
 
     def note(self, hypotheses: Hypotheses, refused: Sequence[Frame]) -> None:
         """The user says that this speech meant none of the actions `refused`."""

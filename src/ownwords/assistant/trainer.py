@@ -75,6 +75,7 @@ class Trainer:
 
     def learn(self, afresh: bool = False) -> None:
         self._grammars.update(patient=self.background)
+        self._recognition.refusals.update()
         if self._learning.update(hurry=self.background, afresh=afresh):
             self._announce()
             if self.background:

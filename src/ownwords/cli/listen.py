@@ -41,6 +41,8 @@ RAW_BLOCK_BYTES = 2**16
 READ_AHEAD: Seconds = 10
 """How far reading a file may get ahead of listening to it."""
 ENDLESS_INPUT = "arecord ends a WAV stream at 2 GiB. Raw audio has no limit: use its -t raw, and --rate."
+SHORTEST_TO_FILL: Seconds = 2**31 / (96_000 * 2 * 4)
+"""How soon a stream can reach that size, in 32-bit stereo at 96 kHz."""
 
 
 class _Source(NamedTuple):
@@ -112,9 +114,9 @@ def listen(
             if source is None:
                 keep_open(microphone, partial(sound.record, session), session.report_microphone, unread)
             else:
-                sound.read(session, source, takewhile(lambda _: not unread.is_set(), source.blocks))
+                heard = sound.read(session, source, takewhile(lambda _: not unread.is_set(), source.blocks))
                 err.print(f"The end of {name} has been reached, so listening stops.", soft_wrap=True)
-                if source.piped and raw is None:
+                if source.piped and raw is None and heard > SHORTEST_TO_FILL:
                     err.print(ENDLESS_INPUT, soft_wrap=True)
 
 
@@ -167,15 +169,17 @@ class _Input:
             for block in microphone.blocks:
                 listener.feed(block)
 
-    def read(self, session: Session, source: _Source, blocks: Iterator[bytes]) -> None:
-        """Audio that can wait is never dropped, however fast it comes."""
+    def read(self, session: Session, source: _Source, blocks: Iterator[bytes]) -> Seconds:
+        """How much there was. Audio that can wait is never dropped, however fast it comes."""
         listener = session.listen(source.audio, hands_free=True, recorded=True, piped=source.piped)
-        ahead, self._listener = 0, listener if source.piped else None
+        self._listener = listener if source.piped else None
+        fed = heard = 0.0
         for block in blocks:
             listener.feed(block)
-            ahead += len(block)
-            if ahead > READ_AHEAD * source.audio.bytes_a_second:
+            fed += len(block) / source.audio.bytes_a_second
+            if fed > heard + READ_AHEAD:
                 listener.wait()
-                ahead = 0
+                heard = fed
         listener.flush()
         session.wait()
+        return fed

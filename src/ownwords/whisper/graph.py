@@ -115,7 +115,9 @@ class Graph:
         return self.op("Add", x, self.op("Add", self.op("Mul", product, lengths), self.constant(bias)))
 
     def model(self) -> onnx.ModelProto:
-        return model_of(helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants))
+        return model_of(
+            helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants)
+        )
 
 
 def model_of(graph: onnx.GraphProto) -> onnx.ModelProto:
