@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -52,3 +55,14 @@ def test_gaps_of_zeros_from_a_busy_browser_do_not_make_the_room_a_sound():
 def test_a_word_at_the_very_start_of_a_stream_is_found():
     found = times(judged(np.concatenate([say("no"), silence(1)]) + 0.0001))
     assert len(found) > 5 and found[0] < 0.2
+
+
+def test_judging_voice_starts_no_threads_and_leaves_the_environment_alone():
+    program = """
+import os, numpy, psutil
+from ownwords.audio.activity import survey
+before = psutil.Process().num_threads(), dict(os.environ)
+survey(numpy.random.default_rng(0).normal(0, 0.1, 16000).astype("f4"))
+assert (psutil.Process().num_threads(), dict(os.environ)) == before
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -28,7 +28,8 @@ def fit_personal(corpora: Path, memory: Memory) -> None:
     tasks = [*material.WORD_TASKS, *material.SENTENCE_TASKS]
     names = [*tasks, *material.BACKGROUNDS]
     with Parallel(-1) as each:
-        heard = each(delayed(memory.cache(personal.heard_in))(corpora, name) for name in names)
+        played = each(delayed(memory.cache(personal.items_in))(corpora, name) for name in names)
+        heard = each(delayed(memory.cache(personal.encoded))(items) for items in played)
         shown = each(delayed(memory.cache(personal.examples_of))(corpora, task) for task in tasks)
         trials_of, by_name = (
             memory.cache(personal.trials_of, ignore=["heard"]),

@@ -28,9 +28,9 @@ Heard = list[tuple[Item, Features]]
 _whisper = cache(Whisper)
 
 
-def heard_in(corpora: Path, name: str) -> Heard:
-    """The items of a task or of a background."""
-    return encoded((background_items if name in BACKGROUNDS else items_of)(corpora, name))
+def items_in(corpora: Path, name: str) -> list[Item]:
+    """Of a task or of a background."""
+    return (background_items if name in BACKGROUNDS else items_of)(corpora, name)
 
 
 def encoded(items: Sequence[Item]) -> Heard:
