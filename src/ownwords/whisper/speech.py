@@ -94,12 +94,9 @@ class Speech:
 
 def isolated(part: Samples) -> Samples:
     """Faded into the adapter's margin of silence on each side."""
-    return np.pad(faded(part), adapter.MARGIN_STEPS * STEP)
-
-
-def faded(part: Samples) -> Samples:
     inside = np.minimum(np.arange(len(part)), np.arange(len(part))[::-1])
-    return (part * np.minimum(1, inside / (FADE_STEPS * STEP))).astype(np.float32)
+    faded = (part * np.minimum(1, inside / (FADE_STEPS * STEP))).astype(np.float32)
+    return np.pad(faded, adapter.MARGIN_STEPS * STEP)
 
 
 def _sound_of(windows: tuple[Window, ...]) -> NDArray[np.float32]:
