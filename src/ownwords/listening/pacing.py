@@ -62,7 +62,9 @@ class Situation:
         return needed
 
     def _pause_after(self, decision: Decision) -> Seconds:
-        finished = decision.hearing.finished
+        # The grammar ends every sentence somehow, so an unlikely ending may be one that it has made up.
+        likely = any(reading.confidence >= LIKELY for reading in decision.hearing.readings)
+        finished = decision.hearing.finished and (likely or decision.source == "personal")
         if decision.clear and finished:
             return QUICK
         if decision.whole and decision.clear:
