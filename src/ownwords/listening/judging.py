@@ -20,7 +20,7 @@ LONGEST_IN_NOISE: Seconds = 7.0
 """Nor is it given more than this at once, apart from long pauses, because its memory grows with the clip."""
 GRAMMAR_OVERHEAD: Seconds = 2.0
 """Each run costs as much as this much more speech would."""
-ONE_VOICE = 0.65
+ONE_VOICE = 0.66
 """The embeddings of two things that one person said are seldom less alike than this."""
 MID_SENTENCE_DB = 6.0
 """Sound that is no further apart from the voice before it is not worth the grammar's time."""
