@@ -1,17 +1,17 @@
 """The page's server on loopback, and a WebSocket client that stands in for the page."""
 
 import json
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from itertools import count
 
 from anyio.from_thread import start_blocking_portal
-from websockets.sync.client import connect
 
 from ownwords import web
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import Session
 from ownwords.cli.devices import built_in_devices
+from ownwords.devices.homeassistant.websocket import WebSocket
 from ownwords.devices.patience import Patience
 
 PATIENCE_SECONDS = 120
@@ -62,7 +62,7 @@ class Client:
     def until(self, kind, **fields):
         """Read on to the next event of this kind that has these fields."""
         while True:
-            self.events.append(event := json.loads(self.socket.recv(PATIENCE_SECONDS)))
+            self.events.append(event := json.loads(self.socket.receive(PATIENCE_SECONDS)))
             if event["type"] == kind and fields.items() <= event.items():
                 return event
 
@@ -82,8 +82,7 @@ class Client:
 @contextmanager
 def client(link, /, **options):
     address, _, query = link.partition("/?")
-    options = {"origin": address, "proxy": None, "max_size": None, "max_queue": None} | options
-    with connect(
-        f"{address.replace('http', 'ws', 1)}/socket?{query}", open_timeout=PATIENCE_SECONDS, **options
-    ) as socket:
+    options = {"origin": address, "max_size": None, "max_queue": None} | options
+    address = f"{address.replace('http', 'ws', 1)}/socket?{query}"
+    with closing(WebSocket(address, open_timeout=PATIENCE_SECONDS, **options)) as socket:
         yield Client(socket)

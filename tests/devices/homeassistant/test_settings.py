@@ -23,8 +23,8 @@ TOKEN = "eyJhbGciOi." + "secret" * 20 + ".signature"
 
 
 @contextmanager
-def answering(handler):
-    with serve(handler, "127.0.0.1", 0) as server:
+def answering(handler, **options):
+    with serve(handler, "127.0.0.1", 0, **options) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"127.0.0.1:{server.socket.getsockname()[1]}"
 
@@ -98,6 +98,23 @@ def test_a_server_that_is_not_home_assistant_is_never_sent_the_token(profile, gr
     with answering(stranger) as address, pytest.raises(OwnwordsError, match="not as Home Assistant does"):
         homeassistant.set_up(profile, address, TOKEN)
     assert received == []
+
+
+def test_the_token_does_not_follow_a_redirect(profile):
+    reached = []
+
+    def redirect(client, _):
+        response = client.respond(302, "")
+        response.headers["Location"] = f"ws://{elsewhere}/api/websocket"
+        return response
+
+    with (
+        answering(reached.append) as elsewhere,
+        answering(reached.append, process_request=redirect) as address,
+        pytest.raises(OwnwordsError, match="not as Home Assistant does"),
+    ):
+        homeassistant.set_up(profile, address, TOKEN)
+    assert reached == []
 
 
 def test_a_token_that_is_refused_is_not_tried_again(profile):

@@ -10,9 +10,9 @@ from concurrent.futures import Future
 from typing import Any, TypeAlias
 
 from websockets.exceptions import WebSocketException
-from websockets.sync.client import ClientConnection, connect
 
 from ownwords.devices.homeassistant.settings import MAKE_A_TOKEN, Settings
+from ownwords.devices.homeassistant.websocket import WebSocket
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import msg, sentences
 
@@ -111,8 +111,8 @@ class Connection:
 
     def _read(self) -> None:
         try:
-            for text in self._socket:
-                self._dispatch(json.loads(text))
+            while True:
+                self._dispatch(json.loads(self._socket.receive()))
         except (OSError, WebSocketException):
             pass
         except Exception:
@@ -141,13 +141,13 @@ class Connection:
                 reply.set_exception(RefusedError(msg("Home Assistant refused: {cause}", cause=cause)))
 
 
-def _authenticate(settings: Settings) -> ClientConnection:
+def _authenticate(settings: Settings) -> WebSocket:
     address = settings.address
     stranger = UnreachableError(
         msg("{address} answers, but not as Home Assistant does. Check the address.", address=address)
     )
     try:
-        socket = connect(
+        socket = WebSocket(
             f"ws{address.removeprefix('http')}/api/websocket",
             open_timeout=CONNECT_TIMEOUT,
             ping_interval=PING_INTERVAL,
@@ -155,9 +155,8 @@ def _authenticate(settings: Settings) -> ClientConnection:
             close_timeout=CLOSE_TIMEOUT,
             max_queue=None,  # or a burst of events would hold up the answer to a ping
             max_size=MAX_MESSAGE_BYTES,
-            proxy=None,  # the token goes to the address given and through nobody else
             logger=_SILENT,
-        ).__enter__()
+        )
     except ssl.SSLError as error:
         insecure = msg(
             "No secure connection could be made to {address} ({cause}).",
@@ -171,9 +170,9 @@ def _authenticate(settings: Settings) -> ClientConnection:
         raise stranger from None
     answer = None
     try:
-        if json.loads(socket.recv(CONNECT_TIMEOUT))["type"] == "auth_required":
+        if json.loads(socket.receive(CONNECT_TIMEOUT))["type"] == "auth_required":
             socket.send(json.dumps({"type": "auth", "access_token": settings.token.get_secret_value()}))
-            answer = json.loads(socket.recv(CONNECT_TIMEOUT))["type"]
+            answer = json.loads(socket.receive(CONNECT_TIMEOUT))["type"]
     except (OSError, WebSocketException, ValueError, LookupError, TypeError):
         pass
     if answer == "auth_ok":
