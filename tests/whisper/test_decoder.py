@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.speech import say
 
-from ownwords.whisper.decoder import MOST_KEPT, Decoder
+from ownwords.whisper.decoder import MOST_RUN, Decoder
 from ownwords.whisper.decoder_tokens import Tokens
 
 SENTENCE = " Please open the kitchen window."
@@ -51,10 +51,10 @@ def test_a_branch_sees_its_ancestors_and_nothing_else(new_tree, tokens):
     assert np.abs(np.exp(alone) - np.exp(among_others)).sum() < 0.2
 
 
-def test_old_predictions_are_let_go_and_made_again_when_wanted(new_tree, tokens):
+def test_predictions_are_let_go_and_made_again_when_wanted(new_tree, tokens):
     tree, root = new_tree()
     first = weakref.ref(after(tree, root))
-    others = [root.child(token) for token in range(2 * MOST_KEPT)]
+    others = [root.child(token) for token in range(2 * MOST_RUN)]
     assert {node for node, _ in tree.following(others)} == set(others)
     assert first() is None
     assert after(tree, root).argmax() == tokens.encode(SENTENCE)[0]

@@ -4,11 +4,9 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Protocol
 
-import numpy as np
-
 from ownwords.decision import Context, Hypotheses, decide
 from ownwords.decision.hypotheses import Surroundings
-from ownwords.frames import SAMPLE_RATE, Samples, Seconds
+from ownwords.frames import Samples, Seconds
 from ownwords.listening.pacing import Situation
 from ownwords.listening.utterance import Habits, Segment, Shape, Utterance
 from ownwords.personal.speaker.encoder import embed
@@ -16,8 +14,6 @@ from ownwords.personal.speaker.encoder import embed
 GRAMMAR_SHARE, GRAMMAR_RESERVE = 0.4, 30.0
 """The grammar costs twenty times what own words do. Of sound that may be the room's own, it is given at most
 this share of the stream's seconds, and may save up this many. Half of those are kept for what stands out."""
-LONGEST_IN_NOISE: Seconds = 7.0
-"""Nor is it given more than this at once, apart from long pauses, because its memory grows with the clip."""
 GRAMMAR_OVERHEAD: Seconds = 2.0
 """Each run costs as much as this much more speech would."""
 ONE_VOICE = 0.66
@@ -84,8 +80,6 @@ class Judge:
             return False
         if around.prominent:
             return True
-        if np.count_nonzero(segment.samples) > LONGEST_IN_NOISE * SAMPLE_RATE:
-            return False
         cost = GRAMMAR_OVERHEAD + segment.shape.sound
         if self._allowance - cost < (0 if around.salient else GRAMMAR_RESERVE / 2):
             return False

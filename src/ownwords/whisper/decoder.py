@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
-from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from ownwords.whisper.encoder import HEAD
@@ -22,14 +21,14 @@ if TYPE_CHECKING:
     from ownwords.whisper.model import Whisper
     from ownwords.whisper.speech import Speech
 
-VERSION = 2
+VERSION = 3
 """Raise this when the graphs change, so that prepared copies are remade."""
 HIDDEN = -1e9
 """Added to the attention scores of tokens that are not ancestors."""
 CACHE_GROWTH = 64
 """Attention reads the whole cache, used or not, so it grows in small steps."""
-MOST_KEPT, MOST_AT_ONCE = 64, 32
-"""Nodes whose predictions are held, and made in one pass. Each takes 200 kB, and long talk has thousands."""
+MOST_RUN, MOST_PREDICTED = 64, 16
+"""Nodes in one pass through the blocks, and through the vocabulary, where each takes 600 kB."""
 
 Floats = NDArray[np.float32]
 
@@ -38,7 +37,8 @@ Floats = NDArray[np.float32]
 class Node:
     """A token after its ancestors.
 
-    Once run, `attention` (steps,) shows where in the clip the model looked for the next token.
+    Once run, `state` (width,) predicts the next token, and `attention` (steps,) shows where in the clip the
+    model looked for it.
     """
 
     token: int
@@ -46,6 +46,7 @@ class Node:
     depth: int
     children: dict[int, Node] = field(default_factory=dict)
     visible: NDArray[np.intp] | None = None
+    state: Floats | None = None
     attention: Floats | None = None
 
     def child(self, *tokens: int) -> Node:
@@ -65,6 +66,7 @@ class Decoder:
         heads = alignment_heads or [(self.blocks - 1, head) for head in range(self.width // HEAD)]
         self.listen = whisper.session(f"listen{VERSION}", lambda g: _build_listen(g, self.blocks))
         self.spell = whisper.session(f"spell{VERSION}", lambda g: _build_spell(g, self.blocks, heads))
+        self.predict = whisper.session(f"predict{VERSION}", _build_predict)
 
     def tree(self, speech: Speech) -> Tree:
         return Tree(self, speech.last, np.concatenate([window.weights for window in speech.windows]))
@@ -76,8 +78,7 @@ class Tree:
     def __init__(self, decoder: Decoder, last: Floats, weights: Floats) -> None:
         self.root = Node(-1, None, -1, visible=np.zeros(0, np.intp))
         self._decoder = decoder
-        self._used = 0
-        self._following = FIFOCache[Node, Floats](MOST_KEPT)
+        self._used = self._stored = 0
         heard = decoder.listen.run(None, {"last": last})
         self._inputs = {"weights": weights}
         self._inputs |= {
@@ -88,18 +89,18 @@ class Tree:
 
     def following(self, nodes: Sequence[Node]) -> Iterator[tuple[Node, Floats]]:
         """Each node once, in any order, with the log probability of each next token (vocabulary,)."""
-        kept, distinct = self._following, dict.fromkeys(nodes)
-        new = [node for node in distinct if node not in kept]
-        yield from [(node, kept[node]) for node in distinct if node in kept]
-        for first in range(0, len(new), MOST_AT_ONCE):
-            wanted = new[first : first + MOST_AT_ONCE]
-            kept.update(found := dict(zip(wanted, self._run(wanted), strict=True)))
-            yield from found.items()
+        wanted = list(dict.fromkeys(nodes))
+        new = self._admit(wanted)
+        for first in range(0, len(new), MOST_RUN):
+            self._run(new[first : first + MOST_RUN])
+        for first in range(0, len(wanted), MOST_PREDICTED):
+            batch = wanted[first : first + MOST_PREDICTED]
+            (following,) = self._decoder.predict.run(None, {"states": np.array([n.state for n in batch])})
+            yield from zip(batch, following, strict=True)
 
-    def _run(self, wanted: Sequence[Node]) -> Floats:
-        """Any ancestors that are new are run as well."""
-        batch = self._admit(wanted)
-        start, capacity = self._used - len(batch), self._keys[0].shape[-1]
+    def _run(self, batch: Sequence[Node]) -> None:
+        """The next nodes in the cache's order."""
+        start, capacity = self._stored, self._keys[0].shape[-1]
         mask = np.full((len(batch), capacity + len(batch)), HIDDEN, np.float32)
         for row, node in zip(mask, batch, strict=True):
             assert node.visible is not None
@@ -107,24 +108,24 @@ class Tree:
         inputs = self._inputs | {
             "tokens": np.array([node.token for node in batch], np.int64),
             "positions": np.array([node.depth for node in batch], np.int64),
-            "wanted": np.array([batch.index(node) for node in wanted], np.int64),
             "mask": mask,
         }
         for block in range(self._decoder.blocks):
             inputs |= {f"keys{block}": self._keys[block], f"values{block}": self._values[block]}
-        following, attention, keys, values = self._decoder.spell.run(None, inputs)
-        self._store(keys, values, start)
-        for node, looked in zip(wanted, attention, strict=True):
-            node.attention = looked.copy()  # a view would keep its part of the runtime's arena
-        return np.asarray(following)
+        states, attention, keys, values = self._decoder.spell.run(None, inputs)
+        self._store(keys, values)
+        # Views would keep their parts of the runtime's arena.
+        for node, state, looked in zip(batch, states.copy(), attention.copy(), strict=True):
+            node.state, node.attention = state, looked
 
     def _admit(self, wanted: Sequence[Node]) -> list[Node]:
-        """Give a place in the cache to each wanted node and each new ancestor, parents first."""
+        """Give a place in the cache to each of the nodes and their ancestors that has none, parents first."""
         batch: list[Node] = []
-        for node in sorted(wanted, key=lambda node: node.depth):
-            chain = [node]
-            while (parent := chain[-1].parent) is not None and parent.visible is None:
-                chain.append(parent)
+        for node in wanted:
+            chain = []
+            while node.visible is None and node.parent is not None:
+                chain.append(node)
+                node = node.parent
             for new in reversed(chain):
                 assert new.parent is not None and new.parent.visible is not None
                 new.visible = np.append(new.parent.visible, self._used)
@@ -132,16 +133,17 @@ class Tree:
                 batch.append(new)
         return batch
 
-    def _store(self, keys: Floats, values: Floats, start: int) -> None:
+    def _store(self, keys: Floats, values: Floats) -> None:
         """The cache grows a block at a time, so that it is never held twice."""
-        lacking = self._used - self._keys[0].shape[-1]
+        places = slice(self._stored, self._stored + keys.shape[-1])
+        self._stored, lacking = places.stop, places.stop - self._keys[0].shape[-1]
         for block in range(self._decoder.blocks):
             if lacking > 0:
                 more = (0, lacking + CACHE_GROWTH)
                 self._keys[block] = np.pad(self._keys[block], ((0, 0), (0, 0), more))
                 self._values[block] = np.pad(self._values[block], ((0, 0), more, (0, 0)))
-            self._keys[block][..., start : self._used] = keys[block]
-            self._values[block][:, start : self._used] = values[block]
+            self._keys[block][..., places] = keys[block]
+            self._values[block][:, places] = values[block]
 
 
 def _build_listen(graph: Graph, blocks: int) -> None:
@@ -156,7 +158,7 @@ def _build_listen(graph: Graph, blocks: int) -> None:
 
 
 def _build_spell(graph: Graph, blocks: int, alignment_heads: Sequence[Sequence[int]]) -> None:
-    """New `tokens` at `positions`, under `mask` (new, cache + new), to predictions for the `wanted` ones."""
+    """New `tokens` at `positions`, under `mask` (new, cache + new), to their states, keys and values."""
     embedding = graph.weight("decoder.embed_tokens.weight")
     width = embedding.shape[1]
     rows = graph.look_up(embedding, graph.input("tokens", ["new"], np.int64))
@@ -173,16 +175,21 @@ def _build_spell(graph: Graph, blocks: int, alignment_heads: Sequence[Sequence[i
         values.append(new_values)
         if heads := [head for number, head in alignment_heads if number == block]:
             looks.append(graph.op("Gather", shares, graph.constant(heads, np.int64)))
-    wanted, first_axis = graph.input("wanted", ["wanted"], np.int64), graph.constant([0], np.int64)
-    final = graph.norm(graph.op("Gather", x, wanted), "decoder.layer_norm")
-    # Taking the mean embedding off shifts all logits alike, and leaves the integers more room.
-    embedding -= embedding.mean(axis=0)
-    logits = graph.affine(final, embedding, np.zeros(len(embedding), np.float32))
-    graph.output("following", graph.op("LogSoftmax", logits))
-    looked = graph.op("ReduceMean", graph.op("Concat", *looks, axis=0), first_axis, keepdims=0)
-    graph.output("attention", graph.op("Gather", looked, wanted))
+    graph.output("states", graph.norm(x, "decoder.layer_norm"))
+    first_axis = graph.constant([0], np.int64)
+    graph.output("attention", graph.op("ReduceMean", graph.op("Concat", *looks, axis=0), first_axis, keepdims=0))
     for name, parts in (("new_keys", keys), ("new_values", values)):
         graph.output(name, graph.op("Concat", *(graph.op("Unsqueeze", p, first_axis) for p in parts), axis=0))
+
+
+def _build_predict(graph: Graph) -> None:
+    """`states` (nodes, width) to the log probability of each next token (nodes, vocabulary)."""
+    embedding = graph.weight("decoder.embed_tokens.weight")
+    # Taking the mean embedding off shifts all logits alike, and leaves the integers more room.
+    embedding -= embedding.mean(axis=0)
+    states = graph.input("states", ["nodes", embedding.shape[1]])
+    logits = graph.affine(states, embedding, np.zeros(len(embedding), np.float32))
+    graph.output("following", graph.op("LogSoftmax", logits))
 
 
 def _attend_to_ancestors(graph: Graph, x: str, block: int, mask: str, width: int) -> tuple[str, str, str]:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 HEAD = 64
 """Dimensions of one attention head, in every size of Whisper."""
+HEADS_AT_ONCE = 2
+"""A head's scores grow with the square of the clip's length, to 9 MB, and are held twice."""
 
 
 def middle_block(blocks: int) -> int:
@@ -51,16 +53,21 @@ def build_upper(graph: Graph, blocks: int) -> None:
 
 def _blocks(graph: Graph, x: str, numbers: range, width: int) -> str:
     weights = graph.input("weights", ["steps"])
-    scale = graph.constant(HEAD**-0.5, np.float32)
     for number in numbers:
         block = f"encoder.layers.{number}"
         projections = (f"{block}.self_attn.{role}_proj" for role in "qkv")
         joined = graph.linear(graph.norm(x, f"{block}.self_attn_layer_norm"), *projections)
         heads = graph.op("Transpose", graph.reshape(joined, -1, 3 * width // HEAD, HEAD), perm=[1, 0, 2])
-        queries, keys, values = graph.ops("Split", 3, heads, axis=0, num_outputs=3)
-        scores = graph.op("MatMul", queries, graph.op("Transpose", keys, perm=[0, 2, 1]))
-        shares = graph.op("Softmax", graph.op("Add", graph.op("Mul", scores, scale), weights))
-        mixed = graph.op("Transpose", graph.op("MatMul", shares, values), perm=[1, 0, 2])
+        groups = width // HEAD // HEADS_AT_ONCE
+        parts = graph.ops("Split", 3 * groups, heads, axis=0, num_outputs=3 * groups)
+        found = [_attend(graph, weights, *parts[group::groups]) for group in range(groups)]
+        mixed = graph.op("Transpose", graph.op("Concat", *found, axis=0), perm=[1, 0, 2])
         attended = graph.linear(graph.reshape(mixed, -1, width), f"{block}.self_attn.out_proj")
         x = graph.feed_forward(graph.op("Add", x, attended), block)
     return x
+
+
+def _attend(graph: Graph, weights: str, queries: str, keys: str, values: str) -> str:
+    scores = graph.op("MatMul", queries, graph.op("Transpose", keys, perm=[0, 2, 1]))
+    scaled = graph.op("Mul", scores, graph.constant(HEAD**-0.5, np.float32))
+    return graph.op("MatMul", graph.op("Softmax", graph.op("Add", scaled, weights)), values)

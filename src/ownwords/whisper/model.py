@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ownwords.whisper.graph import Graph
 
 DEFAULT_MODEL = "base"
-GRAPHS = 4
+GRAPHS = 5
 """Raise this when the encoder's graphs change, so that prepared copies and cached features are remade."""
 
 
