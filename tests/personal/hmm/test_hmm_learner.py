@@ -159,6 +159,16 @@ def test_a_user_may_phrase_a_move_in_several_ways():
     assert (long, short) == (slots, {"suit": "d", "value": "e"})
 
 
+def test_words_from_long_ago_are_kept_in_a_large_profile():
+    rare = [(plainly(slots := {**move, "value": "g"}), "move", slots) for _, _, move in moves(3, plainly)]
+    hearts = {"suit": "h", "value": "a", "column": "1", "onto": "b"}
+    once_called = [("love card_a on card_b", "move", hearts)] * 3
+    voice, model = learn(CARDS, rare + once_called + moves(450, plainly))
+    for text, value in (("suit_h card_g on card_c", "g"), ("love card_d on card_c", "d")):
+        said = Frame("move", {"suit": "h", "value": value, "onto": "c"})
+        assert hear(model, voice.say(text)).readings[0].frame == said
+
+
 def test_wrongly_labelled_demonstrations_are_outvoted_and_pointed_out():
     commands = moves(60, plainly)
     spoilt = [
