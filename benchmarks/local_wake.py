@@ -92,7 +92,8 @@ def fewest_misses(
     peaks: Sequence[tuple[Action, float]], stream: Stream, words: Sequence[str | None]
 ) -> dict[int, int]:
     """For each number of false actions, at the best threshold. `peaks` come nearest first."""
-    outcomes = (errors([action for action, _ in peaks[:count]], stream, words) for count in range(len(peaks)))
+    counts = range(len(peaks) + 1)
+    outcomes = (errors([action for action, _ in peaks[:count]], stream, words) for count in counts)
     return {int(false): int(misses) for misses, false in outcomes}
 
 
