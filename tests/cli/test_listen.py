@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -98,3 +99,15 @@ def test_the_end_of_the_input_is_told(cli, tmp_path):
         0,
         f"The end of {clip} has been reached, so listening stops.",
     )
+
+
+@pytest.mark.parametrize(("seconds", "advised"), [(1, False), (3, True)])
+def test_arecords_limit_is_named_only_when_a_pipe_may_have_reached_it(
+    cli, tmp_path, monkeypatch, seconds, advised
+):
+    monkeypatch.setattr("ownwords.cli.listen.SHORTEST_TO_FILL", 2)
+    wav = write_wav(tmp_path / "a.wav", silence(seconds)).read_bytes()
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_bytes, args=[wav], daemon=True).start()
+    ran = cli("listen", pipe)
+    assert (ran.code, "2 GiB" in ran.err) == (0, advised)
