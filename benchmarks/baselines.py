@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from ownwords.frames import Samples
 
 HOME = user_cache_path("ownwords") / "baselines"
-PACKAGES = ["faster-whisper", "local-wake", "pocketsphinx", "transformers", "torch==2.13.0"]
+PACKAGES = ["faster-whisper", "local-wake", "pocketsphinx", "transformers", "torch"]
 """The last two are only for CTranslate2's converter."""
 
 _TRANSCRIBE = """

@@ -50,7 +50,7 @@ class Trial:
                 recordings = {d.id: profile.recording(d.id) for d in profile.demonstrations()}
             with closing(sqlite3.connect(self.profile, 60)) as connection:
                 self.broken += connection.execute("PRAGMA integrity_check").fetchall() != [("ok",)]
-        except (OwnwordsError, sqlite3.Error):
+        except OwnwordsError, sqlite3.Error:
             self.broken += 1
         else:
             self.lost |= (imported - set(recordings.values())) | (taught - recordings.keys())

@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from typing import TypeVar
 
 from ownwords.assistant.manifest import Entry, read_manifest
-
-T = TypeVar("T")
 
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 _MEASURE = """
@@ -75,5 +72,5 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def median_ms(work: Callable[[T], object], items: Iterable[T]) -> float:
+def median_ms[T](work: Callable[[T], object], items: Iterable[T]) -> float:
     return 1000 * median(timed(lambda item=item: work(item)) for item in items)

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 lowest=$(mktemp -d)
 trap 'rm -rf "$lowest"' EXIT
 
-uv venv -q --python 3.11 "$lowest"
+uv venv -q "$lowest"
 uv pip install -q --python "$lowest" --resolution lowest-direct --only-binary :all: -r pyproject.toml --extra plot
 uv pip freeze -q --python "$lowest" >"$lowest/kept.txt"
 uv pip install -q --python "$lowest" --constraint "$lowest/kept.txt" -e . hypothesis playwright psutil pytest

@@ -3,20 +3,17 @@
     python scripts/real_home_assistant/install.py
 
 It goes into $OWNWORDS_TEST_HA, or else `.venv-home-assistant` in the checkout, and takes 1.3 GB. A finished
-install is reused. Home Assistant needs a newer Python than ownwords does: this uses `python3.14` if there is
-one, and otherwise fetches it from conda-forge with micromamba.
+install is reused. Run it with the Python that `.python-version` names.
 """
 
 import json
 import os
 import re
-import shutil
 import subprocess
-import sys
+import venv
 from pathlib import Path
 
 VERSION = "2026.12.4"
-PYTHON = "3.14"
 # What the integrations that we load import. Home Assistant's own manifests say which versions.
 LIBRARIES = (
     *("aiogithubapi", "aiohasupervisor", "av", "cronsim", "fnv-hash-fast", "gazetteer-matcher", "ha-ffmpeg"),
@@ -39,15 +36,6 @@ def installed() -> bool:
     return (folder() / f"installed-{VERSION}").exists()
 
 
-def create_environment() -> None:
-    if found := shutil.which(f"python{PYTHON}"):
-        run(found, "-m", "venv", folder())
-    elif micromamba := shutil.which("micromamba"):
-        run(micromamba, "create", "-qy", "-p", folder(), "-c", "conda-forge", f"python={PYTHON}", "pip")
-    else:
-        sys.exit(f"Home Assistant needs Python {PYTHON}: install it, or micromamba, and run this again.")
-
-
 def pinned_libraries() -> list[str]:
     """LIBRARIES, at the versions that the installed Home Assistant asks for."""
     pins = {}
@@ -64,7 +52,7 @@ def run(*command: str | Path) -> None:
 def main() -> None:
     if not installed():
         if not python().exists():
-            create_environment()
+            venv.create(folder(), with_pip=True, symlinks=True)
         run(python(), "-m", "pip", "install", "-q", "uv")
         # Compiling every one of its thousands of integrations would take longer than the tests.
         install = (python(), "-m", "uv", "pip", "install", "-q", "--python", python())

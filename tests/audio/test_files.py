@@ -44,7 +44,9 @@ def recorded(kind, codec, rate, layout, seconds=1.0, gains=1.0):
     block = av.AudioFrame.from_ndarray((channels * np.float32(gains)).reshape(1, -1), "flt", layout)
     block.sample_rate = rate
     with av.open(file := io.BytesIO(), "w", format=kind) as container:
-        stream = container.add_stream(codec, rate=rate, layout=layout)
+        # At a constant bit rate, LAME overruns its buffer at the end of a pure tone.
+        options = {"abr": "1", "b": "128000"} if codec == "libmp3lame" else {}
+        stream = container.add_stream(codec, rate=rate, layout=layout, options=options)
         container.mux([*stream.encode(block), *stream.encode(None)])
     return file.getvalue()
 
@@ -167,7 +169,7 @@ def test_a_damaged_file_gives_sound_samples_or_a_plain_error(format):
 
 class Pipe(io.RawIOBase):
     def __init__(self, data):
-        self.read = io.BytesIO(data).read
+        self.readinto = io.BytesIO(data).readinto
 
     def readable(self):
         return True
@@ -204,7 +206,9 @@ def test_a_pipe_is_read_past_the_length_in_its_header():
 
 @pytest.mark.parametrize("format", [FORMATS[9], FORMATS[11], ("mpegts", "aac", 48000, "stereo")], ids=str)
 def test_a_stream_goes_on_after_a_glitch(format):
-    data, random = recorded(*format[:4], seconds=4), np.random.default_rng(0)
+    random = np.random.default_rng(0)
+    # With some hiss, it takes as many bytes as a real recording.
+    data = recorded(*format[:4], seconds=4, gains=random.normal(1, 0.05, (4 * format[2], 1)))
     for at in random.integers(len(data) // 4, len(data) // 2, 12):
         samples = streamed(data[:at] + random.bytes(900) + data[at + 300 :])
         assert len(samples) == pytest.approx(4 * SAMPLE_RATE, rel=0.15)

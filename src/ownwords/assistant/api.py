@@ -1,12 +1,10 @@
 """The Python interface: teach by demonstration, and recognise."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -34,9 +32,9 @@ from ownwords.whisper import Speech, Whisper
 if TYPE_CHECKING:
     from ownwords.grammar import Addition, Grammar, Thresholds
 
-Audio: TypeAlias = Samples | Speech | Path | str | bytes
+type Audio = Samples | Speech | Path | str | bytes
 """Mono samples at 16 kHz, a clip that was heard before, an audio file's path, or such a file's bytes."""
-Possible: TypeAlias = Candidates | Sequence[Frame] | None
+type Possible = Candidates | Sequence[Frame] | None
 
 
 class Assistant:

@@ -68,7 +68,7 @@ def opened(path: Path, progress: Progress = quietly) -> Iterator[Export]:
                 if len(members) > MOST_FILES or sum(m.file_size for m in members) > LARGEST_MEGABYTES * 10**6:
                     raise OwnwordsError(TOO_LARGE)
                 archive.extractall(folder)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError:
             raise OwnwordsError(_NO_EXPORT) from None
         yield _read(Path(folder), progress)
 

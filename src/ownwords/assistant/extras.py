@@ -62,7 +62,7 @@ class Extras(_Record):
             return cls.model_validate_json(read_text(folder / FILE)) if (folder / FILE).exists() else cls()
         except ValidationError as error:
             raise OwnwordsError(f"{FILE}: {described(error.errors()[0])}") from None
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             raise OwnwordsError(f"{FILE}: the text of a helper's recording is damaged") from None
 
     def store(self, profile: Profile, folder: Path, named: Callable[[str, Frame], Frame]) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ class Extras(_Record):
         try:
             given = ButtonSet.from_data(self.buttons).shareable()
             joined = ButtonSet.from_data(profile.get(BUTTONS_KEY, {})).joined(given)
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except AttributeError, LookupError, TypeError, ValueError:
             raise OwnwordsError(f"{FILE}: the buttons are damaged") from None
         profile.set(BUTTONS_KEY, joined.to_data())
         return tuple(name for name in given.removed.values() if not joined.named(name))

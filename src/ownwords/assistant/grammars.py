@@ -1,7 +1,5 @@
 """Keeping the grammar recogniser up to date with the devices' sentences and the profile's words and texts."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Iterator, Mapping

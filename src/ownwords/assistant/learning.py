@@ -47,7 +47,7 @@ class Learnt:
         lexicon = self.model.lexicon() if self.model else Lexicon()
         return replace(lexicon, trials=tuple(map(_calibrated, lexicon.trials)))
 
-    def leads_to(self, goal: "Learnt") -> bool:
+    def leads_to(self, goal: Learnt) -> bool:
         """Whether `goal` is this with, if anything, more demonstrations and more to control."""
         return (
             self.model is not None
@@ -156,7 +156,7 @@ class Learning:
             return None
         try:
             self._cached = self.learner.restore(goal.schema, cached.arrays)
-        except (LookupError, TypeError, ValueError):  # arrays that this learner did not write
+        except LookupError, TypeError, ValueError:  # arrays that this learner did not write
             return None
         return Learnt(
             goal.schema, tuple(d for d in goal.members if d.id in ids), self._cached, cached.settled

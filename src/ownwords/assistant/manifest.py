@@ -98,7 +98,7 @@ def _from_row(
         if key in known and data.get(key):
             try:
                 data[key] = parse_json(data[key])
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 raise OwnwordsError(f'the column {key!r} must hold JSON, with "double quotes"') from None
     columns = {c: c[len(SLOT_COLUMN) :] for c in data if c.casefold().startswith(SLOT_COLUMN)}
     if columns and "slots" in data:

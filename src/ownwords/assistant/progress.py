@@ -1,15 +1,13 @@
 """How long work reports on itself."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
-
-T = TypeVar("T")
+from typing import Protocol
 
 
 class Progress(Protocol):
-    def __call__(self, items: Sequence[T], description: str, /) -> Iterable[T]:
+    def __call__[T](self, items: Sequence[T], description: str, /) -> Iterable[T]:
         """Yield each of `items`, showing how far along they are."""
 
 
-def quietly(items: Sequence[T], description: str, /) -> Iterable[T]:
+def quietly[T](items: Sequence[T], description: str, /) -> Iterable[T]:
     return items

@@ -1,7 +1,5 @@
 """One clip through whichever recognisers there are."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice

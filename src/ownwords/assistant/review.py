@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ownwords.decision.confidence import Resolve
 from ownwords.frames import Candidates, Frame, Schema
@@ -27,7 +27,7 @@ SUGGESTIONS = 10
 TRIED_ACTIONS = 200
 """How many actions are made up for a frame that takes any values."""
 
-NameOf: TypeAlias = Callable[[str, str], str]
+type NameOf = Callable[[str, str], str]
 """What people call a value, given its type."""
 
 

@@ -1,7 +1,5 @@
 """The one place where models are brought up to date with the profile."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

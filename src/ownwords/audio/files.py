@@ -124,7 +124,7 @@ def encode_audio(samples: Samples) -> bytes:
     else:
         kind, codec = "wav", "pcm_f32le"
         block = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples, np.float32)[None], "flt", "mono")
-    block.sample_rate = SAMPLE_RATE
+    block.sample_rate, block.pts = SAMPLE_RATE, 0
     file = io.BytesIO()
     with av.open(file, "w", format=kind, container_options={"fflags": "+bitexact"}) as container:
         stream = container.add_stream(codec, rate=SAMPLE_RATE, layout="mono")
@@ -155,12 +155,12 @@ def _named(name: str) -> Iterator[None]:
         yield
     except OwnwordsError as error:
         raise OwnwordsError(f"{name}: {error}") from None
-    except (av.FFmpegError, ValueError, OSError, OverflowError):
+    except av.FFmpegError, ValueError, OSError, OverflowError:
         raise OwnwordsError(f"{name}: not an audio file, or a damaged one") from None
 
 
 def _open(file: BinaryIO) -> av.container.InputContainer:
-    return av.open(file, "r", container_options=dict(SEALED), metadata_errors="replace")
+    return av.open(file, "r", container_options=dict(SEALED))
 
 
 def _mixed(blocks: Iterable[av.AudioFrame], max_seconds: Seconds) -> Samples:

@@ -26,7 +26,7 @@ def _record(name: str | None = None) -> None:
         return _tell(missing="library")
     try:
         device = sounddevice.query_devices(name, "input")
-    except (ValueError, sounddevice.PortAudioError):
+    except ValueError, sounddevice.PortAudioError:
         found = [each["name"] for each in sounddevice.query_devices() if each["max_input_channels"]]
         return _tell(missing="microphone", found=found)
     rate, arrived = round(device["default_samplerate"]), SimpleQueue[bytes]()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import av
+import av.filter
 import numpy as np
 from numpy.random import Generator
 from scipy.fft import irfft, next_fast_len, rfft, rfftfreq

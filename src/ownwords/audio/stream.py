@@ -1,5 +1,6 @@
 """Audio that is still being written, such as a recorder's output through a pipe."""
 
+import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -22,7 +23,10 @@ def stream_audio(file: BinaryIO, name: str) -> Iterator[Samples]:
     """Decode audio of any length as it arrives, passing over glitches. Errors call it `name`."""
     mixer, options = Mixer(), SEALED | _PROMPT | ({} if file.seekable() else _ENDLESS)
     try:
-        with av.open(file, "r", container_options=options, metadata_errors="replace") as container:
+        # Some of the options are for WAV alone.
+        with warnings.catch_warnings(action="ignore", category=av.UnusedOptionWarning):
+            container = av.open(file, "r", container_options=options)
+        with container:
             yield from map(mixer.mix, _sound_blocks(container))
     except OwnwordsError as error:
         raise OwnwordsError(f"{name}: {error}") from None

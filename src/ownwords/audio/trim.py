@@ -54,7 +54,7 @@ def widen(marked: NDArray[np.bool_], steps: int) -> NDArray[np.bool_]:
 def levelled(samples: Samples) -> Samples:
     """With its loudest whole step at LEVEL."""
     loudest = samples[: len(samples) // STEP * STEP].reshape(-1, STEP).std(axis=1).max()
-    return (samples * (LEVEL / max(loudest, 1e-7))).astype(np.float32)
+    return np.asarray(samples * (LEVEL / np.maximum(loudest, 1e-7)), np.float32)
 
 
 def trim(samples: Samples) -> Trimmed:
@@ -63,10 +63,11 @@ def trim(samples: Samples) -> Trimmed:
     steps = (padded - padded.mean()).reshape(-1, STEP)
     decibels = step_decibels(padded)
     peak = decibels.max()
-    audible = decibels[decibels > max(DIGITAL_SILENCE_DB, peak - PADDING_DB)]
+    audible = decibels[decibels > np.maximum(DIGITAL_SILENCE_DB, peak - PADDING_DB)]
     floor = np.percentile(audible, 10) if len(audible) else peak
     if len(audible) < 0.9 * len(decibels) and len(audible) < 100 and peak - floor < ABOVE_FLOOR_DB:
-        floor = DIGITAL_SILENCE_DB  # a short steady sound, such as a hum, from a microphone with a noise gate
+        # A short steady sound, such as a hum, from a microphone with a noise gate.
+        floor = np.float32(DIGITAL_SILENCE_DB)
     sounding = decibels > max(floor + ABOVE_FLOOR_DB, peak - DEEPEST_DB)
     near = widen(sounding, NOISY_MARGIN_STEPS if peak - floor < NOISY_DB else MARGIN_STEPS)
     kept = np.flatnonzero(near) if near.any() else np.arange(min(len(steps), MARGIN_STEPS))

@@ -5,13 +5,11 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal, TextIO, TypeVar
+from typing import Literal, TextIO
 
 from rich import box, progress
 from rich.console import Console
 from rich.table import Table
-
-T = TypeVar("T")
 
 LOG_EVERY_SECONDS = 5
 """How often progress is written when standard error is a log and cannot show a bar."""
@@ -48,7 +46,7 @@ def table(*headers: str, title: str | None = None) -> Table:
     return made
 
 
-def track(items: Sequence[T], description: str) -> Iterator[T]:
+def track[T](items: Sequence[T], description: str) -> Iterator[T]:
     """Go through `items`, showing how far along they are."""
     if err.is_terminal:
         columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())

@@ -8,7 +8,7 @@ ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if 
 
 
 @contextmanager
-def handling(handler: "signal._HANDLER") -> Iterator[None]:
+def handling(handler: signal._HANDLER) -> Iterator[None]:
     """A hang-up that is ignored, as under nohup, stays so."""
     with ExitStack() as stack:
         for number in ENDINGS:

@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from math import exp
 from operator import attrgetter
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from ownwords.decision.hypotheses import Hypotheses, Recognizer
 from ownwords.decision.model import calibrated, log_odds_of, probability
 from ownwords.frames import Frame, Hearing, Reading
 from ownwords.frames.hearing import IMPOSSIBLE_ODDS, gain_of_the_possible
 
-Resolve: TypeAlias = Callable[[Frame], Sequence[Frame]]
+type Resolve = Callable[[Frame], Sequence[Frame]]
 """The whole actions that a command may mean now."""
-Source: TypeAlias = Literal["personal", "grammar", "both"]
+type Source = Literal["personal", "grammar", "both"]
 
 SURE = 0.9
 """Each recogniser is calibrated on clips that the other has no claim to. Once both are this sure of different

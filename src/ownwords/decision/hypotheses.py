@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import log1p
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from ownwords.frames import Frame, Hearing, Seconds
 from ownwords.whisper import Speech
 
-Voice: TypeAlias = Literal["user", "other", "unknown"]
-Recognizer: TypeAlias = Literal["personal", "grammar"]
+type Voice = Literal["user", "other", "unknown"]
+type Recognizer = Literal["personal", "grammar"]
 
 CLEAR_DB = 25.0
 """Sound this far below a command says nothing about it."""

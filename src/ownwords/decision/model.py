@@ -10,14 +10,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
 from ownwords.decision.hypotheses import Recognizer, Surroundings, Voice
 from ownwords.frames import Hearing, Reading
 
-Weights: TypeAlias = Mapping[str, float]
+type Weights = Mapping[str, float]
 """By the name of each piece of evidence, and "bias". Evidence that is missing counts as a model's `typical`
 value."""
 

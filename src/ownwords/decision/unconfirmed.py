@@ -24,7 +24,7 @@ class Unconfirmed:
     phrases: tuple[str, ...] = ()
 
     @staticmethod
-    def of(demonstrations: Sequence[Demonstration], words: Iterable[StoredWord] = ()) -> "Unconfirmed":
+    def of(demonstrations: Sequence[Demonstration], words: Iterable[StoredWord] = ()) -> Unconfirmed:
         paired = {d.frame for d in demonstrations if d.source == PAIRED}
         deliberate = {d.frame for d in demonstrations if d.source != PAIRED}
         counts = Counter(word for d in demonstrations for word in _words(d.frame))

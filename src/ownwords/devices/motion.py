@@ -18,8 +18,8 @@ class Motion:
     def __init__(
         self,
         limit: Seconds,
-        expire: Callable[["Motion"], None],
-        advance: Callable[["Motion"], None] | None = None,
+        expire: Callable[[Motion], None],
+        advance: Callable[[Motion], None] | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
         self._limit, self._expire, self._advance, self._clock = limit, expire, advance, clock

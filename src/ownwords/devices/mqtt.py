@@ -34,7 +34,7 @@ def check_topic(topic: str) -> None:
         raise OwnwordsError(msg("A topic must be one line of text, without + or #."))
 
 
-def client_for(broker: str, time_limit: Seconds = TIME_LIMIT) -> "Client":
+def client_for(broker: str, time_limit: Seconds = TIME_LIMIT) -> Client:
     """A client that connects on `connect`, or when its loop is started."""
     from paho.mqtt.client import Client
     from paho.mqtt.enums import CallbackAPIVersion
@@ -50,7 +50,7 @@ def client_for(broker: str, time_limit: Seconds = TIME_LIMIT) -> "Client":
     return client
 
 
-def connect(client: "Client") -> None:
+def connect(client: Client) -> None:
     """Raise OwnwordsError unless the broker accepts us within the client's time limit."""
     refusals: list[str] = []
     client.on_connect = lambda _c, _u, _f, reason, _p: refusals.extend([str(reason)] * reason.is_failure)
@@ -84,11 +84,11 @@ def publish(broker: str, topic: str, payload: str, retain: bool, time_limit: Sec
         client.disconnect()
 
 
-def _late(client: "Client") -> OwnwordsError:
+def _late(client: Client) -> OwnwordsError:
     return OwnwordsError(msg("it did not answer within {seconds} seconds", seconds=client.connect_timeout))
 
 
-def _run_until(done: Callable[[], bool], client: "Client", deadline: float) -> None:
+def _run_until(done: Callable[[], bool], client: Client, deadline: float) -> None:
     while not done():
         failed = client.loop(_POLL)
         if time.monotonic() >= deadline:

@@ -1,18 +1,16 @@
 """Dialogue context, which goes stale."""
 
 from collections.abc import Callable
-from typing import Generic, TypeAlias, TypeVar
 
 from ownwords.frames import Seconds
 
-Clock: TypeAlias = Callable[[], Seconds]
-T = TypeVar("T")
+type Clock = Callable[[], Seconds]
 
 CONTEXT_SECONDS = 120
 """Long enough for a slow speaker's next sentence. Later, "it" is as likely to mean something else."""
 
 
-class Recent(Generic[T]):
+class Recent[T]:
     """Something that was just said. The clock should be wall time, which goes on while a machine sleeps."""
 
     def __init__(self, clock: Clock) -> None:

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def in_background(name: str, work: Callable[[], T]) -> Future[T]:
+def in_background[T](name: str, work: Callable[[], T]) -> Future[T]:
     """A daemon thread, unlike a pool's, does not keep the program from ending."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()

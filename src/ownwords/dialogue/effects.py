@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.dialogue.records import Action, How, Trigger
 from ownwords.frames import Frame
@@ -118,7 +118,7 @@ class Advise:
     """Tell the user what they can say."""
 
 
-Effect: TypeAlias = (
+type Effect = (
     Tell
     | Say
     | Perform

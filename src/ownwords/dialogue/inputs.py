@@ -1,7 +1,6 @@
 """Everything that can happen to the dialogue. Each has the `time` of it, on the session's clock."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from ownwords.dialogue.records import Action, Heard, Prompt, Trigger
 from ownwords.locale import Text
@@ -118,7 +117,7 @@ class Tick:
     time: float
 
 
-Input: TypeAlias = (
+Input = (
     Said
     | Requested
     | Derived

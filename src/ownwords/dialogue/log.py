@@ -38,7 +38,7 @@ def replay(lines: Iterable[str]) -> Iterator[tuple[str | None, Input, list[Effec
             kind, satellite = (data := json.loads(line))["type"], data.get("satellite")
             state = states.pop(satellite, None) or DialogueState(satellite=satellite is not None)
             event = None if kind == _START else _adapter(kind).validate_json(line)
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             raise OwnwordsError(f"line {number} is not an event of a dialogue's log") from None
         if event is not None:
             states[satellite], effects = step(state, event)

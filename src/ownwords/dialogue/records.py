@@ -1,7 +1,7 @@
 """What the dialogue is told about actions and commands."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from ownwords.decision.hypotheses import Voice
 from ownwords.devices.controls import CONTROLS
@@ -10,9 +10,9 @@ from ownwords.frames.documents import frame_to_data
 from ownwords.frames.naming import plain_frame
 from ownwords.locale import Text
 
-Trigger: TypeAlias = Literal["voice", "typed", "hand", "answer"]
+type Trigger = Literal["voice", "typed", "hand", "answer"]
 """What set an action off."""
-How: TypeAlias = Literal["doing", "guide", "confirmed", "corrected"]
+type How = Literal["doing", "guide", "confirmed", "corrected"]
 
 
 @dataclass(frozen=True)

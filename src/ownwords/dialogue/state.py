@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from ownwords.dialogue.effects import Effect, Tell
 from ownwords.dialogue.records import Action, Heard, How, Offer, Prompt, Trigger
 from ownwords.frames import Frame, Seconds
 
-Kind: TypeAlias = Literal["choose", "word", "risky", "undo", "teach"]
+type Kind = Literal["choose", "word", "risky", "undo", "teach"]
 
 PRESS_FOLLOWS_SOUND: Seconds = 5.0
 """Time enough for a slow page to press what it has been told to."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import joblib
 
@@ -23,7 +22,7 @@ from ownwords.frames import DEFAULT_CAUTION, Candidates, OwnwordsError, Schema
 from ownwords.personal.interface import Example, Features, Learner, Model
 from ownwords.whisper import Speech, Whisper
 
-_ByClip: TypeAlias = Mapping[Hashable, Features]
+type _ByClip = Mapping[Hashable, Features]
 
 
 @dataclass(frozen=True)

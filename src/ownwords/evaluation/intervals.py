@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist, fmean, stdev
-from typing import TypeAlias
 
 from scipy.special import stdtrit
 
-Interval: TypeAlias = tuple[float, float]
+type Interval = tuple[float, float]
 
 UPPER_QUANTILE = 0.975
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.frames.tables import Record
 from ownwords.frames.text import Location, read_text
 
 RECORDINGS = "wav.scp"
 
-_Table: TypeAlias = Mapping[str, tuple[Location, str]]
+type _Table = Mapping[str, tuple[Location, str]]
 
 
 def read_kaldi(folder: Path) -> Iterator[Record]:

@@ -73,7 +73,7 @@ class Notes(BaseModel):
         return self.columns.get(name.casefold()) or None
 
     @staticmethod
-    def of(place: Location, data: Mapping[str, Any]) -> "Notes":
+    def of(place: Location, data: Mapping[str, Any]) -> Notes:
         try:
             return Notes.model_validate(data)
         except ValidationError as error:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from ownwords.evaluation.notes import Notes, column_values
 from ownwords.frames import OwnwordsError
@@ -27,11 +27,8 @@ class CorpusLine(Protocol):
     def utterance(self) -> object: ...
 
 
-L = TypeVar("L", bound=CorpusLine)
-
-
 @dataclass(frozen=True)
-class Speaker(Generic[L]):
+class Speaker[L: CorpusLine]:
     """`train` is in the order spoken, and `sizes` are its slices' lengths. `test` includes non-commands."""
 
     name: str
@@ -48,7 +45,7 @@ class Selection:
     values: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @staticmethod
-    def parse(conditions: Iterable[str]) -> "Selection":
+    def parse(conditions: Iterable[str]) -> Selection:
         values: dict[str, frozenset[str]] = {}
         for condition in conditions:
             column, _, value = (part.strip() for part in condition.partition("="))
@@ -92,7 +89,7 @@ class Design:
     speaker_notes: Mapping[str, Notes] | None = None
     by: Sequence[str] = ()
 
-    def speakers(
+    def speakers[L: CorpusLine](
         self, read: Callable[[Path], Sequence[L]], warn: Callable[[str], None] = lambda _: None
     ) -> list[Speaker[L]]:
         """A speaker whom `teach_on` and `test_on` leave nothing on one side is left out, with a warning."""
@@ -121,14 +118,18 @@ class Design:
         self._check_columns(speakers, warn)
         return speakers
 
-    def _check_columns(self, speakers: Sequence[Speaker[L]], warn: Callable[[str], None]) -> None:
+    def _check_columns[L: CorpusLine](
+        self, speakers: Sequence[Speaker[L]], warn: Callable[[str], None]
+    ) -> None:
         """Those to group by must exist. A value in two spellings would split its group unnoticed."""
         notes = [s.notes for s in speakers] + [line.notes for s in speakers for line in (*s.train, *s.test)]
         for column in dict.fromkeys(["speaker", *self.teach_on.values, *self.test_on.values, *self.by]):
             if alike := spelt_alike(sorted(column_values(notes, column))):
                 warn(f"{' and '.join(map(repr, alike))} count as different values of {column!r}")
 
-    def _speaker(self, name: str, train: list[L], test: list[L], others: list[L]) -> Speaker[L]:
+    def _speaker[L: CorpusLine](
+        self, name: str, train: list[L], test: list[L], others: list[L]
+    ) -> Speaker[L]:
         if self.speaker_notes is not None and name not in self.speaker_notes:
             raise OwnwordsError(f"the table of speakers has no row for {name!r}")
         if self.distinct:
@@ -154,7 +155,9 @@ class Design:
     def _selects(self) -> bool:
         return bool(self.teach_on.values or self.test_on.values)
 
-    def _divided(self, name: str, lines: list[L], held_out: list[L]) -> tuple[list[L], list[L]]:
+    def _divided[L: CorpusLine](
+        self, name: str, lines: list[L], held_out: list[L]
+    ) -> tuple[list[L], list[L]]:
         teach, test = self.teach_on.has, self.test_on.has
         if self.tests:
             return list(filter(teach, lines)), list(filter(test, held_out))
@@ -184,7 +187,9 @@ def _names(manifests: Sequence[Path]) -> list[str]:
     raise OwnwordsError("the same manifest is given twice")
 
 
-def _by_speaker(files: Sequence[Sequence[L]], names: Sequence[str | None]) -> dict[str, list[L]]:
+def _by_speaker[L: CorpusLine](
+    files: Sequence[Sequence[L]], names: Sequence[str | None]
+) -> dict[str, list[L]]:
     speakers: dict[str, list[L]] = {}
     for lines, default in zip(files, names, strict=True):
         named = any(line.notes.speaker for line in lines)

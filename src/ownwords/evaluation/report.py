@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.evaluation.curves import Experiment
 from ownwords.evaluation.findings import Findings
@@ -22,7 +22,7 @@ from ownwords.whisper.store import SIZES
 REPORT_FORMATS = (".md", ".json")
 PRIVATE = ("speaker", "audio", "utterance")
 
-Settings: TypeAlias = Mapping[str, str | float | bool | None]
+type Settings = Mapping[str, str | float | bool | None]
 
 
 def check_shared(shared: Collection[str], by: Collection[str]) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import joblib
 
@@ -25,7 +25,7 @@ from ownwords.personal.tagging import iob_tags, slot_of
 
 FILLER = "(filler)"
 
-Meaning: TypeAlias = tuple[str | None, str | None]
+type Meaning = tuple[str | None, str | None]
 """A slot type and one of its values, or a frame and None."""
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 from ownwords.frames.errors import OwnwordsError
 from ownwords.frames.meaning import Frame
 
-Seconds: TypeAlias = float
-Samples: TypeAlias = NDArray[np.float32]
+type Seconds = float
+type Samples = NDArray[np.float32]
 """Mono audio at SAMPLE_RATE, with full scale at 1."""
 
 SAMPLE_RATE = 16_000

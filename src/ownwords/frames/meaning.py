@@ -22,11 +22,11 @@ class Frame:
     def __str__(self) -> str:
         return " ".join([self.name, *(f"{slot}={value}" for slot, value in self.slots.items())])
 
-    def fits(self, action: "Frame") -> bool:
+    def fits(self, action: Frame) -> bool:
         """Whether `action` agrees with everything that this frame says."""
         return self.name == action.name and self.slots.items() <= action.slots.items()
 
-    def allows(self, action: "Frame") -> bool:
+    def allows(self, action: Frame) -> bool:
         """Whether nothing in `action` contradicts this. A device may resolve a colour or a pronoun away."""
         return self.name == action.name and all(action.slots.get(s, v) == v for s, v in self.slots.items())
 
@@ -38,7 +38,7 @@ class Candidates:
     actions: tuple[Frame, ...] = ()
     open: frozenset[str] = frozenset()
 
-    def __or__(self, other: "Candidates") -> "Candidates":
+    def __or__(self, other: Candidates) -> Candidates:
         return Candidates(self.actions + other.actions, self.open | other.open)
 
 
@@ -68,7 +68,7 @@ class Schema:
         return None
 
     @staticmethod
-    def merge(schemas: Iterable["Schema"]) -> "Schema":
+    def merge(schemas: Iterable[Schema]) -> Schema:
         """All the devices as one. Types become `device/type`, so devices never share one by accident."""
         types: dict[str, tuple[str, ...]] = {}
         frames: dict[str, Mapping[str, str]] = {}

@@ -8,13 +8,13 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.frames.errors import OwnwordsError
 from ownwords.frames.keys import check_distinct
 from ownwords.frames.text import Location, read_text
 
-Record: TypeAlias = tuple[Location, dict[str, Any]]
+type Record = tuple[Location, dict[str, Any]]
 
 CSV_SUFFIXES = (".csv", ".tsv")
 BACKSLASH_ADVICE = "in JSON, write a Windows path with / or with \\\\ in place of each single backslash"

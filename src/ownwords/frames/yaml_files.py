@@ -7,7 +7,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import yaml
 
@@ -18,8 +18,6 @@ MAX_YAML_BYTES = 5_000_000
 MAX_YAML_DEPTH = 50
 MAX_YAML_ITEMS = 1_000_000
 """Counted with aliases expanded, because a few lines of aliases can stand for billions of items."""
-
-T = TypeVar("T")
 
 
 class _WordLoader(yaml.CSafeLoader):
@@ -67,7 +65,7 @@ class Document:
                 line = start.start_mark.line
         return Location(self.name, line + 1).error(cause)
 
-    def validate(self, shape: type[T]) -> T:
+    def validate[T](self, shape: type[T]) -> T:
         """The data as a pydantic model, or as any other type that pydantic checks."""
         from pydantic import TypeAdapter, ValidationError  # Slow to import, and `recognize` may not need it.
 

@@ -49,6 +49,6 @@ class Addition:
         return given | (frame_to_data(self.frame) if self.frame else {})
 
     @staticmethod
-    def from_json(data: Mapping[str, Any]) -> "Addition":
+    def from_json(data: Mapping[str, Any]) -> Addition:
         frame = frame_from_data(data) if "frame" in data else None
         return Addition(data.get("phrase", ""), data.get("means"), data.get("list"), data.get("value"), frame)

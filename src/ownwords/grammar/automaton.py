@@ -8,8 +8,6 @@ The automaton answers "could this text begin a command?". It errs towards yes (a
 range); the parser has the last word.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 

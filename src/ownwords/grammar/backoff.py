@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ownwords.frames import Candidates, Frame, Hearing, Word
 from ownwords.grammar import calibration
@@ -24,7 +24,7 @@ NEAR_MISS, NEAR_MISS_ODDS = 0.85, 0.15
 WORTH_NAMING = 0.1
 """An edit this probable goes into the back-off's transcript, for the word threshold to judge."""
 
-_Rivals: TypeAlias = dict[MinimalPair, tuple[Match, ...]]
+type _Rivals = dict[MinimalPair, tuple[Match, ...]]
 """The pairs whose edits lead to another command."""
 
 
@@ -53,7 +53,7 @@ class Contest(NamedTuple):
     departures: dict[MinimalPair, Features]
 
     @staticmethod
-    def of(decoding: Decoding, grammar: Grammar) -> "Contest":
+    def of(decoding: Decoding, grammar: Grammar) -> Contest:
         """Rescoring overrules the search, and can add a command that only a free search found."""
         best, top = decoding.commands[0]
         rivals = {p: found for p in decoding.pairs if (found := rival_matches(p.edit, best.texts, grammar))}

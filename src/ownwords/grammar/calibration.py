@@ -9,14 +9,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
 
 from ownwords.grammar.edits import Edit, as_sentence, rival_matches
 from ownwords.grammar.grammar import Grammar
 from ownwords.grammar.rescoring import MinimalPair
 from ownwords.grammar.transcripts import Transcript
 
-Features: TypeAlias = Mapping[str, float]
+type Features = Mapping[str, float]
 
 WEIGHTS = Path(__file__).with_name("calibration.json")
 MOST_UNHELD = 0.85

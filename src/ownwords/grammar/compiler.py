@@ -1,7 +1,5 @@
 """Turn documents into templates. hassil parses each expression; rules, lists and limits are settled here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 
@@ -39,9 +38,9 @@ SHORT_COMMAND = 4
 SHORTEST_SEARCH = 8
 """Tokens."""
 
-_Commands: TypeAlias = tuple[tuple[Transcript, float], ...]
-_Prompts: TypeAlias = Sequence[Sequence[int]]
-_Parse: TypeAlias = Callable[[str], tuple[Match, ...]]
+type _Commands = tuple[tuple[Transcript, float], ...]
+type _Prompts = Sequence[Sequence[int]]
+type _Parse = Callable[[str], tuple[Match, ...]]
 
 
 @dataclass(frozen=True)

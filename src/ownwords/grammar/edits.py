@@ -27,7 +27,7 @@ class Edit:
     stop: int
     words: tuple[str, ...]
 
-    def overlaps(self, other: "Edit") -> bool:
+    def overlaps(self, other: Edit) -> bool:
         """Whether they change one place: the same old words, or the same new ones side by side."""
         if self.start == other.start or (self.start < other.stop and other.start < self.stop):
             return True

@@ -1,7 +1,5 @@
 """A set of written grammars with the user's additions, and what it makes of a text."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

@@ -1,7 +1,5 @@
 """The ways to take a text before it is parsed: as written, with phrases rewritten, with words left open."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,11 +1,9 @@
 """Match a line against templates, filling slots. A chart keeps the work polynomial in the line's length."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from hassil.util import check_excluded_context, check_required_context
 
@@ -53,7 +51,7 @@ class Binding(NamedTuple):
     source: Value | Values | Range | Wildcard | None
 
 
-Partials: TypeAlias = dict[tuple[int, tuple[Binding, ...]], float]
+type Partials = dict[tuple[int, tuple[Binding, ...]], float]
 """The cost of each way to match so far, by its end and bindings."""
 
 
@@ -232,7 +230,7 @@ class ChartParser:
                 yield (end, (Binding(slot, self._line.said(start, end), start, end, wildcard),)), cost
 
 
-_Way: TypeAlias = tuple[tuple[int, tuple[Binding, ...]], float]
+type _Way = tuple[tuple[int, tuple[Binding, ...]], float]
 
 
 def _cheapest(ways: Iterable[_Way]) -> Partials:

@@ -1,12 +1,10 @@
 """A compiled grammar: hassil's expressions with every rule and list resolved, and shared where reused."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.grammar.spelling import compose, find_words, kind
 
@@ -105,7 +103,7 @@ class Slot:
     source: Values | Range | Wildcard
 
 
-Pattern: TypeAlias = Text | Series | Choice | AnyOrder | Slot
+type Pattern = Text | Series | Choice | AnyOrder | Slot
 
 
 @dataclass(frozen=True, eq=False)

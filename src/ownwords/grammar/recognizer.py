@@ -1,7 +1,5 @@
 """The grammar recogniser with its back-off: speech in, readings and unknown words out."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterable
 from dataclasses import replace

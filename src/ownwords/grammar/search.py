@@ -1,11 +1,8 @@
 """Beam searches through Whisper's decoder, held to the grammar or free. They step together, in one batch."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -27,8 +24,6 @@ RETREAT_TOKENS = 3
 """From further back, or from the start, Whisper would recite its prompt instead of listening."""
 MOST_REPEATS = 4
 """Whisper loops on noise. No command repeats itself this often."""
-
-_Key = TypeVar("_Key")
 
 
 @dataclass(eq=False, slots=True)
@@ -66,7 +61,7 @@ class Hypothesis:
         return path[::-1]
 
 
-_Proposal: TypeAlias = tuple[float, Hypothesis, int, float]
+type _Proposal = tuple[float, Hypothesis, int, float]
 """What a hypothesis would score with one more token, the hypothesis, the token and its log probability."""
 
 
@@ -200,7 +195,7 @@ def search(tree: Tree, free: Sequence[Beam], held: Sequence[Beam], most_tokens: 
             beam.live = [hypothesis for hypothesis in beam.live if not _loops(hypothesis.letters)]
 
 
-def _add(pool: dict[_Key, Hypothesis], key: _Key, new: Hypothesis) -> None:
+def _add[Key](pool: dict[Key, Hypothesis], key: Key, new: Hypothesis) -> None:
     if (old := pool.get(key)) is not None:
         both = float(np.logaddexp(old.score, new.score))
         new = max(old, new, key=lambda hypothesis: hypothesis.score)

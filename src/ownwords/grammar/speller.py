@@ -1,7 +1,5 @@
 """Whisper's decoder and tokens, seen as the letters that the automaton reads."""
 
-from __future__ import annotations
-
 import codecs
 import threading
 from collections.abc import Iterable

@@ -27,7 +27,7 @@ class Transcript:
     times: tuple[tuple[Seconds, Seconds], ...] = ()
 
     @staticmethod
-    def of_text(text: str) -> "Transcript":
+    def of_text(text: str) -> Transcript:
         """A transcript that no search spelt whole."""
         words = tuple(find_words(text))
         return Transcript(text, words, (0.0,) * (len(words) + 1))

@@ -1,7 +1,6 @@
 """What a listener delivers. Each report has `at`: seconds into its stream."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from ownwords.frames import Seconds
 from ownwords.listening.utterance import Utterance
@@ -53,4 +52,4 @@ class Failed:
     error: Exception
 
 
-Report: TypeAlias = Utterance | NothingHeard | Pressed | Level | ListenerState | Trouble | Failed
+type Report = Utterance | NothingHeard | Pressed | Level | ListenerState | Trouble | Failed

@@ -27,7 +27,7 @@ class Shape:
     peak: float = 0.0
 
     @staticmethod
-    def of(activity: Sequence[Activity]) -> "Shape":
+    def of(activity: Sequence[Activity]) -> Shape:
         sounding = np.flatnonzero([tick.sound for tick in activity])
         pause = int(np.diff(sounding).max(initial=1)) - 1
         voice = sum(tick.voice for tick in activity)
@@ -35,7 +35,7 @@ class Shape:
         return Shape(len(sounding) * TICK_SECONDS, voice * TICK_SECONDS, pause * TICK_SECONDS, peak)
 
     @staticmethod
-    def of_clip(samples: Samples) -> "Shape":
+    def of_clip(samples: Samples) -> Shape:
         return Shape.of(survey(samples))
 
     @property
@@ -88,7 +88,7 @@ class Habits:
     voiced: bool = True
 
     @staticmethod
-    def of(shapes: Sequence[Shape]) -> "Habits":
+    def of(shapes: Sequence[Shape]) -> Habits:
         if not shapes:
             return Habits()
         # The ninth decile ignores one interrupted recording in ten.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from gettext import c2py
 from pathlib import Path
-from typing import TypeAlias
 
 from babel import Locale
 from babel.messages import Catalog
@@ -13,7 +12,7 @@ from babel.messages.pofile import PoFileError, read_po
 
 from ownwords.frames import OwnwordsError
 
-Forms: TypeAlias = dict[str, str]
+type Forms = dict[str, str]
 """A template for each CLDR plural category that the language needs. There is always "other"."""
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from types import MappingProxyType
-from typing import Annotated, Any, NoReturn, Self, TypeAlias
+from typing import Annotated, Any, NoReturn, Self
 
 from ownwords.locale.folders import ENGLISH, Language, language
 
-Argument: TypeAlias = str | int | float | Sequence["Argument"]
+type Argument = str | int | float | Sequence[Argument]
 _PLAIN = (str, int, float)
 
 
@@ -93,7 +93,7 @@ class _AsData:
         return core_schema.no_info_plain_validator_function(from_data, serialization=writer)
 
 
-Text: TypeAlias = Annotated[str, _AsData()]
+type Text = Annotated[str, _AsData()]
 """A field that may hold a message, which then survives pydantic's JSON."""
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ownwords.frames import Candidates, Frame, Hearing, Schema, Word
 from ownwords.whisper import Speech
 
-Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 """Named numeric or string arrays: the form in which features and models are cached, with no pickle."""
 
 

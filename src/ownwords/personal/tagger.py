@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from scipy.special import entr
 
 from ownwords.personal.tagging import OUTSIDE, chunk_counts
 
-Case: TypeAlias = tuple[str | None, ...]
+type Case = tuple[str | None, ...]
 """A word's features. None lies beyond the command's ends."""
 
 
@@ -62,7 +62,7 @@ class Tagger:
         self._recalled: dict[Case, str] = {}
 
     @staticmethod
-    def tuned(commands: Sequence[Tagged]) -> "Tagger":
+    def tuned(commands: Sequence[Tagged]) -> Tagger:
         """Choose the context that tags the last quarter of `commands` best, and then learn from them all."""
         split = len(commands) - len(commands) // 4
 

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from ownwords.frames import Schema
 from ownwords.frames.documents import schema_from_data, schema_to_data
 from ownwords.profile.database import PADDING, Database, StorageError
 
-Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 
 KEPT_KEYS = 2
 """Trying another Whisper model or learner once does not cost the usual one its cache."""
@@ -63,7 +63,7 @@ class Cache:
         try:
             schema, members, settled = json.loads(arrays.pop(_ABOUT).item())
             return CachedModel(schema_from_data(schema), tuple(members), settled, arrays)
-        except (LookupError, TypeError, ValueError):  # none, or one that another release wrote
+        except LookupError, TypeError, ValueError:  # none, or one that another release wrote
             return None
 
     def keep_model(self, key: str, model: CachedModel) -> None:

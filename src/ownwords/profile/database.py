@@ -6,12 +6,10 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from typing import Any
 
 from ownwords.frames import OwnwordsError
 from ownwords.locale import msg
-
-T = TypeVar("T")
 
 APPLICATION_ID = int.from_bytes(b"ownw")
 FORMAT_VERSION = 3
@@ -132,7 +130,7 @@ class Database:
             self._connection, self._overwritten = _connect(":memory:"), True
             self.run("PRAGMA query_only = ON")
 
-    def reopen(self, accept: Callable[["Database"], bool]) -> bool:
+    def reopen(self, accept: Callable[[Database], bool]) -> bool:
         """If the file has gone, change to the one now at its path, once there is one that we `accept`.
 
         Meanwhile a copy is read, since the old connection could take the new file's journal for its own.
@@ -165,7 +163,7 @@ class Database:
         with self.locked():
             return self._connection.execute(statement, values).fetchall()
 
-    def read(self, build: Callable[..., T], query: str, values: Sequence[object] = ()) -> list[T]:
+    def read[T](self, build: Callable[..., T], query: str, values: Sequence[object] = ()) -> list[T]:
         """`build(*row)` for each row."""
         rows = self.run(query, values)
         try:

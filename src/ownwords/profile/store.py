@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Self
 
 from platformdirs import user_data_path
 
@@ -21,10 +21,9 @@ from ownwords.profile.database import PADDING, Database, StorageError
 from ownwords.profile.records import Demonstration, NewDemonstration, StoredWord
 from ownwords.profile.replacement import carry_over
 
-Topic: TypeAlias = Literal["demonstrations", "words", "texts"]
+type Topic = Literal["demonstrations", "words", "texts"]
 """Devices count as demonstrations, because they decide which ones can be learnt from."""
-TextKind: TypeAlias = Literal["accepted", "supplied"]
-T = TypeVar("T")
+type TextKind = Literal["accepted", "supplied"]
 
 KEPT_COMMANDS = 2_000
 """How many accepted commands' texts are kept, newest first."""
@@ -203,7 +202,7 @@ class Profile:
         """A demonstration's audio file, byte for byte as it was given."""
         return self._row(bytes, "SELECT audio FROM recordings", id)
 
-    def _row(self, build: Callable[..., T], query: str, id: int) -> T:
+    def _row[T](self, build: Callable[..., T], query: str, id: int) -> T:
         # As text, an id too large for SQLite's integers is merely absent.
         if not (rows := self._database.read(build, f"{query} WHERE id = ?", [str(id)])):
             raise NoSuchDemonstration(id)

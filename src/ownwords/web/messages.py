@@ -1,6 +1,6 @@
 """Everything that the page may ask for over its WebSocket. Audio travels beside these, as binary messages."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, SecretStr, TypeAdapter, ValidationError
 
@@ -11,8 +11,8 @@ MAX_MESSAGE_BYTES = 64 * 1024
 """Room for the page's 40 ms blocks of audio at 384 kHz."""
 MAX_TEXT = 2000
 
-Text: TypeAlias = Annotated[str, Field(max_length=MAX_TEXT)]
-Id: TypeAlias = Annotated[int, Field(ge=0, lt=2**53)]
+type Text = Annotated[str, Field(max_length=MAX_TEXT)]
+type Id = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class _Message(BaseModel):
@@ -131,10 +131,10 @@ class ConfigureHome(_Message):
     trusted: dict[Text, bool] = {}
 
 
-SetUp: TypeAlias = SaveButton | RemoveButton | ConnectHome | ForgetHome | ConfigureHome | Unlearn | Configure
+SetUp = SaveButton | RemoveButton | ConnectHome | ForgetHome | ConfigureHome | Unlearn | Configure
 """What may wait for a device, the network or the disk."""
-Command: TypeAlias = Simple | Typed | AboutAction | Answer | AboutDevice | SetUp
-Message: TypeAlias = Capturing | Playing | Signal | Command
+type Command = Simple | Typed | AboutAction | Answer | AboutDevice | SetUp
+type Message = Capturing | Playing | Signal | Command
 
 _READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 

@@ -5,8 +5,6 @@ a tired voice, the features that Whisper gives for the clean sound. It needs no 
 sound.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -5,8 +5,6 @@ prompt and shared prefixes are computed and stored once, nothing is copied when 
 any mix of tokens, whole chains of them included, goes through the weights in one pass.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -177,7 +175,9 @@ def _build_spell(graph: Graph, blocks: int, alignment_heads: Sequence[Sequence[i
             looks.append(graph.op("Gather", shares, graph.constant(heads, np.int64)))
     graph.output("states", graph.norm(x, "decoder.layer_norm"))
     first_axis = graph.constant([0], np.int64)
-    graph.output("attention", graph.op("ReduceMean", graph.op("Concat", *looks, axis=0), first_axis, keepdims=0))
+    graph.output(
+        "attention", graph.op("ReduceMean", graph.op("Concat", *looks, axis=0), first_axis, keepdims=0)
+    )
     for name, parts in (("new_keys", keys), ("new_values", values)):
         graph.output(name, graph.op("Concat", *(graph.op("Unsqueeze", p, first_axis) for p in parts), axis=0))
 

@@ -3,8 +3,6 @@
 The lower graph ends at the block that the personal recogniser reads; the upper one finishes the pass.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

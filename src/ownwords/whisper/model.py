@@ -1,7 +1,5 @@
 """One Whisper checkpoint, whose graphs are prepared and opened when they are first needed."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import threading
@@ -92,7 +90,7 @@ class Whisper:
         path = store.models_folder() / "prepared" / f"{self.key}.sinks.json"
         try:
             return np.array(json.loads(path.read_bytes()), np.int64)
-        except (OSError, TypeError, ValueError):
+        except OSError, TypeError, ValueError:
             sinks = find_sinks(self.lower)
             store.prepare(path, json.dumps(sinks.tolist()).encode())
             return sinks

@@ -1,7 +1,5 @@
 """Open graphs in ONNX Runtime, from copies that are kept on disk."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING

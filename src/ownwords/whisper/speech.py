@@ -1,7 +1,5 @@
 """One clip's passes through the encoder: adapted for the personal recogniser, and plain for the grammar."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING

@@ -6,8 +6,6 @@ The exceptions are the sinks: fixed positions where the model parks the attentio
 Those are kept as they are.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

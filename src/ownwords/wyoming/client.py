@@ -77,7 +77,7 @@ class Client:
         try:
             while event := await self._read():
                 await self._handle(event)
-        except (OSError, EOFError):
+        except OSError, EOFError:
             pass  # it hung up, or fell silent
         except OwnwordsError as error:
             await self._complain(str(error))
@@ -95,7 +95,7 @@ class Client:
         try:
             async with asyncio.timeout(IDLE_TIMEOUT):
                 return await async_read_event(cast(asyncio.StreamReader, self._reader))
-        except (AttributeError, LookupError, TypeError, RecursionError):
+        except AttributeError, LookupError, TypeError, RecursionError:
             raise OwnwordsError("that is not a Wyoming event") from None
 
     async def _handle(self, event: Event) -> None:

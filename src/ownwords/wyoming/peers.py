@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
-from typing import TypeAlias
 from urllib.parse import urlsplit
 
 from ownwords.frames import OwnwordsError
 
-Network: TypeAlias = IPv4Network | IPv6Network
+type Network = IPv4Network | IPv6Network
 
 
 def parse_network(text: str) -> Network:

@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from threading import RLock
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.assistant import voices
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import ENGLISH, Language, Message, language, msg, to_data, translate
 
-Event: TypeAlias = dict[str, Any]
-Subscriber: TypeAlias = Callable[[Event], None]
+type Event = dict[str, Any]
+type Subscriber = Callable[[Event], None]
 
 _SPOKEN = {"question", "prompt", "notice", "error", "trouble", "taught"}
 """The events whose text is also said aloud, if replies are."""

@@ -1,7 +1,6 @@
 """Doing and undoing actions on their devices' threads, and keeping what it takes to undo them."""
 
 from collections.abc import Collection
-from typing import TypeAlias
 
 from ownwords.assistant.live.devices import Devices
 from ownwords.assistant.live.events import explained
@@ -11,7 +10,7 @@ from ownwords.dialogue.effects import Perform, Reverse
 from ownwords.dialogue.inputs import Finished
 from ownwords.frames import Frame
 
-Work: TypeAlias = Perform | Reverse
+type Work = Perform | Reverse
 
 
 def is_urgent(work: Work) -> bool:

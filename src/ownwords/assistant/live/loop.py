@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, TextIO, TypeVar, assert_never
+from typing import Any, TextIO, assert_never
 
 from ownwords.assistant import Assistant
 from ownwords.assistant.live import usage
@@ -28,8 +28,6 @@ from ownwords.frames import Frame, OwnwordsError, Seconds
 from ownwords.listening import Situation
 from ownwords.locale import msg
 from ownwords.profile.database import StorageError
-
-T = TypeVar("T")
 
 QUICK_DEVICE: Seconds = 2.0
 """Whoever waits for the outcome of a command does so for this long. After that it comes as an event."""
@@ -75,7 +73,7 @@ class Loop:
     def state(self) -> DialogueState:
         return self._state
 
-    def call(self, work: Callable[[], T]) -> T:
+    def call[T](self, work: Callable[[], T]) -> T:
         """Run something on the loop."""
         return self._thread.submit(work).result()
 
@@ -126,7 +124,7 @@ class Loop:
         for queue in self._devices.queues.values():
             self.expect(queue.halt())
 
-    def on_disk(self, work: Callable[[], T]) -> T:
+    def on_disk[T](self, work: Callable[[], T]) -> T:
         """Change the profile after the lessons that are on their way to it."""
         return self._disk.submit(work).result()
 
@@ -271,7 +269,7 @@ class Loop:
             queue = self._devices.named(job.action.device)
             run = partial(self._run, queue, job, at, queue.interruptions)
             self._track(queue.submit(run, is_urgent(job)), QUICK_DEVICE)
-        except (OwnwordsError, RuntimeError):
+        except OwnwordsError, RuntimeError:
             gone = inputs.Finished(self._clock(), job.job, msg("That device has been removed."), failed=True)
             self.later(partial(self._step, gone, at))
 

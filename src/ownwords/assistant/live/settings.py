@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, Self, TypeAlias, get_args
+from typing import Any, Literal, Self, get_args
 
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.listening import DEFAULT_PATIENCE
@@ -12,7 +12,7 @@ from ownwords.locale import ENGLISH, Language, language
 SETTINGS_KEY = "live"
 SHORTEST_PAUSE, LONGEST_PAUSE = 1, 15
 
-ListenedFor: TypeAlias = Literal["own", "english_too", "none"]
+ListenedFor = Literal["own", "english_too", "none"]
 
 
 @dataclass(frozen=True)

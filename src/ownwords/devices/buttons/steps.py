@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -91,8 +91,8 @@ def _check_method(method: str) -> None:
         raise OwnwordsError(f"A webhook's method must be {' or '.join(webhook.METHODS)}.")
 
 
-Text: TypeAlias = Annotated[str, Field(max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
-WebhookAddress: TypeAlias = Annotated[str, _passing(webhook.check)]
+type Text = Annotated[str, Field(max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
+type WebhookAddress = Annotated[str, _passing(webhook.check)]
 
 
 class _Form(BaseModel):
@@ -168,7 +168,7 @@ class Step(_Form):
         return self.model_copy(update={"webhook": address})
 
 
-Steps: TypeAlias = Annotated[tuple[Step, ...], Field(max_length=MAX_STEPS)]
+type Steps = Annotated[tuple[Step, ...], Field(max_length=MAX_STEPS)]
 
 
 class Definition(_Form):

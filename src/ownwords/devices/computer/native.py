@@ -29,7 +29,7 @@ class NativeInputs:
     def key(self, name: str, down: bool, as_text: bool) -> None:
         try:
             self._keyboard.touch(self._key(name, as_text), down)
-        except (KeyError, self._keyboard.InvalidKeyException):
+        except KeyError, self._keyboard.InvalidKeyException:
             raise OwnwordsError(msg("This computer has no key “{name}”.", name=name)) from None
 
     def click(self, button: str, times: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from jeepney import DBusAddress, DBusErrorResponse, MatchRule, new_method_call
 from jeepney.io.blocking import open_dbus_connection
@@ -13,7 +13,7 @@ from ownwords.devices.computer.keys import keysym
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import msg
 
-_Options: TypeAlias = dict[str, tuple[str, object]]
+type _Options = dict[str, tuple[str, object]]
 """Each value with its D-Bus type."""
 
 TIME_LIMIT: Seconds = 5

@@ -43,7 +43,7 @@ class Call:
         return f"{self.domain}.{self.service} {data}"
 
     @staticmethod
-    def read(written: str, entity_ids: tuple[str, ...] = ()) -> "Call":
+    def read(written: str, entity_ids: tuple[str, ...] = ()) -> Call:
         """Raises ValueError if it is not a call."""
         name, _, data = written.partition(" ")
         domain, service = name.split(".")

@@ -7,7 +7,7 @@ import ssl
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeAlias
+from typing import Any
 
 from websockets.exceptions import WebSocketException
 
@@ -16,7 +16,7 @@ from ownwords.devices.homeassistant.websocket import WebSocket
 from ownwords.frames import OwnwordsError, Seconds
 from ownwords.locale import msg, sentences
 
-Json: TypeAlias = dict[str, Any]
+type Json = dict[str, Any]
 
 CONNECT_TIMEOUT: Seconds = 8
 REPLY_TIMEOUT: Seconds = 20
@@ -103,7 +103,7 @@ class Connection:
             return number, reply.result(timeout)
         except TimeoutError:
             raise UnreachableError(msg("Home Assistant did not answer.")) from None
-        except (OSError, WebSocketException):
+        except OSError, WebSocketException:
             raise UnreachableError(LOST) from None
 
     def close(self) -> None:
@@ -113,7 +113,7 @@ class Connection:
         try:
             while True:
                 self._dispatch(json.loads(self._socket.receive()))
-        except (OSError, WebSocketException):
+        except OSError, WebSocketException:
             pass
         except Exception:
             log.exception("Home Assistant sent a message that could not be understood")
@@ -166,14 +166,14 @@ def _authenticate(settings: Settings) -> WebSocket:
         raise UnreachableError(insecure) from None
     except OSError:
         raise UnreachableError(msg("Cannot reach Home Assistant at {address}.", address=address)) from None
-    except (WebSocketException, ValueError):
+    except WebSocketException, ValueError:
         raise stranger from None
     answer = None
     try:
         if json.loads(socket.receive(CONNECT_TIMEOUT))["type"] == "auth_required":
             socket.send(json.dumps({"type": "auth", "access_token": settings.token.get_secret_value()}))
             answer = json.loads(socket.receive(CONNECT_TIMEOUT))["type"]
-    except (OSError, WebSocketException, ValueError, LookupError, TypeError):
+    except OSError, WebSocketException, ValueError, LookupError, TypeError:
         pass
     if answer == "auth_ok":
         return socket

@@ -39,7 +39,7 @@ def discover() -> list[Instance]:
     return sorted({instance for info in announced if info and (instance := _instance(info))})
 
 
-def _instance(info: "ServiceInfo") -> Instance | None:
+def _instance(info: ServiceInfo) -> Instance | None:
     """Its own idea of its address comes first, because only that says whether it uses HTTPS."""
     properties = info.decoded_properties
     hosts = (f"[{host}]" if ":" in host else host for host in info.parsed_addresses())

@@ -1,14 +1,14 @@
 """The state that a service call should lead to. Home Assistant accepts calls that then come to nothing."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.devices.homeassistant.calls import SETTERS, STATE, Call, reading
 from ownwords.devices.homeassistant.home import EntityState, domain_of
 from ownwords.devices.homeassistant.values import color_distance
 
-Check: TypeAlias = Callable[[Any], bool]
-Goal: TypeAlias = Mapping[str, Check]
+type Check = Callable[[Any], bool]
+type Goal = Mapping[str, Check]
 """By attribute. It is empty if nothing will show whether the call has worked, as with an infrared remote."""
 
 UNKNOWN = ("unavailable", "unknown")
@@ -99,7 +99,7 @@ def near(attribute: str, wanted: Any, state: EntityState) -> Check:
     def check(now: Any) -> bool:
         try:
             return abs(float(now) - float(wanted)) <= slack + 1e-9
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return str(now).casefold() == str(wanted).casefold()
 
     return check

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.frames import OwnwordsError
 from ownwords.locale import Text, msg
 
-EntityState: TypeAlias = Mapping[str, Any]
+type EntityState = Mapping[str, Any]
 """An entity's state as Home Assistant sends it, with `state`, `attributes` and `context`."""
 
 GROUPED_DOMAINS = ("light", "fan", "cover")

@@ -120,7 +120,7 @@ def _setting(domain: str, fields: Mapping[str, Any]) -> Operation | None:
         if action.setting and domain in action.services and fields.get(field) is not None:
             try:
                 value = action.setting.parse(read(fields[field]) or "")
-            except (TypeError, ValueError, OverflowError):  # calls are reported as their sender wrote them
+            except TypeError, ValueError, OverflowError:  # calls are reported as their sender wrote them
                 return None
             return Operation(action.name, value) if value else None
     return None

@@ -6,7 +6,7 @@ it would start a media player's track again, so those get calls of their own.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.devices.homeassistant.calls import SETTERS, STATE, Call, reading
 from ownwords.devices.homeassistant.goals import ARMED, ENDS_IN, OFF, UNKNOWN, Goal, goal_of, near
@@ -20,8 +20,8 @@ from ownwords.devices.homeassistant.home import (
 )
 from ownwords.locale import msg
 
-States: TypeAlias = Mapping[str, EntityState]
-FollowedCall: TypeAlias = tuple[Call, Mapping[str, Goal]]
+type States = Mapping[str, EntityState]
+type FollowedCall = tuple[Call, Mapping[str, Goal]]
 
 RANGE = ("target_temp_low", "target_temp_high")
 REPRODUCED = {
@@ -64,7 +64,7 @@ class Snapshot:
     last_on: States
 
     @staticmethod
-    def take(call: Call, states: States, last_on: States) -> "Snapshot | None":
+    def take(call: Call, states: States, last_on: States) -> Snapshot | None:
         """None if there will be no way back, as after running a script."""
         before = _members(call.entity_ids, states)
         if not before or not all(_can_return(call, state) for state in before.values()):

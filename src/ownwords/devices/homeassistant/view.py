@@ -1,7 +1,6 @@
 """A home's entities as JSON for the page."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from ownwords.devices.homeassistant import wording
 from ownwords.devices.homeassistant.actions import ACTIONS
@@ -11,7 +10,7 @@ from ownwords.devices.homeassistant.connection import Json
 from ownwords.devices.homeassistant.home import Entity, EntityState, Risk
 from ownwords.frames import Frame
 
-MakeButton: TypeAlias = Callable[[Frame, str | None], Json]
+type MakeButton = Callable[[Frame, str | None], Json]
 
 
 class Rows:

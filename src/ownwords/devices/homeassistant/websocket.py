@@ -8,13 +8,11 @@ import asyncio
 import threading
 from collections.abc import Awaitable, Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from websockets.asyncio.client import connect
 
 from ownwords.frames import Seconds
-
-T = TypeVar("T")
 
 
 class _Direct(connect):
@@ -46,7 +44,7 @@ class WebSocket:
     def close(self) -> None:
         self._wait(self._connection.close)
 
-    def _wait(self, start: Callable[[], Awaitable[T]], timeout: Seconds | None = None) -> T:
+    def _wait[T](self, start: Callable[[], Awaitable[T]], timeout: Seconds | None = None) -> T:
         async def finish() -> T:
             async with asyncio.timeout(timeout):
                 return await start()

@@ -56,7 +56,7 @@ class _Device(_Entry):
         return kind.lower()
 
     @model_validator(mode="after")
-    def _consistent(self) -> "_Device":
+    def _consistent(self) -> _Device:
         if (self.dim or self.colour) and self.kind != LIGHT:
             raise ValueError("only a light can have `dim` or `colour`")
         if KINDS[self.kind].risky and "risky" in self.model_fields_set and not self.risky:

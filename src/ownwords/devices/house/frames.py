@@ -25,7 +25,7 @@ class Verb:
     word: str
 
     @staticmethod
-    def of(frame: Frame) -> "Verb | None":
+    def of(frame: Frame) -> Verb | None:
         word = frame.slots.get(VERB_SLOTS.get(frame.name, ""))
         return Verb(frame.name, word) if word else None
 

@@ -1,7 +1,7 @@
 """The house as JSON for the page."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 from ownwords.devices.house import nouns, wording
 from ownwords.devices.house.frames import ASK, DO, STATE, WHAT, WHICH, Verb
@@ -11,7 +11,7 @@ from ownwords.devices.house.things import ACTIONS, COLOURS, KINDS, Thing
 from ownwords.frames import Frame
 from ownwords.locale import msg
 
-MakeButton: TypeAlias = Callable[[Frame, str | None], dict[str, Any]]
+type MakeButton = Callable[[Frame, str | None], dict[str, Any]]
 
 
 def view_of(discourse: Discourse, offer: MakeButton) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from ownwords.locale import msg
 
@@ -34,7 +34,7 @@ class Card(NamedTuple):
         return msg("{value} of {suit}", value=VALUES[self.value], suit=SUITS[self.suit])
 
 
-Pile: TypeAlias = tuple[Card, ...]
+type Pile = tuple[Card, ...]
 """Bottom to top."""
 
 DECK: Pile = tuple(Card(suit, value) for suit in SUITS for value in VALUES)
@@ -77,7 +77,7 @@ class Game:
     move_count: int = 0
 
     @staticmethod
-    def shuffled(rng: random.Random) -> "Game":
+    def shuffled(rng: random.Random) -> Game:
         deck = rng.sample(DECK, len(DECK))
         hidden = {column: tuple(deck.pop() for _ in range(column.number - 1)) for column in TABLEAU}
         piles: dict[Place, Pile] = {place: (deck.pop(),) if place in hidden else () for place in PLACES}
@@ -109,7 +109,7 @@ class Game:
                     if target != source and _fits(card, target, onto):
                         yield Move(card, source, target, onto)
 
-    def play(self, move: Move) -> "Game":
+    def play(self, move: Move) -> Game:
         """Make a legal move, and turn over the card that it uncovers."""
         pile, hidden = self.piles[move.source], dict(self.hidden)
         cut = pile.index(move.card)
@@ -119,13 +119,13 @@ class Game:
         piles = {**self.piles, move.source: left, move.target: self.piles[move.target] + pile[cut:]}
         return Game(self.stock, piles, hidden, self.move_count + 1)
 
-    def deal(self) -> "Game":
+    def deal(self) -> Game:
         """Turn up the next card, first turning the waste over if the stock has run out."""
         stock, waste = (self.stock, self.piles[WASTE]) if self.stock else (self.piles[WASTE][::-1], ())
         piles = {**self.piles, WASTE: waste + stock[-1:]}
         return replace(self, stock=stock[:-1], piles=piles, move_count=self.move_count + 1)
 
-    def finish(self) -> "Game":
+    def finish(self) -> Game:
         """Play out a game that `can_finish`."""
         game = self
         while game.can_finish:
@@ -166,7 +166,7 @@ class Game:
         }
 
     @staticmethod
-    def from_json(saved: Mapping[str, Any]) -> "Game":
+    def from_json(saved: Mapping[str, Any]) -> Game:
         cards = {card.id: card for card in DECK}
 
         def pile(ids: list[str]) -> Pile:

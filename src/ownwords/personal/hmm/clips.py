@@ -62,7 +62,7 @@ class Span:
     progress: Floats
 
     @staticmethod
-    def even(label: Label, word: int, start: int, end: int) -> "Span":
+    def even(label: Label, word: int, start: int, end: int) -> Span:
         return Span(label, word, start, (np.arange(end - start, dtype=np.float32) + 0.5) / (end - start))
 
     @property
@@ -80,7 +80,7 @@ class Sound:
     times: Floats
 
     @staticmethod
-    def of(features: Features, space: Space) -> "Sound":
+    def of(features: Features, space: Space) -> Sound:
         return Sound(space.place(features.values), decibels(features), clarity(features), features.times)
 
 

@@ -42,7 +42,7 @@ class Compounds:
     parts: Mapping[str, Mapping[str, Sequence[str]]]
 
     @staticmethod
-    def of(schema: Schema) -> "Compounds":
+    def of(schema: Schema) -> Compounds:
         return Compounds(
             schema, {kind: found for kind, values in schema.types.items() if (found := _split(values))}
         )

@@ -40,7 +40,7 @@ class Emissions:
     steps: Floats
 
     @staticmethod
-    def of(scores: Floats, filler_columns: int, sound: Sound, level: float) -> "Emissions":
+    def of(scores: Floats, filler_columns: int, sound: Sound, level: float) -> Emissions:
         fillers = scores[:, :filler_columns].max(axis=1)
         known = scores[:, filler_columns:].max(axis=1, initial=0)
         loudness = np.clip(2 - 2 * sound.decibels / QUIET_DB, 0, 1)
@@ -57,7 +57,7 @@ class Emissions:
             sound.steps,
         )
 
-    def expecting_new_words(self, level: float) -> "Emissions":
+    def expecting_new_words(self, level: float) -> Emissions:
         """For values that have no word yet: unfamiliar sound fits those better than a poor match does."""
         scores = self.scores.copy()
         strange = (self.fillers < FAMILIAR * level) * self.loudness

@@ -124,7 +124,7 @@ class HmmModel:
         }
 
     @staticmethod
-    def restore(schema: Schema, arrays: Arrays) -> "HmmModel":
+    def restore(schema: Schema, arrays: Arrays) -> HmmModel:
         facts = json.loads(arrays["facts"].tobytes())
         sums, lent, words, first = arrays["sums"], arrays["lent"], {}, 0
         for word, size, meanings in facts["words"]:

@@ -75,7 +75,7 @@ class Parser:
         self._ranked_senses: dict[tuple[str, str, int], dict[str, float]] = {}
         self._untaught: dict[str, float] = {}
 
-    def settled(self) -> "Parser":
+    def settled(self) -> Parser:
         """The same, but unable to leave demonstrations out, which takes as much memory as they do."""
         vocabulary = Vocabulary(self.vocabulary.fillers, self.vocabulary.words)
         return Parser(self.schema, vocabulary, self.phrasings, self.level)

@@ -33,7 +33,7 @@ class Phrasings:
     missed: Counter[str]
 
     @staticmethod
-    def of(clips: Sequence[Clip], strict: bool = False) -> "Phrasings":
+    def of(clips: Sequence[Clip], strict: bool = False) -> Phrasings:
         """`strict` takes no word order from a clip in which a word could belong to either of two slots."""
         demonstrated = Counter(label.meaning for clip in clips for label in clip.labels)
         phrasings = Phrasings(
@@ -51,7 +51,7 @@ class Phrasings:
                 phrasings.counts[clip.pattern, tuple(span.label.slot for span in clip.spans)] += 1
         return phrasings
 
-    def __add__(self, other: "Phrasings") -> "Phrasings":
+    def __add__(self, other: Phrasings) -> Phrasings:
         return Phrasings(
             self.counts + other.counts,
             self.filled + other.filled,

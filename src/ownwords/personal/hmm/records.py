@@ -48,7 +48,7 @@ class Record:
     rival_match: float | None = None
 
     @staticmethod
-    def of(parser: Parser, compounds: Compounds, clip: Clip, whole: Clip | None) -> "Record":
+    def of(parser: Parser, compounds: Compounds, clip: Clip, whole: Clip | None) -> Record:
         """`whole` is the clip's copy, if it is also learnt as one word."""
         slots = {
             span.label.slot: span.label.value for span in clip.spans if span.label.slot in clip.frame.slots
@@ -95,7 +95,7 @@ class Record:
         )
 
     @staticmethod
-    def from_json(fields: dict[str, Any]) -> "Record":
+    def from_json(fields: dict[str, Any]) -> Record:
         frames = {name: fields[name] and Frame(*fields[name]) for name in ("said", "heard", "rival")}
         takes = tuple(Placed(word, Label(*label), *rest) for word, label, *rest in fields["takes"])
         restored: dict[str, Any] = fields | frames | {"takes": takes}

@@ -5,6 +5,7 @@ from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ownwords.personal.hmm.clips import FRAME, Clip, Label
 from ownwords.personal.hmm.search import block_maxima
@@ -28,7 +29,7 @@ LEAST_EVIDENCE = 0.04
 
 Seed = tuple[Clip, Label, int, int]
 """A label that may be said in a clip, from one step up to another."""
-Evidence = dict[Label, Floats]
+type Evidence = dict[Label, NDArray[np.floating]]
 """For each label of a clip, how strongly each step (steps,) speaks for it."""
 
 

@@ -1,7 +1,6 @@
 """The space in which a user's sounds are compared: Whisper's features, whitened on their own speech."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,7 @@ from ownwords.audio.trim import STEP
 from ownwords.frames import SAMPLE_RATE, Seconds
 from ownwords.personal.interface import Features
 
-Floats: TypeAlias = NDArray[np.float32]
+type Floats = NDArray[np.float32]
 
 POOL = 2
 """Encoder steps averaged into one of ours. Neighbours are so alike that this only removes noise."""
@@ -60,7 +59,7 @@ class Space:
     axes: Floats
 
     @staticmethod
-    def fit(clips: list[Features]) -> "Space":
+    def fit(clips: list[Features]) -> Space:
         """Standardise, then whiten softly: strong directions are evened out and weak ones not inflated."""
         stride = -(-sum(len(clip.values) for clip in clips) // MOST_STEPS)
         steps = np.concatenate([clip.values[i % stride :: stride, :-1] for i, clip in enumerate(clips)])

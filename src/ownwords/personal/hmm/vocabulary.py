@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +63,7 @@ class Vocabulary:
     ) -> None:
         self.fillers, self.words, self._shares = fillers, words, shares or {}
         ends = np.cumsum([len(fillers), *(len(entry.sums) for entry in words.values())]).tolist()
-        self._columns = dict(zip(words, map(slice, ends, ends[1:]), strict=True))
+        self._columns = dict(zip(words, starmap(slice, pairwise(ends)), strict=True))
 
     @cached_property
     def _means(self) -> Floats:
@@ -79,12 +80,12 @@ class Vocabulary:
         return {kind: float(np.median(found)) for kind, found in sizes.items()}
 
     @staticmethod
-    def of(clips: Sequence[Clip], lend: bool) -> "Vocabulary":
+    def of(clips: Sequence[Clip], lend: bool) -> Vocabulary:
         fillers, shares = _fillers(clips)
         words = _add({}, clips, shares)
         return Vocabulary(fillers, _lend(words, words) if lend else words, shares)
 
-    def extended(self, clips: Sequence[Clip]) -> "Vocabulary":
+    def extended(self, clips: Sequence[Clip]) -> Vocabulary:
         """With the takes of newer `clips` added."""
         words = _add(self.words, clips, defaultdict(Share))
         return Vocabulary(self.fillers, _lend(words, takes_by_word(clips)))

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ SLOT_COST = 0.02
 NAT = 0.05
 """The activation that is worth as much as one nat of a rule's prior."""
 
-Scores: TypeAlias = NDArray[np.float64]
+type Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

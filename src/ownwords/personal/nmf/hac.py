@@ -2,15 +2,14 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.cluster import vq
 
-Floats: TypeAlias = NDArray[np.float32]
-Pairs: TypeAlias = NDArray[np.int64]
+type Floats = NDArray[np.float32]
+type Pairs = NDArray[np.int64]
 """A clip's co-occurrences, (steps, lags): each a number below HAC_SIZE, or NO_PAIR off the clip's ends."""
 
 CODEWORDS = 200

@@ -50,7 +50,7 @@ class Observation:
     sightings: dict[str, Sighting]
 
     @staticmethod
-    def of(action: Frame, curves: Floats, patterns: Patterns) -> "Observation":
+    def of(action: Frame, curves: Floats, patterns: Patterns) -> Observation:
         evidence = Observation(action, {}, {})
         for label in labels_of(action):
             if label.slot != WHOLE and (column := patterns.column(label)) is not None:

@@ -64,7 +64,7 @@ class NmfModel:
         }
 
     @staticmethod
-    def from_arrays(arrays: Arrays) -> "NmfModel":
+    def from_arrays(arrays: Arrays) -> NmfModel:
         if "records" not in arrays:
             return NmfModel(arrays["codebook"])
         labels, rules, calibration, lexicon = _RECORDS.validate_json(arrays["records"].tobytes())

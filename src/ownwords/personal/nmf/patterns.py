@@ -101,7 +101,7 @@ class Problem:
     """What V1's counts were multiplied by, so that V0 and V1 weigh the same."""
 
     @staticmethod
-    def of(clips: Sequence[Pairs], frames: Sequence[Frame]) -> "Problem":
+    def of(clips: Sequence[Pairs], frames: Sequence[Frame]) -> Problem:
         labels = tuple(sorted({label for frame in frames for label in labels_of(frame)}))
         rows = {label: row for row, label in enumerate(labels)}
         v0 = np.zeros((len(labels), len(frames)), np.float32)

@@ -1,7 +1,5 @@
 """Speaker embeddings: vectors that are alike for one voice, whatever it says."""
 
-from __future__ import annotations
-
 import logging
 import threading
 from functools import cache

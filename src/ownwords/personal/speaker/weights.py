@@ -13,7 +13,7 @@ import tempfile
 import zipfile
 from collections import OrderedDict
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ SHA256 = "39373b86598fa3da9fcddee6142382efe09777e8d37dc9c0561f41f0070f134e"
 DOWNLOAD_SECONDS = 300
 LAYERS = 3
 
-Arrays: TypeAlias = dict[str, NDArray[Any]]
+type Arrays = dict[str, NDArray[Any]]
 
 
 def download() -> bytes:
