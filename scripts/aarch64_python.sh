@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Unpack Debian's Python for 64-bit ARM into FOLDER, with this project's dependencies, and write FOLDER/python,
-# which runs it under qemu-user. It needs Debian with qemu-user-static, and uv. Nothing outside FOLDER changes.
+# Unpack conda-forge's Python for 64-bit ARM into FOLDER, with this project's dependencies, and write FOLDER/python,
+# which runs it under qemu-user. It needs Debian with qemu-user-static, micromamba and uv.
 set -euo pipefail
 mkdir -p "${1:?usage: aarch64_python.sh FOLDER}"
 folder=$(realpath "$1")
@@ -11,13 +11,14 @@ touch "$folder/apt/status"
 apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State="$folder/apt"
     -o Dir::State::status="$folder/apt/status" -o Dir::Cache="$folder/apt")
 "${apt[@]}" update
-"${apt[@]}" install -y --download-only --no-install-recommends python3 libstdc++6 libgomp1
+"${apt[@]}" install -y --download-only --no-install-recommends libstdc++6 libgomp1
 for package in "$folder"/apt/archives/*.deb; do
     dpkg-deb -x "$package" "$folder/root"
 done
 
-python=$(realpath "$folder/root/usr/bin/python3")
-uv pip install -q --target "$folder/packages" --only-binary :all: --python-version "${python##*python}" \
+version=$(<"$project/.python-version")
+micromamba create -qy -p "$folder/conda" -c conda-forge --platform linux-aarch64 --no-pyc "python=$version"
+uv pip install -q --target "$folder/packages" --only-binary :all: --python-version "$version" \
     --python-platform aarch64-manylinux_2_36 -r "$project/pyproject.toml"
 
 # A Raspberry Pi 4's processor. Debian 12's qemu would show the host's, on which ONNX Runtime crashes.
@@ -32,6 +33,6 @@ cat >"$folder/python" <<END
 #!/bin/sh
 export PYTHONPATH="$project/src:$folder/packages" NUMBA_CACHE_DIR="$folder/numba"
 unset PYTHONDONTWRITEBYTECODE
-exec qemu-aarch64-static -cpu cortex-a72 -L "$folder/root" "$python" "\$@"
+exec qemu-aarch64-static -cpu cortex-a72 -L "$folder/root" "$folder/conda/bin/python" "\$@"
 END
 chmod +x "$folder/python"
