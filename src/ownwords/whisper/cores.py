@@ -10,8 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 def runtime_threads() -> int:
     """Products as small as Whisper's gain nothing from more than four threads."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(os.environ.get("OWNWORDS_THREADS") or min(4, cores or 1))
+    return int(os.environ.get("OWNWORDS_THREADS") or min(4, os.process_cpu_count() or 1))
 
 
 @contextmanager
