@@ -79,7 +79,7 @@ def test_what_cannot_be_listened_to_is_named(cli, arguments, cause):
 
 
 def test_a_logged_dialogue_is_replayed_with_the_same_events(cli, tmp_path):
-    said = [say(words) for words in ("turn on the kitchen light", "turn on the cooker", "no")]
+    said = [say(words) for words in ("turn on the kitchen light", "unlock the front door", "no")]
     ran = cli("listen", write_wav(tmp_path / "a.wav", stream(*said)), "--log", (log := tmp_path / "log"))
 
     def dialogue(output):

@@ -293,7 +293,9 @@ class Database:
 
 
 def _connect(address: str) -> sqlite3.Connection:
-    return sqlite3.connect(address, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        address, timeout=BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+    )
 
 
 def sqlite_uri(path: PurePath) -> str:
