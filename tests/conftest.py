@@ -9,6 +9,9 @@ from ownwords.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Some machines ask for a timeout of years, which overflows in the hub's HTTP client.
+os.environ["HF_HUB_ETAG_TIMEOUT"] = "300"
+
 
 @pytest.fixture(scope="session")
 def whisper():

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
+from piper_tts import PiperVoice, SynthesisConfig
 
 from ownwords.audio import Resampler, read_audio
 from ownwords.frames import Samples
