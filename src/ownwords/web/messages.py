@@ -133,8 +133,8 @@ class ConfigureHome(_Message):
 
 SetUp = SaveButton | RemoveButton | ConnectHome | ForgetHome | ConfigureHome | Unlearn | Configure
 """What may wait for a device, the network or the disk."""
-type Command = Simple | Typed | AboutAction | Answer | AboutDevice | SetUp
-type Message = Capturing | Playing | Signal | Command
+Command = Simple | Typed | AboutAction | Answer | AboutDevice | SetUp
+Message = Capturing | Playing | Signal | Command
 
 _READER: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
