@@ -159,6 +159,14 @@ def test_a_user_may_phrase_a_move_in_several_ways():
     assert (long, short) == (slots, {"suit": "d", "value": "e"})
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_many_demonstrations_teach_no_less_than_a_few(seed):
+    voice, model = learn(CARDS, moves(450, plainly), seed)
+    for text, _, slots in moves(20, plainly, seed=9):
+        heard = hear(model, voice.say(text)).readings[0].frame.slots
+        assert {**heard, "column": slots["column"]} == slots
+
+
 def test_words_from_long_ago_are_kept_in_a_large_profile():
     rare = [(plainly(slots := {**move, "value": "g"}), "move", slots) for _, _, move in moves(3, plainly)]
     hearts = {"suit": "h", "value": "a", "column": "1", "onto": "b"}

@@ -37,7 +37,7 @@ class Training:
     def __init__(self, schema: Schema, clips: list[Clip]) -> None:
         self.normalisation = np.eye(clips[0].steps.shape[1], dtype=np.float32)
         self._schema, self._clips = schema, clips
-        self._parts = [clip for clip in clips if clip.pattern != WHOLE]
+        self._parts = _with_parts(clips)
         self._unnormalised = [clip.steps for clip in clips]
         self._level = FIRST_LEVEL
         self._numbers = count()
@@ -46,38 +46,49 @@ class Training:
         """Train, and return the copies of those clips that are also learnt whole."""
         name_whole_commands(self._clips, self._level, self._numbers)
         if evidence := seeds.gather_evidence(self._parts):
-            self._sow(seeds.by_evidence(evidence, {}))
-            self._settle(normalise=True)
+            self._start(evidence)
             for gleaning in range(GLEANINGS):
                 if self._few_left():
                     break
                 self._glean(evidence)
-                self._settle(normalise=gleaning == 0)
+                self._settle(self._clips, normalise=gleaning == 0)
         # Only now is the grammar firm enough to place words that were said once.
-        self._realign(self._parser(), self._clips, new_words=True)
-        self._review()
+        self._realign(self._parser(self._clips), self._clips, new_words=True)
+        self._review(self._clips)
         self._normalise()
-        self._realign(self._parser(lend=True), self._clips, new_words=True)
+        self._realign(self._parser(self._clips, lend=True), self._clips, new_words=True)
         drop_false_parts(self._schema, self._clips)
         unsplit = whole_copies(self._schema, self._clips, Counter(clip.frame.name for clip in self._clips))
         name_whole_commands(unsplit, self._level, self._numbers)
         self._clips = [*self._clips, *unsplit]
         if unsplit:
-            place_words(self._parser(), unsplit, self._numbers, new_words=False)
+            place_words(self._parser(self._clips), unsplit, self._numbers, new_words=False)
         return unsplit
 
     def result(self, clips: list[Clip]) -> Parser:
         """`clips` are the trained ones and their whole copies, with whatever steps the words are to have."""
         return Parser(self._schema, Vocabulary.of(clips, lend=True), Phrasings.of(clips), self._level)
 
-    def _parser(self, doubt: float = 0.0, lend: bool = False) -> Parser:
-        phrasings = Phrasings.of(self._clips, strict=doubt > 0)
-        return Parser(self._schema, Vocabulary.of(self._clips, lend), phrasings, self._level, doubt)
+    def _parser(self, clips: list[Clip], doubt: float = 0.0, lend: bool = False) -> Parser:
+        phrasings = Phrasings.of(clips, strict=doubt > 0)
+        return Parser(self._schema, Vocabulary.of(clips, lend), phrasings, self._level, doubt)
 
     def _few_left(self) -> bool:
         several = len({clip.frame.name for clip in self._parts}) > 1
         left = sum(several or label.slot != FRAME for clip in self._parts for label in clip.unsaid())
         return left <= FEW_LEFT * sum(len(clip.labels) for clip in self._parts)
+
+    def _start(self, evidence: dict[Clip, seeds.Evidence]) -> None:
+        """Find the first words in the clips that have seeds, and only then look for them in the others.
+
+        In a clip with no seeds every word would be learnt as a filler, and every slot as one left unsaid.
+        """
+        sample = [clip for clip in self._clips if clip.pattern == WHOLE or clip in evidence]
+        self._sow(seeds.by_evidence(evidence, {}))
+        self._settle(sample, normalise=True)
+        if len(sample) < len(self._clips):
+            self._realign(self._parser(sample), self._parts)
+            self._review(self._clips)
 
     def _sow(self, found: Iterable[seeds.Seed]) -> None:
         takes = []
@@ -93,17 +104,19 @@ class Training:
             for clip in evidence
         }
         self._sow(seeds.by_evidence(evidence, unforeseen))
-        self._review()  # most of these seeds are fillers, which must not take a slot from a real word
+        # Most of these seeds are fillers, which must not take a slot from a real word.
+        self._review(self._clips)
         self._sow(seeds.by_analogy(self._parts))
 
-    def _settle(self, normalise: bool) -> None:
+    def _settle(self, clips: list[Clip], normalise: bool) -> None:
         """Turn seeds into words, with the word order first doubted and then mostly believed."""
-        self._realign(parser := self._parser(doubt=0.5), self._parts)
-        grow(parser.vocabulary, self._parts)
+        parts = _with_parts(clips)
+        self._realign(parser := self._parser(clips, doubt=0.5), parts)
+        grow(parser.vocabulary, parts)
         if normalise:
             self._normalise()
-        self._realign(self._parser(doubt=0.1), self._parts)
-        self._review()
+        self._realign(self._parser(clips, doubt=0.1), parts)
+        self._review(clips)
 
     def _realign(self, parser: Parser, clips: list[Clip], new_words: bool = False) -> None:
         """One round of Viterbi training."""
@@ -117,6 +130,11 @@ class Training:
         for clip in self._clips:
             clip.steps = unit(clip.steps @ self.normalisation)
 
-    def _review(self) -> None:
-        if any(clip.spans for clip in self._parts):
-            review(self._parser(), self._parts)
+    def _review(self, clips: list[Clip]) -> None:
+        parts = _with_parts(clips)
+        if any(clip.spans for clip in parts):
+            review(self._parser(clips), parts)
+
+
+def _with_parts(clips: list[Clip]) -> list[Clip]:
+    return [clip for clip in clips if clip.pattern != WHOLE]
