@@ -7,7 +7,7 @@ The figures are changes in slot F, in points, over three sizes of profile. Each 
 
 import argparse
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import patch
 
@@ -16,6 +16,7 @@ from joblib import Memory
 
 from ownwords.frames import Schema
 from ownwords.personal.hmm import HmmLearner
+from ownwords.personal.hmm.seeds import COMPARISONS
 from ownwords.personal.interface import Example, Features
 from ownwords.whisper import Whisper
 from training.confidence.personal import examples_of
@@ -24,7 +25,7 @@ from training.confidence.trials import Line, lines
 TASKS = ("grid", "coffee", *(f"patience-{n}" for n in (1, 2, 3, 4)), "laboured-1", "laboured-2")
 PROFILES = (slice(160, 200), slice(100), slice(200))
 OFF = {
-    "order in seeds": ("seeds.PLACE", 0.0),
+    "order in seeds": ("seeds.COMPARISONS", [COMPARISONS[0]._replace(place=0.0)]),
     "seeds by analogy": ("seeds.by_analogy", lambda _: ()),
     "gleaning": ("training.GLEANINGS", 0),
     "growth": ("training.grow", lambda *_: None),
@@ -41,6 +42,8 @@ OFF = {
     "compounds": ("compounds.SHARED", np.inf),
 }
 """What to replace in `personal.hmm`, and with what."""
+ONE_START = ("learner.EFFORT", 0)
+"""The others are measured with one start of training, because further starts would make up for them."""
 
 Test = list[tuple[Line, Features]]
 
@@ -69,8 +72,10 @@ def main() -> None:
     cached, corpora = Memory(arguments.cache, verbose=0).cache, arguments.corpora.resolve()
     tasks = [(*cached(examples_of)(corpora, task), cached(commands_of)(corpora, task)) for task in TASKS]
 
-    def scores(name: str | None) -> np.ndarray:
-        with patch(f"ownwords.personal.hmm.{OFF[name][0]}", OFF[name][1]) if name else nullcontext():
+    def scores(*changes: tuple[str, object]) -> np.ndarray:
+        with ExitStack() as stack:
+            for name, replacement in changes:
+                stack.enter_context(patch(f"ownwords.personal.hmm.{name}", replacement))
             return np.array([[slot_f(s, shown[part], test) for part in PROFILES] for s, shown, test in tasks])
 
     def show(name: str, figures: np.ndarray) -> None:
@@ -78,9 +83,10 @@ def main() -> None:
         print(f"| {name} |", *(f"{cell:.1f} |" for cell in cells), flush=True)
 
     print("| Without |", *(f"{column} |" for column in (*TASKS, 40, 100, 200, "Mean")))
-    show("(slot F with all)", whole := scores(None))
+    show("(slot F with all)", whole := scores())
+    show("further starts", (once := scores(ONE_START)) - whole)
     for name in arguments.names or OFF:
-        show(name, scores(name) - whole)
+        show(name, scores(ONE_START, OFF[name]) - once)
 
 
 if __name__ == "__main__":

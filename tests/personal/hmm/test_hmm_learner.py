@@ -6,7 +6,7 @@ from support.planted import Voice
 
 from ownwords.decision.model import calibrated
 from ownwords.frames import Candidates, Frame, Schema, Status
-from ownwords.personal.hmm import HmmLearner
+from ownwords.personal.hmm import HmmLearner, seeds
 
 SUITS, VALUES, COLUMNS = ("c", "d", "h", "s"), tuple("abcdef"), ("1", "2", "3")
 MOVE = {"suit": "suit", "value": "value", "column": "column", "onto": "value"}
@@ -157,6 +157,17 @@ def test_a_user_may_phrase_a_move_in_several_ways():
     slots = {"suit": "d", "value": "e", "onto": "b"}
     long, short = (hear(model, voice.say(way.format(**slots))).readings[0].frame.slots for way in ways)
     assert (long, short) == (slots, {"suit": "d", "value": "e"})
+
+
+def test_of_several_starts_the_one_that_learns_is_kept(monkeypatch):
+    def heard_rightly(*comparisons):
+        monkeypatch.setattr(seeds, "COMPARISONS", comparisons)
+        _, model = learn(CARDS, moves(50, plainly))
+        return sum(record.right and len(record.said.slots) == 3 for record in model.records)
+
+    good, blind = seeds.COMPARISONS[0], seeds.Comparison(dimensions=1, place=0.0)
+    assert heard_rightly(blind) < 25
+    assert heard_rightly(blind, good) == heard_rightly(good, blind) > 45
 
 
 @pytest.mark.parametrize("seed", range(3))

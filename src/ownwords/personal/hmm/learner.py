@@ -9,6 +9,7 @@ import numpy as np
 
 from ownwords.audio.trim import noisiness
 from ownwords.frames import Candidates, Hearing, Schema
+from ownwords.personal.hmm import seeds
 from ownwords.personal.hmm.clips import Clip, Sound, labels_of
 from ownwords.personal.hmm.compounds import Compounds
 from ownwords.personal.hmm.features import closely, extract, extract_with_copies
@@ -27,6 +28,8 @@ from ownwords.whisper import Speech
 
 FEW = 30
 """Up to this many demonstrations, learning from scratch is quick and each one can change much."""
+EFFORT = 200
+"""Above FEW, training has as many starts as take the time of one with this many demonstrations."""
 HOPELESS = 0.2
 """No second hearing rescues a word that matches less well than this."""
 CONVINCING = 0.8
@@ -85,9 +88,29 @@ def _hear(model: Model, speech: Speech, features: Features, candidates: Candidat
 
 
 def _learn(space: Space, compounds: Compounds, examples: Sequence[Example]) -> HmmModel:
+    """Where training ends depends on its seeds, so keep the start that best hears left-out demonstrations."""
+    actions = {example.key: example.frame for example in examples}
+    has_parts = any(compounds.split(action).slots for action in actions.values())
+    starts = max(1, EFFORT // len(examples)) if has_parts and len(examples) > FEW else 1
+
+    def agreement(model: HmmModel) -> int:
+        """The slots heard rightly, less those heard wrongly."""
+        return sum(
+            1 if actions[record.key].slots.get(slot) == value else -1
+            for record in model.records
+            for slot, value in (record.heard.slots.items() if record.heard else ())
+        )
+
+    models = (_train(space, compounds, examples, comparison) for comparison in seeds.COMPARISONS[:starts])
+    return max(models, key=agreement)
+
+
+def _train(
+    space: Space, compounds: Compounds, examples: Sequence[Example], comparison: seeds.Comparison
+) -> HmmModel:
     clips = _clips(space, compounds, examples)
     training = Training(compounds.learnt, clips)
-    unsplit = training.run()
+    unsplit = training.run(comparison)
     space = Space(space.mean, space.axes @ training.normalisation)
     for clip in (*clips, *unsplit):
         clip.simulated = unit(clip.simulated @ training.normalisation)

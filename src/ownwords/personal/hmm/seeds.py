@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +16,8 @@ ANY = "\0any"
 """The value of a word that says only that its slot is filled, as "up" does for any foundation."""
 PER_LABEL = 12
 """Demonstrations compared for each label. The cap keeps the all-pairs comparison from growing with use."""
-SKETCH = 128
-"""Dimensions used for the comparison."""
 RIDGE = 1.0
 """A label's coefficient is shrunk as if one more demonstration had shown no effect."""
-PLACE = 0.6
-"""Cosine lost by a match at the other end of the command. Order is all that tells "red" from "black" when
-every move has one of each."""
 TOUCH = 3
 """Words this many steps apart are said in one breath."""
 LEAST_EVIDENCE = 0.04
@@ -31,6 +27,20 @@ Seed = tuple[Clip, Label, int, int]
 """A label that may be said in a clip, from one step up to another."""
 type Evidence = dict[Label, NDArray[np.floating]]
 """For each label of a clip, how strongly each step (steps,) speaks for it."""
+
+
+class Comparison(NamedTuple):
+    """How steps are compared: in so many `dimensions`, less `place` for a match at the command's other end.
+
+    Order is all that tells "red" from "black" when every move has one of each.
+    """
+
+    dimensions: int
+    place: float
+
+
+COMPARISONS = (Comparison(128, 0.6), Comparison(64, 0.15), Comparison(128, 0.15), Comparison(64, 0.6))
+"""Each gives other seeds, and so another start to training."""
 
 
 def _causes(label: Label) -> tuple[Hashable, ...]:
@@ -59,7 +69,7 @@ def _sample(clips: Sequence[Clip]) -> list[Clip]:
     return chosen
 
 
-def gather_evidence(clips: Sequence[Clip]) -> dict[Clip, Evidence]:
+def gather_evidence(clips: Sequence[Clip], comparison: Comparison) -> dict[Clip, Evidence]:
     """Regress each step's best match in every other clip on those clips' labels.
 
     A step inside "hearts" matches well in just the clips labelled hearts, so that coefficient peaks there.
@@ -77,7 +87,7 @@ def gather_evidence(clips: Sequence[Clip]) -> dict[Clip, Evidence]:
     for row, own in zip(design, causes, strict=True):
         row[[column[cause] for cause in own if cause in column]] = 1
     solver = np.linalg.solve(design.T @ design + RIDGE * np.eye(design.shape[1]), design.T)
-    sketches = [_sketch(clip) for clip in clips]
+    sketches = [_sketch(clip, comparison) for clip in clips]
     everything = np.concatenate(sketches)
     starts = np.cumsum([0, *map(len, sketches)])
     found = {}
@@ -98,11 +108,11 @@ def gather_evidence(clips: Sequence[Clip]) -> dict[Clip, Evidence]:
     return found
 
 
-def _sketch(clip: Clip) -> Floats:
-    """Short vectors whose product is about cosine - PLACE * (distance along the command) squared."""
+def _sketch(clip: Clip, comparison: Comparison) -> Floats:
+    """Short vectors whose product is about cosine - place * (distance along the command) squared."""
     angle = np.linspace(0, np.pi / 2, len(clip.steps), dtype=np.float32)
-    place = np.sqrt(np.float32(PLACE)) * np.column_stack([np.cos(angle), np.sin(angle)])
-    return np.column_stack([unit(clip.steps[:, -SKETCH:]), place])
+    place = np.sqrt(np.float32(comparison.place)) * np.column_stack([np.cos(angle), np.sin(angle)])
+    return np.column_stack([unit(clip.steps[:, -comparison.dimensions :]), place])
 
 
 def by_evidence(

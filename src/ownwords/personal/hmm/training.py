@@ -42,10 +42,10 @@ class Training:
         self._level = FIRST_LEVEL
         self._numbers = count()
 
-    def run(self) -> list[Clip]:
+    def run(self, comparison: seeds.Comparison) -> list[Clip]:
         """Train, and return the copies of those clips that are also learnt whole."""
         name_whole_commands(self._clips, self._level, self._numbers)
-        if evidence := seeds.gather_evidence(self._parts):
+        if evidence := seeds.gather_evidence(self._parts, comparison):
             self._start(evidence)
             for gleaning in range(GLEANINGS):
                 if self._few_left():
