@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, field_validator, model_validator
 
@@ -56,7 +56,7 @@ class _Device(_Entry):
         return kind.lower()
 
     @model_validator(mode="after")
-    def _consistent(self) -> _Device:
+    def _consistent(self) -> Self:
         if (self.dim or self.colour) and self.kind != LIGHT:
             raise ValueError("only a light can have `dim` or `colour`")
         if KINDS[self.kind].risky and "risky" in self.model_fields_set and not self.risky:
