@@ -90,7 +90,7 @@ def _hear(model: Model, speech: Speech, features: Features, candidates: Candidat
 def _learn(space: Space, compounds: Compounds, examples: Sequence[Example]) -> HmmModel:
     """Where training ends depends on its seeds, so keep the start that best hears left-out demonstrations."""
     actions = {example.key: example.frame for example in examples}
-    has_parts = any(compounds.split(action).slots for action in actions.values())
+    has_parts = any(example.frame.slots for example in examples)
     starts = max(1, EFFORT // len(examples)) if has_parts and len(examples) > FEW else 1
 
     def agreement(model: HmmModel) -> int:
